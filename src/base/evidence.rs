@@ -1,0 +1,27 @@
+use std::fmt;
+
+use serde::Serialize;
+
+/// How an answer is known. The order runs from the strongest to the weakest, so an answer made
+/// of several parts has the `max` of theirs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Evidence {
+    /// Worked out exactly from the rules.
+    Computed,
+    /// Follows from a theorem whose hypotheses were checked on this rule.
+    Proved,
+    /// May be wrong: it rests on a probable prime above 2^64.
+    Conjectured,
+}
+
+impl fmt::Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Evidence::Computed => "computed",
+            Evidence::Proved => "proved",
+            Evidence::Conjectured => "conjectured",
+        })
+    }
+}

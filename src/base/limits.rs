@@ -1,0 +1,20 @@
+//! Stated limits on input. Past one, the refusal is immediate. `docs/language.md` lists them.
+
+/// Decimal digits of any number, typed or calculated.
+pub(crate) const DIGITS: u64 = 120_000;
+/// `DIGITS` in bits, rounded up.
+pub(crate) const BITS: u64 = DIGITS * 3_321_929 / 1_000_000 + 1;
+/// Digits of a number tested for primality: one test cannot be interrupted.
+pub(crate) const PRIME_DIGITS: u64 = 1_200;
+/// Levels of brackets and operators in an expression. Passes over the syntax recurse this deep.
+pub(crate) const NESTING: usize = 200;
+/// Levels of tuples inside tuples.
+pub(crate) const TUPLE_NESTING: usize = 4;
+/// Helper calls in progress at once.
+pub(crate) const RECURSION: usize = 10_000;
+/// Bytes of a rule.
+pub(crate) const RULE_BYTES: usize = 1 << 20;
+/// Digits of a take-and-break code.
+pub(crate) const CODE_DIGITS: usize = 1_000;
+/// Moves written out one by one in a report.
+pub(crate) const LISTED_MOVES: u64 = 1_000_000;

@@ -1,0 +1,14 @@
+//! What every other folder needs: limits on work, errors, and how an answer is known.
+
+mod budget;
+mod error;
+mod evidence;
+mod lease;
+pub(crate) mod limits;
+
+pub use budget::{Budget, Canceller};
+pub(crate) use budget::{Progress, Watch};
+pub use error::{Error, ErrorKind};
+pub(crate) use error::{Result, Source, Span, nearest};
+pub use evidence::Evidence;
+pub(crate) use lease::Lease;
