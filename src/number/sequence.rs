@@ -1,0 +1,106 @@
+use std::iter::successors;
+
+use super::{Int, Primes, roots};
+use crate::base::Result;
+
+/// An endless, ascending sequence of positive numbers.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Sequence {
+    Primes,
+    Squares,
+    Cubes,
+    Triangular,
+    Fibonacci,
+    Factorials,
+    /// Of a base from 2 up, with 1.
+    Powers(Int),
+}
+
+impl Sequence {
+    pub fn contains(&self, number: &Int, primes: &Primes) -> Result<bool> {
+        match self {
+            Sequence::Primes => primes.is_prime(number),
+            _ => Ok(self.last_up_to(number, primes)?.as_ref() == Some(number)),
+        }
+    }
+
+    pub fn last_up_to(&self, bound: &Int, primes: &Primes) -> Result<Option<Int>> {
+        if *bound < 1 {
+            return Ok(None);
+        }
+        primes.budget().spend(4 * bound.cost())?;
+        Ok(match self {
+            Sequence::Primes => {
+                let mut candidate = bound.clone();
+                while candidate > 1 && !primes.is_prime(&candidate)? {
+                    candidate = candidate - 1;
+                }
+                Some(candidate).filter(|prime| *prime > 1)
+            }
+            Sequence::Squares => Some(roots::root(bound, 2).pow(2)),
+            Sequence::Cubes => Some(roots::root(bound, 3).pow(3)),
+            Sequence::Triangular => Some(triangle(&(roots::root(&(bound * 8 + 1), 2) - 1).shr(1))),
+            Sequence::Powers(base) => Some(base.checked_pow(&roots::log(bound, base), primes.budget())?),
+            Sequence::Fibonacci | Sequence::Factorials => self.up_to(bound, primes)?.pop(),
+        })
+    }
+
+    pub fn up_to(&self, bound: &Int, primes: &Primes) -> Result<Vec<Int>> {
+        let budget = primes.budget();
+        // A polynomial sequence can be refused by its length, before any of it is made.
+        let counting = |degree: u64| {
+            let length = roots::root(bound, degree).saturating_u64();
+            budget.afford(length.saturating_mul(size_of::<Int>() as u64)).map(|()| (1..).map(Int::new))
+        };
+        let members: Box<dyn Iterator<Item = Int>> = match self {
+            Sequence::Primes => return primes.up_to(bound),
+            Sequence::Squares => Box::new(counting(2)?.map(|n| n.pow(2))),
+            Sequence::Cubes => Box::new(counting(3)?.map(|n| n.pow(3))),
+            Sequence::Triangular => Box::new(counting(2)?.map(|n| triangle(&n))),
+            Sequence::Powers(base) => Box::new(successors(Some(Int::ONE), move |power| Some(power * base))),
+            Sequence::Fibonacci => {
+                Box::new(successors(Some((Int::ONE, Int::new(2))), |(a, b)| Some((b.clone(), a + b))).map(|(a, _)| a))
+            }
+            Sequence::Factorials => {
+                Box::new(successors(Some((Int::ONE, 2)), |(a, next)| Some((a * *next, next + 1))).map(|(a, _)| a))
+            }
+        };
+        let (mut list, mut lease) = (Vec::new(), budget.lease());
+        for member in members.take_while(|member| member <= bound) {
+            budget.spend(member.cost())?;
+            lease.grow(member.extra_bytes())?;
+            lease.push(&mut list, member)?;
+        }
+        Ok(list)
+    }
+}
+
+fn triangle(side: &Int) -> Int {
+    (side * (side + 1)).shr(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Budget;
+
+    #[test]
+    fn listing_and_testing_agree() {
+        let budget = Budget::default();
+        let primes = Primes::new(&budget);
+        for (sequence, start) in [
+            (Sequence::Primes, [2, 3, 5, 7, 11]),
+            (Sequence::Squares, [1, 4, 9, 16, 25]),
+            (Sequence::Cubes, [1, 8, 27, 64, 125]),
+            (Sequence::Triangular, [1, 3, 6, 10, 15]),
+            (Sequence::Fibonacci, [1, 2, 3, 5, 8]),
+            (Sequence::Factorials, [1, 2, 6, 24, 120]),
+            (Sequence::Powers(Int::new(3)), [1, 3, 9, 27, 81]),
+        ] {
+            let listed = sequence.up_to(&Int::new(1000), &primes).unwrap();
+            assert_eq!(listed[..5], start);
+            let tested = (-5..=1000).map(Int::new).filter(|n| sequence.contains(n, &primes).unwrap());
+            assert_eq!(listed, tested.collect::<Vec<_>>());
+        }
+    }
+}
