@@ -1,6 +1,50 @@
-//! A solver for impartial games.
+//! A solver for impartial games. Type the rule in one line, and get the Grundy values, the winner
+//! and a winning move, with the [`Evidence`] for them.
+//!
+//! ```
+//! use grundy::{Budget, Game, Winner};
+//!
+//! // Replace a heap by any number between its fourth root and its square root.
+//! let game = Game::new("n -> y for y in 0..n-1 if y^2 <= n <= y^4")?;
+//! let solution = game.solve(&[777_777_777_777.into(), 6724.into()], &Budget::default())?;
+//! assert_eq!(solution.winner, Winner::First);
+//! assert_eq!(solution.value.unwrap(), 1);
+//! # Ok::<(), grundy::Error>(())
+//! ```
+//!
+//! Start at [`Game`]. The rule language is described in `docs/language.md`.
 
+#![warn(missing_docs)]
+// Reports carry some things for the terminal alone.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+// Each folder may use those before it, and no others.
 mod base;
+
+mod number;
+
+mod mancala;
+
+mod rules;
+
+mod shape;
+
 mod exact;
 
+mod law;
+
+mod solver;
+
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod commands;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
 pub use base::{Budget, Canceller, Error, ErrorKind, Evidence};
+pub use exact::NimValue;
+pub use number::Int;
+pub use rules::{Part, Position, Prefer, Sum};
+pub use solver::{Entry, Game, GameBuilder, Move, Query, Solution, Table, Winner};

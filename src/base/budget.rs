@@ -188,6 +188,11 @@ impl Watch {
         }
     }
 
+    /// A watch that sees only cancellation.
+    pub fn untimed(&self) -> Watch {
+        Watch { time: None, ..self.clone() }
+    }
+
     pub fn progress(&self) -> Option<Progress> {
         *self.signals.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }

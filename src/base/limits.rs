@@ -14,6 +14,8 @@ pub(crate) const TUPLE_NESTING: usize = 4;
 pub(crate) const RECURSION: usize = 10_000;
 /// Bytes of a rule.
 pub(crate) const RULE_BYTES: usize = 1 << 20;
+/// Bytes of a file, or of standard input.
+pub(crate) const INPUT_BYTES: u64 = 1 << 28;
 /// Digits of a take-and-break code.
 pub(crate) const CODE_DIGITS: usize = 1_000;
 /// Moves written out one by one in a report.

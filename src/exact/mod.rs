@@ -1,1 +1,19 @@
+//! True values, worked out from the rules: bottom-up tables, runs, and search from a position.
+
+mod graph;
+mod method;
+mod misere;
+mod referee;
+mod runs;
+mod search;
+mod searched;
 pub(crate) mod table;
+mod targets;
+
+pub use method::NimValue;
+pub(crate) use method::{Context, Method};
+pub(crate) use misere::Misere;
+pub(crate) use referee::Referee;
+pub(crate) use runs::Runs;
+pub(crate) use searched::Searched;
+pub(crate) use targets::Targets;

@@ -1,0 +1,28 @@
+//! Files and standard input, as text.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::base::{Error, Result, limits};
+use crate::commands::Text;
+
+pub(super) fn file(path: &Path) -> Result<Text> {
+    read(File::open(path), path.display().to_string())
+}
+
+pub(super) fn standard_input() -> Result<Text> {
+    read(Ok(io::stdin().lock()), "standard input".into())
+}
+
+fn read(reader: io::Result<impl Read>, origin: String) -> Result<Text> {
+    let mut bytes = Vec::new();
+    if let Err(cause) = reader.and_then(|reader| reader.take(limits::INPUT_BYTES + 1).read_to_end(&mut bytes)) {
+        return Err(Error::input(format!("cannot read {origin}: {cause}")).cure("check its name and its permissions"));
+    }
+    if bytes.len() as u64 > limits::INPUT_BYTES {
+        return Err(Error::input(format!("{origin} is longer than {} MiB", limits::INPUT_BYTES >> 20))
+            .cure("give less at once"));
+    }
+    Ok(Text { text: encoding_rs::UTF_8.decode(&bytes).0.into_owned(), origin: Some(origin) })
+}

@@ -1,0 +1,123 @@
+//! From arguments to requests, with the files that they name read in.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::args::{Common, GameArgs, JudgeArgs, MancalaArgs, PositionArgs, Preference, SolveArgs, TableArgs};
+use super::{files, shell};
+use crate::base::{Budget, Error, Result};
+use crate::commands::{GameRequest, Text, judge, mancala, moves, solve, table};
+use crate::rules::Prefer;
+
+pub(super) fn solve(args: SolveArgs, common: &Common) -> Result<solve::Request> {
+    let SolveArgs { positions: args, all_moves, count_moves, prefer } = args;
+    let prefer = prefer.map(|prefer| match prefer {
+        Preference::Smallest => Prefer::Smallest,
+        Preference::Largest => Prefer::Largest,
+    });
+    let game = game(&args.game, &args.positions, common)?;
+    Ok(solve::Request { game, positions: positions(&args)?, list: args.list, prefer, count_moves, all_moves })
+}
+
+pub(super) fn moves(args: PositionArgs, common: &Common) -> Result<moves::Request> {
+    let game = game(&args.game, &args.positions, common)?;
+    Ok(moves::Request { game, positions: positions(&args)?, list: args.list, as_ranges: !common.json })
+}
+
+pub(super) fn table(args: TableArgs, common: &Common) -> Result<table::Request> {
+    let game = game(&args.game, &args.stray, common)?;
+    let (Some(to), []) = (args.to, &args.stray[..]) else {
+        let example = args.stray.last().map_or("100", String::as_str);
+        return Err(
+            Error::input("`table` takes a game, and its range from `--to`").cure(format!("write `--to {example}`"))
+        );
+    };
+    let (from, length) = (args.from.map(|it| flag("--from", it)), args.length.map(|it| flag("--length", it)));
+    Ok(table::Request { game, from, to: flag("--to", to), length, outcomes: args.outcomes, summary: args.summary })
+}
+
+pub(super) fn judge(args: JudgeArgs, common: &Common) -> Result<judge::Request> {
+    judge::check_name(&args.name)?;
+    let input = args.file.as_deref().map_or_else(files::standard_input, files::file)?;
+    Ok(judge::Request { name: args.name, input, strict: common.strict })
+}
+
+pub(super) fn mancala(args: MancalaArgs) -> Result<mancala::Request> {
+    Ok(match (args.stones.map(|stones| flag("N", stones)), args.fewest) {
+        (Some(stones), _) if args.length => mancala::Request::Length(stones),
+        (Some(stones), _) if args.order => mancala::Request::Order(stones),
+        (Some(stones), _) => mancala::Request::Board(stones),
+        (None, Some(bin)) => mancala::Request::Fewest(flag("--fewest", bin)),
+        (None, None) => mancala::Request::Check(words(&args.board).collect::<Result<_>>()?),
+    })
+}
+
+fn flag(name: &str, text: String) -> Text {
+    Text { text, origin: Some(name.into()) }
+}
+
+fn words(words: &[String]) -> impl Iterator<Item = Result<Text>> {
+    words
+        .iter()
+        .map(|word| if word == "-" { files::standard_input() } else { Ok(Text { text: word.clone(), origin: None }) })
+}
+
+fn positions(args: &PositionArgs) -> Result<Vec<Text>> {
+    words(&args.positions).chain(args.file.iter().map(|path| files::file(path))).collect()
+}
+
+fn game(args: &GameArgs, following: &[String], common: &Common) -> Result<GameRequest> {
+    let path = Path::new(&args.game);
+    let game = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("game")) {
+        files::file(path)?
+    } else {
+        shell::refuse_split_rule(&args.game, following)?;
+        Text { text: args.game.clone(), origin: None }
+    };
+    let parameters = args.parameters.iter().map(|text| parameter(text)).collect::<Result<_>>()?;
+    Ok(GameRequest { game, parameters, misere: args.misere, strict: common.strict })
+}
+
+fn parameter(text: &str) -> Result<(String, Text)> {
+    let Some((name, value)) =
+        text.split_once('=').map(|(name, value)| (name.trim(), value)).filter(|(name, _)| !name.is_empty())
+    else {
+        return Err(
+            Error::input(format!("`-p {text}` is not of the form NAME=VALUE")).cure("write `-p k=3`, with no spaces")
+        );
+    };
+    let value = match value.strip_prefix('@') {
+        Some(path) => files::file(Path::new(path))?,
+        None => flag(&format!("-p {name}"), value.into()),
+    };
+    Ok((name.into(), value))
+}
+
+pub(super) fn budget(common: &Common, default_time: Option<Duration>) -> Result<Budget> {
+    let mut budget = Budget::untimed();
+    let number =
+        |name: &str, text: &str| flag(name, text.into()).natural(&Budget::default()).map(|it| it.saturating_u64());
+    let time = common.time.as_deref().map(|text| {
+        let seconds = || number("--time", text).ok().map(Duration::from_secs);
+        let with_unit = humantime::parse_duration(text).or_else(|_| humantime::parse_duration(&format!("{text}s")));
+        with_unit.ok().or_else(seconds).ok_or_else(|| bad_flag("--time", text, "`10s`, `500ms` or `2m`"))
+    });
+    if let Some(time) = time.transpose()?.or(default_time) {
+        budget = budget.with_time(time);
+    }
+    if let Some(text) = &common.memory {
+        let bytes =
+            parse_size::Config::new().with_binary().parse_size(text).ok().or_else(|| number("--memory", text).ok());
+        budget = budget.with_memory(bytes.ok_or_else(|| bad_flag("--memory", text, "`512M` or `4G`"))?);
+    }
+    if let Some(text) = &common.threads {
+        let threads = number("--threads", text).ok().filter(|threads| (1..=1024).contains(threads));
+        budget = budget
+            .with_threads(threads.ok_or_else(|| bad_flag("--threads", text, "a number from 1 to 1024"))? as usize);
+    }
+    Ok(budget)
+}
+
+fn bad_flag(name: &str, text: &str, wanted: &str) -> Error {
+    Error::input(format!("`{name}` cannot be `{text}`")).cure(format!("write {wanted}"))
+}

@@ -1,0 +1,112 @@
+//! A thread beside the work. It shows progress, and ends the process if the work overstays its
+//! budget, as it can inside one operation on enormous numbers or when writing to a stalled pipe.
+
+use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::base::{Budget, Progress, Watch};
+
+const TICK: Duration = Duration::from_millis(50);
+/// Work that ends sooner shows no progress.
+const QUIET: Duration = Duration::from_millis(400);
+/// How long the work has to stop by itself, which lets it say more about what it knows.
+const GRACE: Duration = Duration::from_millis(700);
+
+pub(super) struct Supervisor(Arc<Shared>);
+
+struct Shared {
+    watch: Watch,
+    is_timed: AtomicBool,
+    /// `None` once nothing more may be drawn.
+    bar: Mutex<Option<ProgressBar>>,
+}
+
+impl Supervisor {
+    pub fn start(budget: &Budget) -> Supervisor {
+        let canceller = budget.canceller();
+        // Without a handler, Ctrl-C still ends the process; it only says less.
+        let _ = ctrlc::set_handler(move || canceller.cancel());
+        let bar = Mutex::new(io::stderr().is_terminal().then(ProgressBar::no_length));
+        let shared = Arc::new(Shared { watch: budget.watch().clone(), is_timed: AtomicBool::new(true), bar });
+        let theirs = Arc::clone(&shared);
+        let _ = thread::Builder::new().spawn(move || theirs.supervise());
+        Supervisor(shared)
+    }
+
+    /// From now on only Ctrl-C stops the program.
+    pub fn stop_the_clock(&self) {
+        self.0.is_timed.store(false, Relaxed);
+    }
+
+    /// Clears the way for output, and gives the watch that it must obey.
+    pub fn begin_output(&self) -> Watch {
+        if io::stdout().is_terminal() {
+            self.0.clear();
+        }
+        self.0.watch()
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        self.0.clear();
+    }
+}
+
+impl Shared {
+    fn watch(&self) -> Watch {
+        if self.is_timed.load(Relaxed) { self.watch.clone() } else { self.watch.untimed() }
+    }
+
+    fn clear(&self) {
+        if let Some(bar) = self.bar.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            bar.finish_and_clear();
+        }
+    }
+
+    fn supervise(self: Arc<Self>) {
+        let (started, mut overdue_since) = (Instant::now(), None);
+        // The other owner is the job.
+        while Arc::strong_count(&self) > 1 {
+            match self.watch().check() {
+                Err(error) if overdue_since.get_or_insert_with(Instant::now).elapsed() >= GRACE => {
+                    self.clear();
+                    let reached = self.watch.progress().map(|progress| format!("it had come to {progress}"));
+                    std::process::exit(super::complain(reached.into_iter().fold(error, crate::Error::note)).into());
+                }
+                Err(_) => {}
+                Ok(()) => overdue_since = None,
+            }
+            if let (Some(bar), true) =
+                (&*self.bar.lock().unwrap_or_else(PoisonError::into_inner), started.elapsed() >= QUIET)
+            {
+                draw(bar, self.watch.progress());
+            }
+            thread::sleep(TICK);
+        }
+    }
+}
+
+fn draw(bar: &ProgressBar, progress: Option<Progress>) {
+    let template = match progress {
+        Some(Progress { total: Some(_), .. }) => "{spinner} {human_pos} of {human_len} {msg}, {elapsed} [{bar:24}]",
+        Some(_) => "{spinner} {human_pos} {msg}, {elapsed}",
+        None => "{spinner} working, {elapsed}",
+    };
+    if let Ok(style) = ProgressStyle::with_template(template) {
+        bar.set_style(style.progress_chars("=> "));
+    }
+    if let Some(Progress { unit, done, total }) = progress {
+        bar.update(|state| {
+            state.set_pos(done);
+            state.set_len(total.unwrap_or(done));
+        });
+        bar.set_message(unit);
+    }
+    bar.tick();
+}

@@ -1,0 +1,80 @@
+//! Reports as text for people.
+
+mod mancala;
+mod solve;
+mod table;
+
+use std::io::{self, Write};
+
+pub(super) use mancala::mancala;
+pub(super) use solve::solve;
+pub(super) use table::table;
+
+use crate::base::Evidence;
+use crate::commands::{games, moves};
+use crate::number::Int;
+
+const WIDTH: usize = 100;
+
+/// What comes before every answer: a warning if it may be wrong, and any codes in words.
+fn heading(evidence: Evidence, codes: &[String], out: &mut impl Write) -> io::Result<()> {
+    if evidence == Evidence::Conjectured {
+        writeln!(out, "CONJECTURED: this answer may be wrong.\n")?;
+    }
+    codes.iter().try_for_each(|code| paragraph(&format!("{code}.\n"), 0, out))?;
+    if codes.is_empty() { Ok(()) } else { writeln!(out) }
+}
+
+/// What comes after every answer: how it is known.
+fn grounds(evidence: Evidence, reason: &str, out: &mut impl Write) -> io::Result<()> {
+    let label = evidence.to_string();
+    writeln!(out)?;
+    paragraph(&format!("{}{}. {reason}", label[..1].to_uppercase(), &label[1..]), 0, out)
+}
+
+/// Fills lines with the words. The first line has been written up to `indent`.
+fn paragraph(text: &str, indent: usize, out: &mut impl Write) -> io::Result<()> {
+    let mut column = indent;
+    for word in text.split_whitespace() {
+        let length = word.chars().count();
+        if column > indent && column + 1 + length > WIDTH {
+            write!(out, "\n{:indent$}", "")?;
+            column = indent;
+        }
+        write!(out, "{}{word}", if column > indent { " " } else { "" })?;
+        column += usize::from(column > indent) + length;
+    }
+    writeln!(out)
+}
+
+fn counted(count: &Int, noun: &str) -> String {
+    format!("{count} {noun}{}", if *count == 1 { "" } else { "s" })
+}
+
+pub(super) fn moves(report: &moves::Report, out: &mut impl Write) -> io::Result<()> {
+    heading(report.evidence, &report.codes, out)?;
+    if report.moves.is_empty() {
+        return writeln!(out, "There is no move from {}.", report.from);
+    }
+    writeln!(out, "{} from {}, to:", counted(&report.count, "move"), report.from)?;
+    for heaps in report.moves.heaps.intervals() {
+        if heaps.len() > 3 {
+            writeln!(out, "  {}..{}", heaps.first, heaps.last)?;
+        } else {
+            heaps.iter().try_for_each(|heap| writeln!(out, "  {heap}"))?;
+        }
+    }
+    report.moves.others.iter().try_for_each(|sum| writeln!(out, "  {sum}"))
+}
+
+pub(super) fn games(report: &games::Report, out: &mut impl Write) -> io::Result<()> {
+    if let [game] = &report.games[..] {
+        return writeln!(out, "# {}\n{}", game.about, game.rule);
+    }
+    let indent = 2 + report.games.iter().map(|game| game.name.len()).max().unwrap_or(0);
+    for game in &report.games {
+        write!(out, "{:indent$}", game.name)?;
+        paragraph(game.about, indent, out)?;
+    }
+    writeln!(out, "\n`grundy games NAME` shows a game's rule.")
+}

@@ -1,0 +1,61 @@
+use std::io::{self, Write};
+
+use super::{counted, grounds, heading};
+use crate::commands::solve::Report;
+use crate::rules::Position;
+use crate::solver::{Move, Solution, Winner};
+
+/// More values than this would push the answer off the screen.
+const MOST_ROWS: usize = 40;
+/// One enormous number does not stretch every row.
+const WIDEST_COLUMN: usize = 40;
+
+pub(in crate::cli) fn solve(report: &Report, out: &mut impl Write) -> io::Result<()> {
+    let solution = &report.solution;
+    heading(solution.evidence, &report.codes, out)?;
+    match (solution.winner, &solution.winning_move) {
+        (Winner::First, Some(winning)) => {
+            writeln!(out, "The first player wins.\nWinning move: {}", described(winning, report))?
+        }
+        (Winner::First, None) => writeln!(out, "The first player wins, by having no move.")?,
+        (Winner::Second, _) => writeln!(out, "The second player wins: the player to move has no winning move.")?,
+    }
+    if let (Some(count), Winner::First) = (&solution.winning_moves, solution.winner) {
+        let listed = solution.all_moves.as_deref().unwrap_or_default();
+        writeln!(out, "{} in all{}", counted(count, "winning move"), if listed.is_empty() { "." } else { ":" })?;
+        listed.iter().try_for_each(|winning| writeln!(out, "  {}", described(winning, report)))?;
+    }
+    values(report, out)?;
+    grounds(solution.evidence, &solution.reason, out)
+}
+
+fn described(Move { heap, from, to }: &Move, report: &Report) -> String {
+    let taken = match (from, to.lone()) {
+        (Position::Heap(from), Some(Position::Heap(to))) if to < from && !report.has_start => {
+            format!(" (take {})", from - to)
+        }
+        _ => String::new(),
+    };
+    let place = if report.parts.len() > 1 { format!("heap {heap}, ") } else { String::new() };
+    format!("{place}{from} -> {to}{taken}")
+}
+
+fn values(report: &Report, out: &mut impl Write) -> io::Result<()> {
+    let Solution { values: Some(values), value, .. } = &report.solution else { return Ok(()) };
+    let mut rows = vec![["heap", "position", "value"].map(String::from)];
+    let parts = report.parts.iter().zip(values).zip(1..).take(MOST_ROWS);
+    rows.extend(parts.map(|((part, value), heap)| [format!("{heap}"), part.to_string(), value.to_string()]));
+    if values.len() > MOST_ROWS {
+        rows.push(["...".into(), format!("{} more, in --json", values.len() - MOST_ROWS), String::new()]);
+    }
+    if let Some(value) = value.as_ref().filter(|_| !matches!(&report.parts[..], [only] if only.copies == 1)) {
+        rows.push([String::new(), "nim-sum".into(), value.to_string()]);
+    }
+    let [a, b, c] = [0, 1, 2].map(|column| {
+        rows.iter().map(|row| row[column].len()).filter(|width| *width <= WIDEST_COLUMN).max().unwrap_or(0)
+    });
+    writeln!(out)?;
+    rows.iter().try_for_each(|[heap, position, value]| {
+        writeln!(out, "{}", format!("{heap:>a$}  {position:>b$}  {value:>c$}").trim_end())
+    })
+}

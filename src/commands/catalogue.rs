@@ -1,0 +1,104 @@
+//! The named games: the rule files of `games/`, compiled in.
+
+use serde::Serialize;
+
+use crate::base::{Error, Result, Source, nearest};
+
+macro_rules! catalogue {
+    ($($name:literal,)*) => {
+        const FILES: &[(&str, &str)] = &[$(($name, include_str!(concat!("../../games/", $name, ".game")))),*];
+    };
+}
+
+catalogue! {
+    "aliquot",
+    "at-least-half",
+    "bachet",
+    "blackboard",
+    "chomp",
+    "cutting",
+    "dawsons-chess",
+    "dawsons-kayles",
+    "digits",
+    "dim",
+    "double-kayles",
+    "empty-and-divide",
+    "euclid",
+    "fibonacci-nim",
+    "grundys-game",
+    "guiles",
+    "kayles",
+    "kruskal",
+    "lasker",
+    "mark",
+    "maximum-nim",
+    "misere-nim",
+    "mock-turtles",
+    "moore",
+    "nim",
+    "officers",
+    "powers-of-two",
+    "prim",
+    "root-nim",
+    "ruler",
+    "silver-dollar",
+    "staircase",
+    "subtract-a-prime",
+    "subtract-a-square",
+    "subtraction",
+    "take-range",
+    "treblecross",
+    "turning-corners",
+    "welter",
+    "wythoff",
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Named {
+    pub name: &'static str,
+    /// The file's first line: what the game is, and where it comes from.
+    pub about: &'static str,
+    pub rule: &'static str,
+}
+
+pub(super) fn all() -> impl Iterator<Item = Named> {
+    FILES.iter().map(|(name, file)| {
+        let (about, rule) = file.split_once('\n').unwrap_or_default();
+        Named { name, about: about.trim_start_matches('#').trim(), rule: rule.trim_end() }
+    })
+}
+
+pub(crate) fn find(name: &str) -> Result<Named> {
+    all().find(|game| game.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let near = nearest(name, all().map(|game| game.name))
+            .or_else(|| all().map(|game| game.name).find(|it| name.len() > 2 && it.contains(name)));
+        let error = Error::input(format!("there is no game called `{}`", name.chars().take(60).collect::<String>()));
+        match near {
+            Some(near) => error.cure(format!("did you mean `{near}`? `grundy games` lists them all")),
+            None => {
+                error.cure("give a name from `grundy games`, a `.game` file, or a rule in quotes: 'take {1, 3, 4}'")
+            }
+        }
+    })
+}
+
+impl Named {
+    pub(super) fn source(&self) -> Source {
+        Source::new(Some(self.name), self.rule)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_file_is_listed_and_opens_with_a_sentence() {
+        let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/games")).unwrap();
+        let mut files: Vec<_> = folder.map(|file| file.unwrap().path().file_stem().unwrap().to_owned()).collect();
+        files.sort();
+        assert_eq!(files, all().map(|game| game.name).collect::<Vec<_>>());
+        assert!(FILES.iter().all(|(_, file)| file.starts_with("# ")));
+        assert!(all().all(|game| game.about.ends_with('.')));
+    }
+}

@@ -1,0 +1,104 @@
+//! What requests have in common: a game, positions and numbers, all as the user wrote them.
+
+use serde::Deserialize;
+
+use super::catalogue;
+use crate::base::{Budget, Error, Result, Source};
+use crate::number::Int;
+use crate::rules::{Part, Position, typed};
+use crate::solver::{Game, GameBuilder};
+
+/// A text, and the file or flag that it came from.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Text {
+    pub text: String,
+    #[serde(default)]
+    pub origin: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct GameRequest {
+    /// A rule; or, if it has no origin, a name from the catalogue.
+    pub game: Text,
+    pub parameters: Vec<(String, Text)>,
+    pub misere: bool,
+    pub strict: bool,
+}
+
+impl Text {
+    pub(super) fn source(&self) -> Source {
+        Source::new(self.origin.as_deref(), &self.text)
+    }
+
+    /// A whole number from 0 up, as a constant expression.
+    pub(crate) fn natural(&self, budget: &Budget) -> Result<Int> {
+        typed::natural(&self.source(), budget)
+    }
+
+    /// One word, which no rule is.
+    pub(crate) fn is_name(&self) -> bool {
+        let word = self.text.trim();
+        self.origin.is_none()
+            && word.starts_with(char::is_alphabetic)
+            && word.chars().all(|c| c.is_alphanumeric() || "-_'".contains(c))
+    }
+}
+
+impl GameRequest {
+    pub(super) fn build(&self, budget: &Budget) -> Result<Game> {
+        let source =
+            if self.game.is_name() { catalogue::find(self.game.text.trim())?.source() } else { self.game.source() };
+        let builder = GameBuilder::from_source(source);
+        let builder =
+            self.parameters.iter().fold(builder, |builder, (name, value)| builder.param_from(name, value.source()));
+        if self.misere { builder.misere() } else { builder }.build(budget)
+    }
+}
+
+/// Each take-and-break code of the game in words, since 0.07 and 0.77 are easily confused.
+pub(super) fn codes_in_words(game: &Game) -> Vec<String> {
+    game.rules().codes.iter().map(ToString::to_string).collect()
+}
+
+/// The parts in all the texts, in order.
+pub(super) fn parts(texts: &[Text], budget: &Budget) -> Result<Vec<Part>> {
+    const CURE: &str = "give heaps such as `12 10^18`, or a tuple such as `'(3, 5)'`; `-` reads standard input";
+    let mut parts = Vec::new();
+    for text in texts {
+        let more = typed::parts(&text.source(), budget)?;
+        // `[]` is a sum, if an empty one.
+        if more.is_empty() && !text.text.contains('[') {
+            let origin = text.origin.as_deref().unwrap_or("an argument");
+            return Err(Error::input(format!("{origin} holds no position")).cure(CURE));
+        }
+        parts.extend(more);
+    }
+    if texts.is_empty() { Err(Error::input("no position is given").cure(CURE)) } else { Ok(parts) }
+}
+
+/// The heaps in order, each as often as it has copies; or the numbers of one tuple.
+pub(super) fn numbers(parts: &[Part], budget: &Budget) -> Result<Vec<Int>> {
+    if let [Part { position: Position::Tuple(numbers), copies }] = parts
+        && *copies == 1
+    {
+        return Ok(numbers.to_vec());
+    }
+    let (mut numbers, mut lease) = (Vec::new(), budget.lease());
+    for Part { position, copies } in parts {
+        let Some(number) = position.as_heap() else {
+            return Err(Error::input(format!("a list holds numbers, not the tuple {}", position.brief()))
+                .cure("leave out its brackets"));
+        };
+        let copies = copies.to_usize().unwrap_or(usize::MAX);
+        lease.make_room(&mut numbers, copies)?;
+        numbers.extend(std::iter::repeat_n(number.clone(), copies));
+    }
+    Ok(numbers)
+}
+
+/// The typed parts; with `list`, the one tuple that their numbers make.
+pub(super) fn positions(texts: &[Text], list: bool, budget: &Budget) -> Result<Vec<Part>> {
+    let parts = parts(texts, budget)?;
+    if list { Ok(vec![Position::Tuple(numbers(&parts, budget)?.into()).into()]) } else { Ok(parts) }
+}

@@ -1,0 +1,74 @@
+//! A judge's input: whole numbers between any white space.
+
+use crate::base::{Budget, Error, Result, Source, Span};
+use crate::commands::Text;
+use crate::number::Int;
+use crate::rules::Part;
+
+pub(super) struct Tokens<'a> {
+    input: &'a Text,
+    rest: &'a str,
+    last: Span,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(input: &'a Text) -> Self {
+        Tokens { input, rest: input.text.trim_start(), last: Span::default() }
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.rest.is_empty()
+    }
+
+    /// A complaint about the last token read.
+    pub fn fault(&self, problem: impl std::fmt::Display) -> Error {
+        let line = self.input.text[..self.last.start].matches('\n').count() + 1;
+        Source::error(&self.input.source(), self.last, format!("line {line}: {problem}"))
+    }
+
+    fn word(&mut self) -> &'a str {
+        // Digits first, a byte at a time: that is nearly all of any input.
+        let digits = self.rest.bytes().take_while(u8::is_ascii_digit).count();
+        let length = digits + self.rest[digits..].find(char::is_whitespace).unwrap_or(self.rest.len() - digits);
+        let (start, word) = (self.input.text.len() - self.rest.len(), &self.rest[..length]);
+        (self.last, self.rest) = (Span { start, end: start + length }, self.rest[length..].trim_start());
+        word
+    }
+
+    pub fn number(&mut self, what: impl std::fmt::Display) -> Result<Int> {
+        if self.is_exhausted() {
+            return Err(self.fault(format!("the input ends before {what}")).cure("check that all of it was copied"));
+        }
+        match self.word().parse::<Int>() {
+            Ok(number) if !number.is_negative() => Ok(number),
+            Ok(_) => Err(self.fault(format!("{what} cannot be negative")).cure("give a number from 0 up")),
+            Err(error) => {
+                Err(self.fault(format!("expected {what}, but {}", error.message())).cure("write it in plain digits"))
+            }
+        }
+    }
+
+    /// A count of things that follow. One beyond 2^64 will meet the end of the input soon enough.
+    pub fn count(&mut self, what: &str) -> Result<u64> {
+        self.number(what).map(|count| count.saturating_u64())
+    }
+
+    pub fn heaps(&mut self, count: u64, budget: &Budget) -> Result<Vec<Part>> {
+        let mut heaps = Vec::new();
+        budget.lease().reserve(&mut heaps, count.min(self.rest.len() as u64 / 2 + 1) as usize)?;
+        for index in 1..=count {
+            let heap = self.number(format_args!("heap {index} of {count}"))?;
+            budget.spend(heap.cost())?;
+            heaps.push(heap.into());
+        }
+        Ok(heaps)
+    }
+
+    pub fn end(&mut self) -> Result<()> {
+        if self.is_exhausted() {
+            return Ok(());
+        }
+        self.word();
+        Err(self.fault("the input goes on after its last case").cure("check the counts before it"))
+    }
+}

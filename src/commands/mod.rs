@@ -1,0 +1,25 @@
+//! One file a command: a request in, a report out, both serde. Every front calls these.
+//!
+//! Nothing here reads a file or prints. The reports' JSON is promised; the Rust types are not.
+
+pub(crate) mod catalogue;
+pub mod games;
+mod input;
+pub mod judge;
+pub mod mancala;
+pub mod moves;
+pub mod solve;
+pub mod table;
+
+pub use input::{GameRequest, Text};
+
+use crate::base::{Error, ErrorKind, Evidence, Result};
+
+/// With `strict`, a conjecture is no answer.
+fn admit(evidence: Evidence, reason: &str, strict: bool) -> Result<()> {
+    if strict && evidence == Evidence::Conjectured {
+        let error = Error::new(ErrorKind::NoAnswer, "the answer is only conjectured").note(reason);
+        return Err(error.cure("leave out `--strict` to see it"));
+    }
+    Ok(())
+}

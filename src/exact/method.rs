@@ -1,0 +1,92 @@
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use crate::base::{Budget, Evidence, Result};
+use crate::number::{Int, IntSet, Interval};
+use crate::rules::{Evaluator, Position, Rules};
+use crate::shape::{Candidates, Windows};
+
+/// The Sprague–Grundy value of a position.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum NimValue {
+    /// The position plays like a nim heap of this size. Under a `win` rule, moves to positions of
+    /// the other kind are left out.
+    Number(Int),
+    /// One move from here meets the rule's `win` condition.
+    Win,
+}
+
+/// What every method is given.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub evaluator: &'a Evaluator<'a>,
+    /// The moves of the heaps asked about, if they have this shape.
+    pub windows: Option<&'a Windows>,
+    pub candidates: &'a Candidates,
+}
+
+/// A way to know the values of positions.
+///
+/// In misère play it speaks of a position on its own, and its value is 0 exactly if it is lost.
+pub(crate) trait Method {
+    /// After running out of steps, a second call carries on from the first.
+    fn value(&mut self, position: &Position) -> Result<NimValue>;
+
+    /// The heaps of this value, or `None` if there is no better way than to ask about each.
+    fn heaps_worth(&mut self, _value: &Int, _within: &Interval) -> Result<Option<IntSet>> {
+        Ok(None)
+    }
+
+    fn evidence(&self) -> Evidence {
+        Evidence::Computed
+    }
+
+    /// A sentence that names the method.
+    fn reason(&self) -> String;
+
+    /// How far it came, for when there is no answer.
+    fn reach(&self) -> Option<String> {
+        None
+    }
+}
+
+impl<'a> Context<'a> {
+    pub fn rules(&self) -> &'a Rules {
+        self.evaluator.rules
+    }
+
+    pub fn budget(&self) -> &'a Budget {
+        self.evaluator.budget
+    }
+}
+
+impl NimValue {
+    /// The number, unless the position is won at once.
+    pub fn number(&self) -> Option<&Int> {
+        match self {
+            NimValue::Number(number) => Some(number),
+            NimValue::Win => None,
+        }
+    }
+
+    pub(crate) fn small(number: u32) -> NimValue {
+        NimValue::Number(Int::new(number.into()))
+    }
+}
+
+impl fmt::Display for NimValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            NimValue::Number(number) => number.fmt(f),
+            NimValue::Win => f.pad("win"),
+        }
+    }
+}
+
+impl Serialize for NimValue {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -1,0 +1,114 @@
+//! The legal moves from a position, and those that win at once.
+
+use super::{Context, Targets};
+use crate::base::{Budget, Result};
+use crate::number::Int;
+use crate::rules::compile::{Engine, Sink, WordSum, Words};
+use crate::rules::{Flow, Found, Halt, MoveCollector, MoveSet, Position, Sum, finished};
+use crate::shape::Windows;
+
+/// Below this heap the compiled rule is quick however it is spelt.
+const WINDOWS_FROM: i64 = 1 << 8;
+
+pub(crate) struct Referee<'a> {
+    pub mover: Mover<'a>,
+    pub targets: Targets<'a>,
+}
+
+/// The compiled rule, or its windows, which spare a loop such as `y for y in 0..n-1 if 2*y >= n`.
+pub(crate) struct Mover<'a> {
+    engine: Engine<'a>,
+    windows: Option<&'a Windows>,
+    budget: &'a Budget,
+}
+
+impl Mover<'_> {
+    #[inline]
+    pub(super) fn each_move(&mut self, from: Words, sink: &mut impl Sink) -> Flow {
+        match from {
+            Words::Heap(WINDOWS_FROM..) if self.windows.is_some() => self.each_move_from(&from.position(), sink),
+            _ => self.engine.each_move(from, sink),
+        }
+    }
+
+    pub(super) fn each_move_from(&mut self, from: &Position, sink: &mut impl Sink) -> Flow {
+        let Some((heap, windows)) = from.as_heap().and_then(|heap| Some((heap, self.windows?.at(heap)?))) else {
+            return self.engine.each_move_from(from, sink);
+        };
+        self.budget.spend(8 * (1 + windows.len() as u64) * heap.cost())?;
+        windows.iter().map(|it| it.at(heap)).filter(|it| !it.is_empty()).try_for_each(|it| sink.found(Found::Heaps(it)))
+    }
+}
+
+impl<'a> Referee<'a> {
+    pub fn new(context: Context<'a>) -> Self {
+        let mover =
+            Mover { engine: Engine::new(context.evaluator), windows: context.windows, budget: context.budget() };
+        Referee { mover, targets: Targets::new(context) }
+    }
+
+    pub fn is_legal(&mut self, position: &Position) -> Result<bool> {
+        self.mover.engine.is_legal(position)
+    }
+
+    pub fn moves(&mut self, from: &Position) -> Result<MoveSet> {
+        let mut moves = MoveCollector::new(self.mover.budget);
+        finished(self.mover.each_move_from(from, &mut |found| Ok(moves.add(found)?)))?;
+        Ok(moves.finish())
+    }
+
+    pub fn some_move(&mut self, from: &Position) -> Result<Option<Sum>> {
+        let mut first = None;
+        finished(self.mover.each_move_from(from, &mut |found| {
+            first = Some(match found {
+                Found::Heaps(heaps) => Position::Heap(heaps.last).into(),
+                Found::Other(sum) => sum,
+            });
+            Err(Halt::Stop)
+        }))?;
+        Ok(first)
+    }
+
+    /// A move that leaves a position which meets the `win` condition.
+    pub fn immediate_win(&mut self, from: &Position) -> Result<Option<Sum>> {
+        let mut sink = FirstWin { targets: &mut self.targets, found: None };
+        finished(self.mover.each_move_from(from, &mut sink))?;
+        Ok(sink.found)
+    }
+}
+
+struct FirstWin<'s, 'a> {
+    targets: &'s mut Targets<'a>,
+    found: Option<Sum>,
+}
+
+impl FirstWin<'_, '_> {
+    fn stop_at(&mut self, win: Option<Sum>) -> Flow {
+        self.found = win;
+        if self.found.is_some() { Err(Halt::Stop) } else { Ok(()) }
+    }
+}
+
+impl Sink for FirstWin<'_, '_> {
+    fn found(&mut self, found: Found) -> Flow {
+        let win = match found {
+            Found::Heaps(heaps) => self.targets.last_in(&heaps)?.map(|heap: Int| Position::Heap(heap).into()),
+            Found::Other(sum) => self.targets.is_met_in(&sum)?.then_some(sum),
+        };
+        self.stop_at(win)
+    }
+
+    fn tuple(&mut self, words: &[i64]) -> Flow {
+        let win = self.targets.is_met_by_words(Words::Tuple(words))?.then(|| Words::Tuple(words).position().into());
+        self.stop_at(win)
+    }
+
+    fn sum(&mut self, sum: &WordSum) -> Flow {
+        for (words, _) in sum.parts() {
+            if self.targets.is_met_by_words(words)? {
+                return self.stop_at(Some(sum.to_sum()));
+            }
+        }
+        Ok(())
+    }
+}

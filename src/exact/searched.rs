@@ -1,0 +1,80 @@
+//! The general method: the rule's own moves, and a search.
+
+use super::graph::Graph;
+use super::search::{Mex, Search, WIN};
+use super::{Context, Method, NimValue};
+use crate::base::{Budget, Result};
+use crate::rules::Position;
+
+pub(crate) struct Searched<'a> {
+    search: Search<'a, Graph<'a>, Mex>,
+    budget: &'a Budget,
+    /// For a sweep, the heaps below this one are done.
+    swept: Option<u64>,
+    misere: bool,
+    has_barriers: bool,
+}
+
+impl<'a> Searched<'a> {
+    /// Visits only what is reachable from the positions asked about.
+    pub fn top_down(context: Context<'a>) -> Self {
+        let (rules, budget) = (context.rules(), context.budget());
+        let search = Search::new(Graph::new(context), Mex::new(rules.misere, budget), budget);
+        Searched { search, budget, swept: None, misere: rules.misere, has_barriers: !rules.win.is_empty() }
+    }
+
+    /// Visits every smaller heap first. Where most are reachable anyway, that is several times as
+    /// fast and needs no path.
+    pub fn bottom_up(context: Context<'a>) -> Self {
+        Searched { swept: Some(0), ..Searched::top_down(context) }
+    }
+
+    fn sweep_below(&mut self, heap: u64) -> Result<()> {
+        if self.swept.is_some_and(|swept| swept + 1 < heap) {
+            self.budget.afford(heap.saturating_mul(4))?;
+        }
+        while let Some(next) = self.swept.filter(|next| *next < heap) {
+            match self.search.label(next) {
+                Ok(_) => self.swept = Some(next + 1),
+                // Play may never reach this fault; the search from the top will tell.
+                Err(error) if error.is_bad_input() => self.swept = None,
+                Err(error) => return Err(error),
+            }
+            if next % (1 << 12) == 1 << 11 {
+                self.budget.report("heaps tabulated", next, Some(heap));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Method for Searched<'_> {
+    fn value(&mut self, position: &Position) -> Result<NimValue> {
+        if let Some(heap) = position.as_heap() {
+            self.sweep_below(heap.saturating_u64())?;
+        }
+        let node = self.search.moves.node(position)?;
+        Ok(match self.search.label(node)? {
+            WIN => NimValue::Win,
+            value => NimValue::small(value),
+        })
+    }
+
+    fn reason(&self) -> String {
+        let what = if self.misere { "misère outcomes" } else { "values" };
+        let count = self.search.visited();
+        let positions = format!("{count} position{}", if count == 1 { "" } else { "s" });
+        match (self.swept, self.has_barriers) {
+            (Some(_), _) => format!("A table of the {what} of {positions}, from heap 0 up."),
+            (None, false) => format!("A search of the {what} of the {positions} that play can reach."),
+            (None, true) => format!("A search of {positions}, which stops wherever one move wins at once."),
+        }
+    }
+
+    fn reach(&self) -> Option<String> {
+        Some(match self.swept {
+            Some(swept) => format!("the table reached heap {}", swept.checked_sub(1)?),
+            None => format!("the search visited {} positions", self.search.visited()),
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! From a parsed tree to [`Rules`]: names are resolved, parameters bound and constants worked out.
+
+mod resolve;
+mod simplify;
+
+use super::syntax::{Declaration, Expr, Form, Helper, Statement};
+use super::{Rules, Setting, parse};
+use crate::base::{Budget, Error, Result, Source, Span, nearest};
+use resolve::Resolver;
+
+pub(super) fn rule(
+    source: Source,
+    declarations: Vec<Declaration>,
+    setting: &Setting,
+    budget: &Budget,
+) -> Result<Rules> {
+    let mut rules = Rules { misere: setting.misere, ..Rules::empty(source) };
+    let mut defaults = Vec::new();
+    for declaration in declarations {
+        declare(&mut rules, &mut defaults, declaration, budget)?;
+    }
+    check_statements(&rules)?;
+    check_helpers(&rules.source, rules.helpers.iter().chain(&defaults))?;
+
+    // A default is a constant helper, unless the parameter is given.
+    let declared: Vec<String> = defaults.iter().map(|default| default.name.clone()).collect();
+    defaults.retain(|default| setting.parameters.iter().all(|(name, _)| *name != default.name));
+    rules.helpers.append(&mut defaults);
+    let mut resolver = Resolver::new(rules.source.clone(), &rules.helpers, &setting.parameters);
+    for statement in [&mut rules.moves, &mut rules.legal, &mut rules.win, &mut rules.start].into_iter().flatten() {
+        resolver.statement(statement)?;
+    }
+    rules.helpers.iter_mut().try_for_each(|helper| resolver.helper(helper))?;
+    if let Some(unused) = resolver.unused_parameters().find(|name| !declared.iter().any(|known| known == name)) {
+        return Err(unused_parameter(unused, &rules, &declared));
+    }
+    simplify::rules(&mut rules, budget)?;
+    Ok(rules)
+}
+
+/// Checks an expression that stands outside any rule.
+pub(super) fn constant(source: &Source, expr: &mut Expr) -> Result<()> {
+    Resolver::new(source.clone(), &[], &[]).constant(expr)
+}
+
+fn declare(rules: &mut Rules, defaults: &mut Vec<Helper>, declaration: Declaration, budget: &Budget) -> Result<()> {
+    match declaration {
+        Declaration::Move(statement) => rules.moves.push(statement),
+        Declaration::Win(statement) => rules.win.push(statement),
+        Declaration::Legal(statement) => rules.legal.push(statement),
+        Declaration::Start(statement) => rules.start.push(statement),
+        Declaration::Let(helper) => rules.helpers.push(helper),
+        Declaration::Parameter(default) => defaults.push(default),
+        Declaration::Misere => rules.misere = true,
+        Declaration::Symmetric => rules.symmetric = true,
+        Declaration::Code(code, span) => {
+            for declaration in parse::rule(&Source::new(None, &code.as_moves()), budget)? {
+                if let Declaration::Move(mut statement) = declaration {
+                    statement.pattern.span = span;
+                    relocate(&mut statement.body, span);
+                    rules.moves.push(statement);
+                }
+            }
+            rules.codes.push(code);
+        }
+    }
+    Ok(())
+}
+
+fn relocate(expr: &mut Expr, span: Span) {
+    expr.span = span;
+    expr.args.iter_mut().for_each(|arg| relocate(arg, span));
+}
+
+fn check_statements(rules: &Rules) -> Result<()> {
+    if rules.moves.is_empty() {
+        return Err(Error::input("the rule has no move").cure("add one, such as `take {1, 3, 4}` or `n -> 0..n-1`"));
+    }
+    if let Some(win) = rules.win.first().filter(|_| rules.misere) {
+        let error = rules.source.error(win.pattern.span.to(win.body.span), "`win` cannot be used in misère play");
+        return Err(error.cure("keep one of the two ways to end the game"));
+    }
+    for (index, Statement { pattern, .. }) in rules.start.iter().enumerate() {
+        let overlaps = |earlier: &Statement| match (earlier.pattern.form, pattern.form) {
+            (Form::Fixed, Form::Fixed) => earlier.pattern.names.len() == pattern.names.len(),
+            (earlier, later) => (earlier == Form::Single) == (later == Form::Single),
+        };
+        if rules.start[..index].iter().any(overlaps) {
+            let error = rules.source.error(pattern.span, "another `start` fits the same positions");
+            return Err(error.cure("keep one, and choose inside it with `A if CONDITION else B`"));
+        }
+    }
+    Ok(())
+}
+
+fn check_helpers<'a>(source: &Source, mut helpers: impl Iterator<Item = &'a Helper>) -> Result<()> {
+    let mut names = std::collections::HashSet::new();
+    match helpers.find(|helper| !names.insert(&helper.name)) {
+        Some(again) => Err(source.error(again.span, format!("`{}` is defined twice", again.name)).cure("rename one")),
+        None => Ok(()),
+    }
+}
+
+fn unused_parameter(name: &str, rules: &Rules, declared: &[String]) -> Error {
+    let error = Error::input(format!("the rule has no parameter `{name}`"));
+    if let Some(helper) = rules.helpers.iter().find(|helper| helper.name == name) {
+        return error.at(&rules.source, helper.span).cure("a `let` is fixed; write `param` to give it a default");
+    }
+    match nearest(name, declared.iter().map(String::as_str)) {
+        Some(known) => error.cure(format!("did you mean `{known}`?")),
+        None if declared.is_empty() => error.cure("leave it out, or use it in the rule"),
+        None => error.cure(format!("leave it out, or give one of: {}", declared.join(", "))),
+    }
+}

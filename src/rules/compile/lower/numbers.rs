@@ -1,0 +1,135 @@
+//! Arithmetic. A fraction is two registers, and is never reduced.
+
+use super::{Lowering, Operand};
+use crate::number::word;
+use crate::rules::compile::program::{Instr, Reg};
+use crate::rules::syntax::{Binary, Expr};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Number {
+    pub numerator: Reg,
+    /// Positive; `None` stands for 1.
+    pub denominator: Option<Reg>,
+}
+
+impl From<Reg> for Number {
+    fn from(numerator: Reg) -> Number {
+        Number { numerator, denominator: None }
+    }
+}
+
+impl<'a> Lowering<'a> {
+    pub(super) fn number(&mut self, expr: &'a Expr) -> Option<Number> {
+        match self.operand(expr)? {
+            Operand::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// A whole number. If it turns out to be a fraction, the machine gives up.
+    pub(super) fn word(&mut self, expr: &'a Expr) -> Option<Reg> {
+        self.number(expr).map(|number| self.whole(number))
+    }
+
+    pub(super) fn whole(&mut self, Number { numerator, denominator }: Number) -> Reg {
+        denominator
+            .map_or(numerator, |denominator| self.apply(|a, b| (a % b == 0).then(|| a / b), numerator, denominator))
+    }
+
+    pub(super) fn apply(&mut self, function: fn(i64, i64) -> Option<i64>, a: Reg, b: Reg) -> Reg {
+        self.compute(|to| Instr::Apply(to, function, a, b))
+    }
+
+    pub(super) fn offset(&mut self, word: Reg, by: i64) -> Reg {
+        let by = self.constant(by);
+        self.compute(|to| Instr::Add(to, word, by))
+    }
+
+    fn times(&mut self, word: Reg, factor: Option<Reg>) -> Reg {
+        factor.map_or(word, |factor| self.compute(|to| Instr::Multiply(to, word, factor)))
+    }
+
+    /// The two numerators over a common denominator.
+    pub(super) fn cross(&mut self, left: Number, right: Number) -> (Reg, Reg) {
+        (self.times(left.numerator, right.denominator), self.times(right.numerator, left.denominator))
+    }
+
+    fn common_denominator(&mut self, left: Number, right: Number) -> Option<Reg> {
+        left.denominator.map(|denominator| self.times(denominator, right.denominator)).or(right.denominator)
+    }
+
+    /// For an operation that scales with its operands, such as a sum or a minimum.
+    pub(super) fn over_common(&mut self, instr: fn(Reg, Reg, Reg) -> Instr, left: Number, right: Number) -> Number {
+        let (a, b) = self.cross(left, right);
+        Number { numerator: self.compute(|to| instr(to, a, b)), denominator: self.common_denominator(left, right) }
+    }
+
+    pub(super) fn arithmetic(&mut self, op: Binary, left: Number, right: Number) -> Number {
+        match op {
+            Binary::Add => self.over_common(Instr::Add, left, right),
+            Binary::Subtract => self.over_common(Instr::Subtract, left, right),
+            Binary::Modulo => self.over_common(Instr::Modulo, left, right),
+            Binary::Multiply => Number {
+                numerator: self.times(left.numerator, Some(right.numerator)),
+                denominator: self.common_denominator(left, right),
+            },
+            Binary::Divide => {
+                let (a, b) = self.cross(left, right);
+                let numerator = self.apply(|a, b| if b == 0 { None } else { a.checked_mul(b.signum()) }, a, b);
+                Number { numerator, denominator: Some(self.apply(|b, _| b.checked_abs(), b, b)) }
+            }
+            Binary::FloorDivide => {
+                let (a, b) = self.cross(left, right);
+                self.compute(|to| Instr::FloorDivide(to, a, b)).into()
+            }
+            Binary::Power => {
+                let exponent = self.whole(right);
+                let mut raise = |base| self.apply(word::pow, base, exponent);
+                Number { numerator: raise(left.numerator), denominator: left.denominator.map(raise) }
+            }
+            Binary::Or | Binary::Xor | Binary::And | Binary::ShiftLeft | Binary::ShiftRight => {
+                let (a, b) = (self.whole(left), self.whole(right));
+                let instr = |to| match op {
+                    Binary::Or => Instr::Or(to, a, b),
+                    Binary::Xor => Instr::Xor(to, a, b),
+                    Binary::And => Instr::And(to, a, b),
+                    Binary::ShiftLeft => Instr::Apply(to, word::shl, a, b),
+                    _ => Instr::Apply(to, word::shr, a, b),
+                };
+                self.compute(instr).into()
+            }
+        }
+    }
+
+    fn round(&mut self, Number { numerator, denominator }: Number, up: bool) -> Reg {
+        match denominator {
+            None => numerator,
+            Some(denominator) if up => self.apply(|a, b| Some(a / b + i64::from(a % b > 0)), numerator, denominator),
+            Some(denominator) => self.compute(|to| Instr::FloorDivide(to, numerator, denominator)),
+        }
+    }
+
+    /// The floor or the ceiling of a number or a root.
+    pub(super) fn rounded(&mut self, expr: &'a Expr, up: bool) -> Option<Reg> {
+        if !expr.is_root() {
+            return self.number(expr).map(|number| self.round(number, up));
+        }
+        let radicand = self.number(&expr.args[0])?;
+        let degree = self.word_or(expr.args.get(1), 2)?;
+        // The floor is needed either way: it is what gives up on a negative radicand.
+        let below = self.round(radicand, false);
+        let floor = self.apply(word::root, below, degree);
+        if !up {
+            return Some(floor);
+        }
+        let above = self.round(radicand, true);
+        Some(self.apply(|a, k| if a == 0 { Some(0) } else { Some(word::root(a - 1, k)? + 1) }, above, degree))
+    }
+
+    pub(super) fn word_or(&mut self, expr: Option<&'a Expr>, default: i64) -> Option<Reg> {
+        match expr {
+            Some(expr) => self.word(expr),
+            None => Some(self.constant(default)),
+        }
+    }
+}

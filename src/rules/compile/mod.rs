@@ -1,0 +1,102 @@
+//! Rules on machine words.
+//!
+//! Each statement is lowered to a program for a register machine. When a program meets anything
+//! out of the ordinary (an overflow, a fraction, a fault) it gives up, and the plain evaluator does
+//! that statement at that position. So the machine needs no error messages and no big numbers, and
+//! a statement that cannot be lowered is merely slower.
+
+mod conditions;
+mod lower;
+mod machine;
+mod program;
+mod sink;
+
+pub(crate) use conditions::Conditions;
+pub(crate) use sink::{Sink, WordSum, Words};
+
+use super::eval::next_arrangement;
+use super::syntax::{Form, Statement};
+use super::{Evaluator, Flow, Position};
+use conditions::OnlyLegal;
+use machine::{Exit, Machine};
+
+/// The legal moves of a rule, found as fast as each statement allows.
+pub(crate) struct Engine<'a> {
+    moves: Moves<'a>,
+    legal: Conditions<'a>,
+}
+
+struct Moves<'a> {
+    evaluator: &'a Evaluator<'a>,
+    statements: Vec<(&'a Statement, Option<Machine>)>,
+    arrangement: Vec<i64>,
+}
+
+impl<'a> Engine<'a> {
+    pub fn new(evaluator: &'a Evaluator<'a>) -> Self {
+        let rules = evaluator.rules;
+        let statements = rules.moves.iter().map(|it| (it, lower::moves(it, rules).map(Machine::new))).collect();
+        Engine {
+            moves: Moves { evaluator, statements, arrangement: Vec::new() },
+            legal: Conditions::new(&rules.legal, evaluator),
+        }
+    }
+
+    /// Gives `sink` every legal move, in no order and perhaps more than once.
+    pub fn each_move(&mut self, from: Words, sink: &mut impl Sink) -> Flow {
+        if self.legal.is_empty() {
+            self.moves.each(from, sink)
+        } else {
+            self.moves.each(from, &mut OnlyLegal { legal: &mut self.legal, sink })
+        }
+    }
+
+    /// The same, from a position of any size.
+    pub fn each_move_from(&mut self, from: &Position, sink: &mut impl Sink) -> Flow {
+        if let Some(words) = Words::of(from, &mut Vec::new()) {
+            return self.each_move(words, sink);
+        }
+        let (evaluator, mut sink) = (self.moves.evaluator, OnlyLegal { legal: &mut self.legal, sink });
+        evaluator.rules.moves.iter().try_for_each(|it| evaluator.each_result(it, from, &mut |found| sink.found(found)))
+    }
+
+    pub fn is_legal(&mut self, position: &Position) -> crate::base::Result<bool> {
+        self.legal.any_is_at(false, position).map(|forbidden| !forbidden)
+    }
+
+    #[cfg(test)]
+    pub fn is_wholly_compiled(&self) -> bool {
+        self.moves.statements.iter().all(|(_, machine)| machine.is_some())
+    }
+}
+
+impl Moves<'_> {
+    fn each(&mut self, from: Words, sink: &mut impl Sink) -> Flow {
+        let evaluator = self.evaluator;
+        for (statement, machine) in self.statements.iter_mut().filter(|(it, _)| it.pattern.fits(from.length())) {
+            let outcome = match (machine, from) {
+                (None, _) => Err(Exit::GiveUp),
+                (Some(machine), Words::Tuple(sorted))
+                    if evaluator.rules.symmetric && statement.pattern.form == Form::Fixed =>
+                {
+                    sorted.clone_into(&mut self.arrangement);
+                    loop {
+                        let outcome = machine.run(Words::Tuple(&self.arrangement), evaluator, sink);
+                        if outcome.is_err() || !next_arrangement(&mut self.arrangement) {
+                            break outcome;
+                        }
+                    }
+                }
+                (Some(machine), _) => machine.run(from, evaluator, sink),
+            };
+            match outcome {
+                Ok(_) => {}
+                Err(Exit::Halt(halt)) => return Err(halt),
+                Err(Exit::GiveUp) => {
+                    evaluator.each_result(statement, &from.position(), &mut |found| sink.found(found))?
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,243 @@
+//! The built-in functions. A new one is a row of `BUILTINS` and an arm of `apply`; the compiler
+//! leaves what it does not know to this file.
+
+use std::sync::Arc;
+
+use super::arithmetic::{at_least, binary, negate, not_negative};
+use super::{Evaluator, Halt, Scope, collections, combinatorics, finished};
+use crate::base::{Error, Result};
+use crate::number::{Int, Ratio, Sequence, digits, nim, roots};
+use crate::rules::syntax::{Binary, Expr};
+use crate::rules::value::{Collector, Set};
+use crate::rules::{Endless, Value};
+
+macro_rules! builtins {
+    ($($variant:ident $usage:literal $counts:expr;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Builtin { $($variant),* }
+
+        /// Each function, how it is called, and how many arguments it takes.
+        const BUILTINS: &[(Builtin, &str, std::ops::RangeInclusive<usize>)] = &[$((Builtin::$variant, $usage, $counts)),*];
+    };
+}
+
+builtins! {
+    Abs "abs(x)" 1..=1;
+    Min "min(a, b, ...)" 1..=usize::MAX;
+    Max "max(a, b, ...)" 1..=usize::MAX;
+    Gcd "gcd(a, b, ...)" 1..=usize::MAX;
+    Lcm "lcm(a, b, ...)" 1..=usize::MAX;
+    Sum "sum(xs)" 1..=1;
+    Len "len(xs)" 1..=1;
+    Any "any(xs)" 1..=1;
+    All "all(xs)" 1..=1;
+    Floor "floor(x)" 1..=1;
+    Ceil "ceil(x)" 1..=1;
+    Sqrt "sqrt(x)" 1..=1;
+    Root "root(x, k)" 2..=2;
+    Isqrt "isqrt(n)" 1..=1;
+    Ilog "ilog(n, b)" 2..=2;
+    Popcount "popcount(n)" 1..=1;
+    Prime "prime(n)" 1..=1;
+    Mex "mex(S)" 1..=1;
+    Nimprod "nimprod(a, b)" 2..=2;
+    Valuation "valuation(n, p)" 2..=2;
+    FromDigits "from_digits(ds, b)" 1..=2;
+    Sorted "sorted(xs)" 1..=1;
+    Reversed "reversed(xs)" 1..=1;
+    Replace "replace(xs, i, v)" 3..=3;
+    Digits "digits(n, b)" 1..=2;
+    Factors "factors(n)" 1..=1;
+    Zeckendorf "zeckendorf(n)" 1..=1;
+    Divisors "divisors(n)" 1..=1;
+    Subsets "subsets(S, k)" 1..=2;
+    Partitions "partitions(n, k)" 2..=2;
+    Primes "primes(n)" 0..=1;
+    Squares "squares(n)" 0..=1;
+    Cubes "cubes(n)" 0..=1;
+    Triangular "triangular(n)" 0..=1;
+    Fibonacci "fibonacci(n)" 0..=1;
+    Factorials "factorials(n)" 0..=1;
+    Powers "powers(b, n)" 1..=2;
+}
+
+impl Builtin {
+    pub fn all() -> impl Iterator<Item = Builtin> {
+        BUILTINS.iter().map(|(builtin, ..)| *builtin)
+    }
+
+    pub fn named(name: &str) -> Option<Builtin> {
+        Builtin::all().find(|builtin| builtin.name() == name)
+    }
+
+    pub fn usage(self) -> &'static str {
+        BUILTINS[self as usize].1
+    }
+
+    pub fn name<'a>(self) -> &'a str {
+        self.usage().split('(').next().unwrap_or_default()
+    }
+
+    pub fn accepts(self, arguments: usize) -> bool {
+        BUILTINS[self as usize].2.contains(&arguments)
+    }
+
+    /// The endless set that goes by this name alone.
+    pub fn sequence(self) -> Option<Sequence> {
+        Some(match self {
+            Builtin::Primes => Sequence::Primes,
+            Builtin::Squares => Sequence::Squares,
+            Builtin::Cubes => Sequence::Cubes,
+            Builtin::Triangular => Sequence::Triangular,
+            Builtin::Fibonacci => Sequence::Fibonacci,
+            Builtin::Factorials => Sequence::Factorials,
+            _ => return None,
+        })
+    }
+}
+
+impl Evaluator<'_> {
+    pub(super) fn builtin(&self, builtin: Builtin, args: &[Expr], scope: &mut Scope) -> Result<Value> {
+        match builtin {
+            Builtin::Floor => self.real(&args[0], scope)?.floor().map(Value::Int),
+            Builtin::Ceil => self.real(&args[0], scope)?.ceil().map(Value::Int),
+            Builtin::Any | Builtin::All => {
+                let decisive = builtin == Builtin::Any;
+                let mut visit = |value: Value| if value.is_true()? == decisive { Err(Halt::Stop) } else { Ok(()) };
+                Ok(Value::truth(finished(self.each_member(&args[0], scope, &mut visit))? != decisive))
+            }
+            Builtin::Sum => {
+                let mut total = Value::Int(Int::ZERO);
+                finished(self.each_member(&args[0], scope, &mut |value| {
+                    total = binary(Binary::Add, &total, &value, self.budget)?;
+                    Ok(())
+                }))?;
+                Ok(total)
+            }
+            _ => self.apply(builtin, &self.values(args, scope)?),
+        }
+    }
+
+    fn apply(&self, builtin: Builtin, args: &[Value]) -> Result<Value> {
+        let (budget, primes) = (self.budget, &self.primes);
+        let natural = |index: usize| not_negative(args[index].int()?, "this function's argument");
+        let base = |index: usize| args.get(index).map_or(Ok(&TEN), |base| at_least(2, base.int()?, "a base"));
+        let listed = || Collector::of(&args[0], budget).map(Collector::into_values);
+        let sorted = || listed().map(|mut values| (values.sort(), values).1);
+        if let Some(Value::Int(number)) = args.first() {
+            budget.spend(8 * number.cost())?;
+        }
+        Ok(match builtin {
+            Builtin::Abs if args[0].holds_a_negative() => negate(&args[0])?,
+            Builtin::Abs => args[0].ratio()?.into(),
+            Builtin::Min | Builtin::Max => extreme(builtin, args)?,
+            Builtin::Gcd | Builtin::Lcm if args.len() == 1 => self.common(builtin, &listed()?)?,
+            Builtin::Gcd | Builtin::Lcm => self.common(builtin, args)?,
+            Builtin::Len => Value::Int(match &args[0] {
+                Value::Set(set) => set.len(),
+                other => Int::from_usize(other.tuple()?.len()),
+            }),
+            Builtin::Isqrt => {
+                Value::Int(roots::root(not_negative(&args[0].ratio()?.floor(), "a number under a root")?, 2))
+            }
+            Builtin::Ilog => {
+                Value::Int(roots::log(at_least(1, &args[0].ratio()?.floor(), "a logarithm's argument")?, base(1)?))
+            }
+            Builtin::Popcount => Value::Int(natural(0)?.count_ones().into()),
+            Builtin::Prime => Value::truth(primes.is_prime(args[0].int()?)?),
+            Builtin::Mex => Value::Int(mex(&args[0])?),
+            Builtin::Nimprod => Value::Int(nim::product(natural(0)?, natural(1)?, budget)?.within_limit()?),
+            Builtin::Valuation => Value::Int(digits::valuation(args[0].int()?, base(1)?, budget)?),
+            Builtin::FromDigits => {
+                let places = args[0].tuple()?.iter().map(|digit| digit.int().cloned()).collect::<Result<Vec<_>>>()?;
+                Value::Int(digits::from_digits(&places, base(1)?, budget)?)
+            }
+            Builtin::Sorted => tuple(sorted()?, self)?,
+            Builtin::Reversed => tuple(listed()?.into_iter().rev(), self)?,
+            Builtin::Replace => {
+                let mut items = args[0].tuple()?.to_vec();
+                let place = collections::place(args[1].int()?, items.len())?;
+                items[place] = args[2].clone();
+                tuple(items, self)?
+            }
+            Builtin::Digits => Value::tuple_of(digits::digits(natural(0)?, base(1)?, budget)?),
+            Builtin::Factors => Value::tuple_of(primes.factors(natural(0)?)?),
+            Builtin::Zeckendorf => Value::tuple_of(digits::zeckendorf(natural(0)?, budget)?),
+            Builtin::Divisors => Set::of(primes.divisors(natural(0)?)?.into_iter().map(Value::Int)).into(),
+            Builtin::Subsets => {
+                let members = sorted()?;
+                match args.get(1) {
+                    Some(size) => combinatorics::subsets(&members, size.int()?.to_usize().into_iter(), budget)?,
+                    None => {
+                        budget.afford(Int::new(64).shl(members.len().min(64) as u64).saturating_u64())?;
+                        combinatorics::subsets(&members, 0..=members.len(), budget)?
+                    }
+                }
+            }
+            Builtin::Partitions => combinatorics::partitions(args[0].int()?, args[1].int()?, budget)?,
+            Builtin::Powers => self.sequence(Sequence::Powers(base(0)?.clone()), args.get(1))?,
+            _ => match builtin.sequence() {
+                Some(sequence) => self.sequence(sequence, args.first())?,
+                None => unreachable!("`{}` takes its arguments unevaluated", builtin.name()),
+            },
+        })
+    }
+
+    fn sequence(&self, sequence: Sequence, bound: Option<&Value>) -> Result<Value> {
+        let endless = Value::Endless(Arc::new(Endless::Sequence(sequence)));
+        match bound {
+            Some(bound) => self.up_to(&endless, &Ratio::floor(&bound.ratio()?)),
+            None => Ok(endless),
+        }
+    }
+
+    /// The greatest common divisor, or the least common multiple.
+    fn common(&self, builtin: Builtin, numbers: &[Value]) -> Result<Value> {
+        let mut result = Int::new((builtin == Builtin::Lcm).into());
+        for number in numbers {
+            let number = number.int()?;
+            self.budget.spend(16 * (number.cost() + result.cost()))?;
+            let divisor = result.gcd(number);
+            result = match builtin {
+                Builtin::Lcm if !divisor.is_zero() => (result.div_floor(&divisor) * number.abs()).within_limit()?,
+                _ => divisor,
+            };
+        }
+        Ok(Value::Int(result))
+    }
+}
+
+static TEN: Int = Int::new(10);
+
+fn tuple(items: impl IntoIterator<Item = Value>, evaluator: &Evaluator) -> Result<Value> {
+    let mut collector = Collector::new(evaluator.budget);
+    items.into_iter().try_for_each(|item| collector.push(item))?;
+    collector.into_tuple()
+}
+
+fn extreme(builtin: Builtin, args: &[Value]) -> Result<Value> {
+    let candidates = match args {
+        [Value::Set(set)] => set.extremes(),
+        [collection] => collection.members()?.collect(),
+        several => several.to_vec(),
+    };
+    if !candidates.iter().all(|value| matches!(value, Value::Tuple(_))) {
+        candidates.iter().try_for_each(|value| value.ratio().map(drop))?;
+    }
+    let found = if builtin == Builtin::Min { candidates.into_iter().min() } else { candidates.into_iter().max() };
+    found.ok_or_else(|| {
+        let name = builtin.name();
+        Error::input(format!("`{name}` has nothing to choose from"))
+            .cure(format!("guard it with `if len(xs) > 0`, or add a member: `{name}(0, *xs)`"))
+    })
+}
+
+fn mex(collection: &Value) -> Result<Int> {
+    let from_zero =
+        |set: &Set| set.numbers().intervals().iter().find(|it| it.contains(&Int::ZERO)).map(|it| &it.last + 1);
+    let first_gap = match collection {
+        Value::Set(set) => from_zero(set),
+        _ => from_zero(&Set::of(collection.members()?)),
+    };
+    Ok(first_gap.unwrap_or(Int::ZERO))
+}

@@ -1,0 +1,223 @@
+//! The plain evaluator. It walks the tree on numbers of any size, and defines what a rule means.
+
+mod arithmetic;
+mod builtins;
+mod collections;
+mod combinatorics;
+mod play;
+mod real;
+
+use std::cell::{Cell, RefCell};
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use builtins::Builtin;
+pub(crate) use play::Found;
+pub(super) use play::next_arrangement;
+
+use super::syntax::{Expr, Form, Op, Pattern};
+use super::value::Set;
+use super::{Rules, Value};
+use crate::base::{Budget, Error, Result, limits};
+use crate::number::{Int, IntSet, Interval, Primes};
+
+/// Why a loop over moves or members ended early.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    /// The visitor has seen enough.
+    Stop,
+    Failed(Error),
+}
+
+pub(crate) type Flow = Result<(), Halt>;
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Halt {
+        Halt::Failed(error)
+    }
+}
+
+/// Whether the loop ran to its end.
+pub(crate) fn finished(flow: Flow) -> Result<bool> {
+    match flow {
+        Ok(()) => Ok(true),
+        Err(Halt::Stop) => Ok(false),
+        Err(Halt::Failed(error)) => Err(error),
+    }
+}
+
+/// The values of the variables in scope, outermost first.
+type Scope = Vec<Value>;
+
+/// The stack that one helper's body can use, at the limit of nesting and without optimisation.
+const HELPER_STACK: usize = 1 << 20;
+/// Helper results are remembered, so that `f(x-1) + f(x-2)` is not exponential. This bounds them.
+const REMEMBERED_BYTES: u64 = 8 << 20;
+
+#[derive(Default)]
+struct Remembered {
+    results: FxHashMap<(usize, Vec<Int>), Value>,
+    bytes: u64,
+}
+
+pub(crate) struct Evaluator<'a> {
+    pub rules: &'a Rules,
+    pub budget: &'a Budget,
+    pub primes: Primes<'a>,
+    calls: Cell<usize>,
+    remembered: RefCell<Remembered>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(rules: &'a Rules, budget: &'a Budget) -> Self {
+        Evaluator { rules, budget, primes: Primes::new(budget), calls: Cell::new(0), remembered: RefCell::default() }
+    }
+
+    /// Whether anything evaluated so far rests on a probable prime.
+    pub fn in_doubt(&self) -> bool {
+        self.rules.in_doubt || self.primes.in_doubt()
+    }
+
+    /// The value of an expression that uses none of the `scope` variables around it.
+    pub(super) fn closed(&self, expr: &Expr, scope: usize) -> Result<Value> {
+        self.value(expr, &mut vec![Value::truth(false); scope])
+    }
+
+    fn value(&self, expr: &Expr, scope: &mut Scope) -> Result<Value> {
+        self.budget.spend(4)?;
+        self.operate(expr, scope).map_err(|error| self.blame(expr, error))
+    }
+
+    fn blame(&self, expr: &Expr, error: Error) -> Error {
+        error.at(&self.rules.source, expr.span)
+    }
+
+    fn holds(&self, condition: &Expr, scope: &mut Scope) -> Result<bool> {
+        self.value(condition, scope)?.is_true().map_err(|error| self.blame(condition, error))
+    }
+
+    fn int(&self, expr: &Expr, scope: &mut Scope) -> Result<Int> {
+        self.value(expr, scope)?.int().cloned().map_err(|error| self.blame(expr, error))
+    }
+
+    fn operate(&self, expr: &Expr, scope: &mut Scope) -> Result<Value> {
+        Ok(match expr.parts() {
+            (Op::Const(value), _) => value.clone(),
+            (Op::Local(index), _) => scope[*index].clone(),
+            (Op::Helper(index), args) => self.call(*index, self.values(args, scope)?)?,
+            (Op::Builtin(builtin), args) => self.builtin(*builtin, args, scope)?,
+            (Op::Negate, [operand]) => arithmetic::negate(&self.value(operand, scope)?)?,
+            (Op::Not, [operand]) => Value::truth(!self.holds(operand, scope)?),
+            (Op::And, operands) => Value::truth(!self.any_is(false, operands, scope)?),
+            (Op::Or, operands) => Value::truth(self.any_is(true, operands, scope)?),
+            (Op::Binary(op), [left, right]) => {
+                arithmetic::binary(*op, &self.value(left, scope)?, &self.value(right, scope)?, self.budget)?
+            }
+            (Op::Compare(comparisons), operands) => Value::truth(self.compare(comparisons, operands, scope)?),
+            (Op::IfElse, [condition, if_true, if_false]) => {
+                self.value(if self.holds(condition, scope)? { if_true } else { if_false }, scope)?
+            }
+            (Op::Range { includes_last }, [from, to]) => {
+                let (first, to) = (self.real(from, scope)?.ceil()?, self.real(to, scope)?);
+                let last = if *includes_last { to.floor()? } else { to.ceil()? - 1 };
+                Set::from(IntSet::from(Interval::new(first, last))).into()
+            }
+            (Op::Index, [tuple, index]) => {
+                let tuple = self.value(tuple, scope)?;
+                let items = tuple.tuple()?;
+                items[collections::place(&self.int(index, scope)?, items.len())?].clone()
+            }
+            (Op::Slice, [tuple, start, end]) => {
+                self.slice(self.value(tuple, scope)?.tuple()?, &self.int(start, scope)?, &self.int(end, scope)?)?
+            }
+            (Op::Tuple, items) => self.collect(items, scope)?.into_tuple()?,
+            (Op::Set, items) => self.collect(items, scope)?.into_set()?,
+            (Op::Sum, items) => Value::sum_of(self.parts(items, scope)?),
+            (Op::Take, [amount]) => self.take(&self.value(amount, scope)?, scope[0].int()?)?,
+            (Op::UpTo, [collection, bound]) => self.up_to(&self.value(collection, scope)?, &self.int(bound, scope)?)?,
+            _ => unreachable!("a checked rule has no {:?} where a value belongs", expr.op),
+        })
+    }
+
+    fn values(&self, exprs: &[Expr], scope: &mut Scope) -> Result<Vec<Value>> {
+        exprs.iter().map(|expr| self.value(expr, scope)).collect()
+    }
+
+    fn any_is(&self, truth: bool, conditions: &[Expr], scope: &mut Scope) -> Result<bool> {
+        for condition in conditions {
+            if self.holds(condition, scope)? == truth {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn call(&self, index: usize, mut arguments: Scope) -> Result<Value> {
+        let helper = &self.rules.helpers[index];
+        let numbers = arguments.iter().map(|value| if let Value::Int(it) = value { Some(it.clone()) } else { None });
+        let key = numbers.collect::<Option<Vec<Int>>>().map(|numbers| (index, numbers));
+        if let Some(result) = key.as_ref().and_then(|key| self.remembered.borrow().results.get(key).cloned()) {
+            return Ok(result);
+        }
+        if self.calls.get() >= limits::RECURSION {
+            let message = format!("`{}` calls itself more than {} levels deep", helper.name, limits::RECURSION);
+            return Err(Error::input(message).cure("make sure that it ends, as in `0 if x == 0 else ...`"));
+        }
+        let mut lease = self.budget.lease();
+        let argument_bytes: u64 = arguments.iter().filter(|value| !value.is_set()).map(Value::bytes).sum();
+        lease.grow(argument_bytes + 1024 * helper.body.height as u64)?;
+        self.calls.set(self.calls.get() + 1);
+        let result = stacker::maybe_grow(HELPER_STACK, 8 * HELPER_STACK, || self.value(&helper.body, &mut arguments));
+        self.calls.set(self.calls.get() - 1);
+        if let (Some(key), Ok(result)) = (key, &result) {
+            let mut remembered = self.remembered.borrow_mut();
+            if remembered.bytes > REMEMBERED_BYTES {
+                *remembered = Remembered::default();
+            }
+            remembered.bytes += 64 + argument_bytes + result.bytes();
+            remembered.results.insert(key, result.clone());
+        }
+        result
+    }
+
+    /// Visits the body under `expr`'s clauses, once for each way to satisfy them.
+    fn under_clauses(&self, expr: &Expr, scope: &mut Scope, visit: &mut dyn FnMut(&Expr, &mut Scope) -> Flow) -> Flow {
+        let outer = scope.len();
+        let mut enter = |body: &Expr, scope: &mut Scope| {
+            let flow = self.under_clauses(body, scope, visit);
+            scope.truncate(outer);
+            flow
+        };
+        match expr.parts() {
+            (Op::For(pattern), [collection, body]) => {
+                let members = self.value(collection, scope)?;
+                for member in members.members().map_err(|error| self.blame(collection, error))? {
+                    self.budget.spend(4)?;
+                    self.bind(pattern, member, scope)?;
+                    enter(body, scope)?;
+                }
+                Ok(())
+            }
+            (Op::When, [condition, body]) if self.holds(condition, scope)? => enter(body, scope),
+            (Op::When, _) => Ok(()),
+            (Op::Where(_), [value, body]) => {
+                let value = self.value(value, scope)?;
+                scope.push(value);
+                enter(body, scope)
+            }
+            _ => visit(expr, scope),
+        }
+    }
+
+    fn bind(&self, pattern: &Pattern, member: Value, scope: &mut Scope) -> Result<()> {
+        match (pattern.form, &member) {
+            (Form::Single, _) | (Form::Starred, Value::Tuple(_)) => scope.push(member),
+            (Form::Fixed, Value::Tuple(items)) if items.len() == pattern.names.len() => scope.extend_from_slice(items),
+            _ => {
+                let error = Error::input(format!("a member of the collection does not fit `{pattern}`"));
+                return Err(error.at(&self.rules.source, pattern.span).cure("give one name for each coordinate"));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,94 @@
+//! The rule language: from text to checked [`Rules`], what they mean, and how to run them fast.
+//!
+//! `parse` makes a tree, `check` resolves and simplifies it, `eval` is the plain evaluator that
+//! defines its meaning, and `compile` is the evaluator's twin on machine words.
+
+mod check;
+mod code;
+pub(crate) mod compile;
+mod eval;
+mod move_set;
+mod parse;
+mod position;
+pub(crate) mod syntax;
+pub(crate) mod typed;
+mod value;
+
+#[cfg(test)]
+mod tests;
+
+pub(crate) use code::Code;
+pub(crate) use eval::{Builtin, Evaluator, Flow, Found, Halt, finished};
+pub use move_set::Prefer;
+pub(crate) use move_set::{MoveCollector, MoveSet};
+pub use position::{Part, Position, Sum};
+pub(crate) use value::{Endless, Value};
+
+use crate::base::{Budget, Result, Source};
+use syntax::{Helper, Op, Pattern, Statement};
+
+/// A checked rule, with its parameters bound and its constants worked out.
+#[derive(Clone, Debug)]
+pub(crate) struct Rules {
+    pub source: Source,
+    pub moves: Vec<Statement>,
+    pub legal: Vec<Statement>,
+    pub win: Vec<Statement>,
+    pub start: Vec<Statement>,
+    pub helpers: Vec<Helper>,
+    /// The take-and-break codes as they were typed. Their moves are among `moves`.
+    pub codes: Vec<Code>,
+    pub misere: bool,
+    pub symmetric: bool,
+    /// A constant of the rule rests on a probable prime.
+    pub in_doubt: bool,
+}
+
+/// What is said about a rule outside its text.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Setting {
+    pub parameters: Vec<(String, Value)>,
+    pub misere: bool,
+}
+
+impl Rules {
+    pub fn new(source: Source, setting: &Setting, budget: &Budget) -> Result<Rules> {
+        let declarations = parse::rule(&source, budget)?;
+        check::rule(source, declarations, setting, budget)
+    }
+
+    fn empty(source: Source) -> Rules {
+        Rules {
+            source,
+            moves: Vec::new(),
+            legal: Vec::new(),
+            win: Vec::new(),
+            start: Vec::new(),
+            helpers: Vec::new(),
+            codes: Vec::new(),
+            misere: false,
+            symmetric: false,
+            in_doubt: false,
+        }
+    }
+
+    /// Whether some move may leave no part, or more than one.
+    pub fn may_split(&self) -> bool {
+        let bodies = self.moves.iter().map(|statement| &statement.body);
+        bodies.chain(self.helpers.iter().map(|helper| &helper.body)).any(|body| {
+            body.any(&|expr| match &expr.op {
+                Op::Const(value) => value.holds_a_sum(),
+                op => matches!(op, Op::Sum),
+            })
+        })
+    }
+
+    /// The pattern that a table ranges over unless it is told otherwise.
+    pub fn main_pattern(&self) -> &Pattern {
+        &self.start.first().unwrap_or(&self.moves[0]).pattern
+    }
+
+    pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        [&self.start, &self.moves, &self.win, &self.legal].into_iter().flatten().map(|statement| &statement.pattern)
+    }
+}

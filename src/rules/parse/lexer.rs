@@ -1,0 +1,148 @@
+//! Text to tokens. Other spellings of a sign become its usual one here.
+
+use crate::base::{Budget, Result, Source, Span};
+use crate::number::Int;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Kind {
+    Number(Int),
+    Name,
+    /// A sign or a reserved word.
+    Sign(&'static str),
+    /// A word with one dot in it: a take-and-break code, or a decimal fraction.
+    Dotted,
+    /// A line end outside all brackets.
+    LineEnd,
+    End,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Token {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+/// A sign comes before those that it starts with.
+const SIGNS: &[&str] = &[
+    "..=", "..<", "..", "->", "=>", "==", "!=", "<=", ">=", "<<", ">>", "**", "//", "||", "&&", "+", "-", "*", "/",
+    "%", "^", "|", "&", "<", ">", "=", "!", "(", ")", "[", "]", "{", "}", ",", ";", ":", "≤", "≥", "≠", "→", "−", "–",
+    "×",
+];
+const RESERVED: &[&str] = &["for", "in", "if", "else", "where", "of", "and", "or", "not", "xor", "mod"];
+/// A line that starts with one of these carries on the line before.
+const CONTINUING: &[&str] = &["for", "if", "where", "else", "and", "or"];
+
+fn usual_spelling(sign: &'static str) -> &'static str {
+    match sign {
+        "..=" => "..",
+        "||" => "or",
+        "&&" => "and",
+        "!" => "not",
+        "mod" => "%",
+        "≤" => "<=",
+        "≥" => ">=",
+        "≠" => "!=",
+        "→" => "->",
+        "−" | "–" => "-",
+        "×" => "*",
+        _ => sign,
+    }
+}
+
+pub(super) fn tokens(source: &Source, budget: &Budget) -> Result<Vec<Token>> {
+    let (mut tokens, mut lease) = (Vec::<Token>::new(), budget.lease());
+    let (mut start, mut depth) = (0, 0usize);
+    while let Some(first) = source.text[start..].chars().next() {
+        let rest = &source.text[start..];
+        if first == '#' {
+            start += rest.find(['\n', '\r']).unwrap_or(rest.len());
+            continue;
+        }
+        let ends_line = matches!(first, '\n' | '\r') && depth == 0;
+        if !ends_line && (first.is_whitespace() || matches!(first, '\u{FEFF}' | '\u{200B}')) {
+            start += first.len_utf8();
+            continue;
+        }
+        let (kind, length) = if ends_line { (Kind::LineEnd, 1) } else { token(source, start, first, budget)? };
+        match kind {
+            Kind::Sign("(" | "[" | "{") => depth += 1,
+            Kind::Sign(")" | "]" | "}") => depth = depth.saturating_sub(1),
+            Kind::Sign(word) if CONTINUING.contains(&word) => {
+                while tokens.pop_if(|token| token.kind == Kind::LineEnd).is_some() {}
+            }
+            _ => {}
+        }
+        budget.spend(16)?;
+        lease.push(&mut tokens, Token { kind, span: Span { start, end: start + length } })?;
+        start += length;
+    }
+    let end = source.text.trim_end().len();
+    tokens.push(Token { kind: Kind::End, span: Span { start: end, end } });
+    Ok(tokens)
+}
+
+/// The token at `start`, and its length.
+fn token(source: &Source, start: usize, first: char, budget: &Budget) -> Result<(Kind, usize)> {
+    let rest = &source.text[start..];
+    let span = |length: usize| Span { start, end: start + length };
+    let word = leading_word(rest);
+    if let Some(after) = rest[word.len()..].strip_prefix('.').filter(|after| !after.starts_with('.')) {
+        return Ok((Kind::Dotted, word.len() + 1 + leading_word(after).len()));
+    }
+    if first.is_ascii_digit() {
+        let length = number_length(rest);
+        let number = number(&rest[..length], budget).map_err(|error| error.at(source, span(length)))?;
+        return Ok((Kind::Number(number), length));
+    }
+    if !word.is_empty() {
+        let reserved = RESERVED.iter().find(|reserved| **reserved == word);
+        return Ok((reserved.map_or(Kind::Name, |word| Kind::Sign(usual_spelling(word))), word.len()));
+    }
+    match SIGNS.iter().find(|sign| rest.starts_with(**sign)) {
+        Some(sign) => Ok((Kind::Sign(usual_spelling(sign)), sign.len())),
+        None => Err(source
+            .error(span(first.len_utf8()), format!("the character `{}` has no meaning here", first.escape_debug()))
+            .cure(cure_for(first))),
+    }
+}
+
+fn leading_word(text: &str) -> &str {
+    let end = text.find(|c: char| !(c.is_alphabetic() || c.is_ascii_digit() || c == '_'));
+    &text[..end.unwrap_or(text.len())]
+}
+
+/// The length of `1_000`, `1e18` or `1e+18` at the start of `text`.
+fn number_length(text: &str) -> usize {
+    let digits = |from: usize| from + text[from..].bytes().take_while(|b| b.is_ascii_digit() || *b == b'_').count();
+    let mantissa = digits(0);
+    match text.as_bytes()[mantissa..] {
+        [b'e' | b'E', b'0'..=b'9', ..] => digits(mantissa + 1),
+        [b'e' | b'E', b'+', b'0'..=b'9', ..] => digits(mantissa + 2),
+        _ => mantissa,
+    }
+}
+
+fn number(text: &str, budget: &Budget) -> Result<Int> {
+    let text = text.replace(['_', '+'], "");
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
+    let mantissa: Int = mantissa.parse()?;
+    budget.spend(mantissa.cost())?;
+    (mantissa * Int::new(10).checked_pow(&exponent.parse()?, budget)?).within_limit()
+}
+
+fn cure_for(stray: char) -> &'static str {
+    match stray {
+        '\'' | '"' | '‘' | '’' | '“' | '”' => {
+            "quotes belong to the shell, around the whole text; Windows cmd knows only straight double quotes"
+        }
+        '?' => "write a choice as `A if CONDITION else B`",
+        '²' | '³' | '⁴' => "write a power as `n^2`",
+        '√' => "write `sqrt(n)`",
+        '÷' => "write `/` for exact division, or `//` to round down",
+        '·' => "write `*`",
+        '⊕' => "write `xor`",
+        '…' => "write a range as `1..5`",
+        '\u{FFFD}' | '\0' => "save the file as UTF-8, or as UTF-16 with a byte-order mark",
+        _ => "remove it, or put it in a comment after `#`",
+    }
+}

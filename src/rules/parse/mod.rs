@@ -1,0 +1,154 @@
+//! Text to a tree, by a Pratt parser.
+//!
+//! ```text
+//! rule       = statement { (";" | line end) statement }
+//! statement  = pattern "->" expression clauses | "take" expression clauses
+//!            | ["octal" | "hexadecimal"] code | "misere" | "symmetric"
+//!            | "param" name "=" expression | "let" name ["(" names ")"] "=" expression
+//!            | ("win" | "legal") ["at" pattern] "if" expression | "start" pattern "->" expression
+//! pattern    = name | "(" names ")" | "(" "*" name ")"
+//! clauses    = { "for" pattern "in" expression | "if" expression | "where" name "=" expression }
+//! expression = atom | prefix expression | expression infix expression    (levels: see `Level`)
+//!            | expression "if" expression "else" expression
+//!            | expression "[" expression "]" | expression "[" [expression] ":" [expression] "]"
+//! atom       = number | name | name "(" items ")" | "(" items ")" | "{" items "}" | "[" items "]"
+//! items      = [ item { "," item } [","] ] | item clauses
+//! item       = ["*"] expression | expression "of" expression             ("of" in a sum only)
+//! ```
+
+mod atom;
+mod expression;
+mod habits;
+mod lexer;
+mod statement;
+
+use super::syntax::{Declaration, Expr, Op};
+use crate::base::{Budget, Error, Result, Source, Span, limits};
+use lexer::{Kind, Token};
+
+pub(super) fn rule(source: &Source, budget: &Budget) -> Result<Vec<Declaration>> {
+    if source.text.len() > limits::RULE_BYTES {
+        let message = format!("the rule is longer than {} bytes", limits::RULE_BYTES);
+        return Err(Error::input(message).cure("pass long lists as parameters, with `-p S=@file`"));
+    }
+    let mut parser = Parser::new(source, budget)?;
+    let mut declarations = Vec::new();
+    while parser.skip_separators(";") {
+        declarations.push(parser.declaration()?);
+        if !parser.at_statement_end() {
+            return Err(parser.unexpected("the end of the statement"));
+        }
+    }
+    Ok(declarations)
+}
+
+/// Visits each expression of a list that is separated by spaces, line ends or commas.
+pub(super) fn list(source: &Source, budget: &Budget, mut visit: impl FnMut(Expr) -> Result<()>) -> Result<()> {
+    let mut parser = Parser::new(source, budget)?;
+    parser.in_list = true;
+    while parser.skip_separators(",") {
+        parser.refuse_grouped_digits()?;
+        visit(parser.expression()?)?;
+        if !(parser.starts_item() || parser.at(",") || matches!(parser.peek().kind, Kind::LineEnd | Kind::End)) {
+            return Err(parser.unexpected("a space or a comma"));
+        }
+    }
+    Ok(())
+}
+
+struct Parser<'a> {
+    source: &'a Source,
+    tokens: Vec<Token>,
+    next: usize,
+    depth: usize,
+    /// Outside brackets in a list, where a space can end an expression.
+    in_list: bool,
+}
+
+impl<'a> Parser<'a> {
+    fn new(source: &'a Source, budget: &Budget) -> Result<Self> {
+        Ok(Parser { source, tokens: lexer::tokens(source, budget)?, next: 0, depth: 0, in_list: false })
+    }
+
+    fn ahead(&self, distance: usize) -> &Token {
+        &self.tokens[(self.next + distance).min(self.tokens.len() - 1)]
+    }
+
+    fn peek(&self) -> &Token {
+        self.ahead(0)
+    }
+
+    fn previous(&self) -> &Token {
+        &self.tokens[self.next.saturating_sub(1)]
+    }
+
+    fn advance(&mut self) -> Span {
+        let span = self.peek().span;
+        self.next = (self.next + 1).min(self.tokens.len() - 1);
+        span
+    }
+
+    fn text(&self, span: Span) -> &'a str {
+        &self.source.text[span.start..span.end]
+    }
+
+    fn at(&self, sign: &'static str) -> bool {
+        self.peek().kind == Kind::Sign(sign)
+    }
+
+    fn at_statement_end(&self) -> bool {
+        matches!(self.peek().kind, Kind::Sign(";") | Kind::LineEnd | Kind::End)
+    }
+
+    /// Whether no space comes before the next token.
+    fn touches(&self) -> bool {
+        self.previous().span.end == self.peek().span.start
+    }
+
+    /// In a list, `3 [4]` and `3 -4` are two items, where `3[4]` and `3 - 4` are one.
+    fn starts_item(&self) -> bool {
+        let signed = self.at("-") && self.peek().span.end == self.ahead(1).span.start;
+        let opens =
+            matches!(self.peek().kind, Kind::Number(_) | Kind::Name | Kind::Dotted | Kind::Sign("(" | "[" | "{"));
+        self.in_list && !self.touches() && (signed || opens)
+    }
+
+    fn eat(&mut self, sign: &'static str) -> bool {
+        let found = self.at(sign);
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    fn expect(&mut self, sign: &'static str) -> Result<()> {
+        if self.eat(sign) { Ok(()) } else { Err(self.unexpected(&format!("`{sign}`"))) }
+    }
+
+    fn name(&mut self) -> Result<String> {
+        if self.peek().kind != Kind::Name {
+            return Err(self.unexpected("a name"));
+        }
+        let span = self.advance();
+        Ok(self.text(span).into())
+    }
+
+    /// Skips line ends and `sign`, and tells whether anything is left.
+    fn skip_separators(&mut self, sign: &'static str) -> bool {
+        while self.at(sign) || self.peek().kind == Kind::LineEnd {
+            self.advance();
+        }
+        self.peek().kind != Kind::End
+    }
+
+    /// A node that spans from `first` to the last token read.
+    fn node(&self, op: Op, args: Vec<Expr>, first: Span) -> Result<Expr> {
+        let expr = Expr::new(op, args, first.to(self.previous().span));
+        if expr.height > limits::NESTING { Err(self.too_deep()) } else { Ok(expr) }
+    }
+
+    fn too_deep(&self) -> Error {
+        let message = format!("this is nested more than {} levels deep", limits::NESTING);
+        self.source.error(self.previous().span, message).cure("name a part of it with `let`")
+    }
+}

@@ -1,0 +1,201 @@
+use std::cmp::Ordering;
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use crate::number::Int;
+
+/// One component of a game. Heaps come before tuples in the order.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Position {
+    /// A whole number from 0 up.
+    Heap(Int),
+    /// Any number of whole numbers from 0 up.
+    Tuple(Box<[Int]>),
+}
+
+/// Copies of one position in a sum.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[non_exhaustive]
+pub struct Part {
+    /// The position.
+    pub position: Position,
+    /// How many of it there are: 1 or more.
+    pub copies: Int,
+}
+
+/// What a move leaves: any number of positions, side by side.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct Sum(Vec<Part>);
+
+impl Position {
+    pub(crate) fn as_heap(&self) -> Option<&Int> {
+        match self {
+            Position::Heap(heap) => Some(heap),
+            Position::Tuple(_) => None,
+        }
+    }
+
+    pub(crate) fn coordinates(&self) -> &[Int] {
+        match self {
+            Position::Heap(heap) => std::slice::from_ref(heap),
+            Position::Tuple(coordinates) => coordinates,
+        }
+    }
+
+    /// `None` for a heap.
+    pub(crate) fn length(&self) -> Option<usize> {
+        self.as_heap().is_none().then(|| self.coordinates().len())
+    }
+
+    /// The bytes that it holds besides itself.
+    pub(crate) fn extra_bytes(&self) -> u64 {
+        let numbers: u64 = self.coordinates().iter().map(Int::extra_bytes).sum();
+        numbers + self.length().map_or(0, |length| ((length + 1) * size_of::<Int>()) as u64)
+    }
+
+    /// The text for a message, shortened if it is long.
+    pub(crate) fn brief(&self) -> String {
+        match self {
+            Position::Heap(heap) => heap.brief(),
+            Position::Tuple(all) if all.len() <= 20 => tuple_text(all.iter().map(Int::brief)),
+            Position::Tuple(all) => tuple_text(all[..20].iter().map(Int::brief).chain(["…".into()])),
+        }
+    }
+}
+
+fn tuple_text(coordinates: impl Iterator<Item = String>) -> String {
+    let coordinates: Vec<String> = coordinates.collect();
+    format!("({}{})", coordinates.join(", "), if coordinates.len() == 1 { "," } else { "" })
+}
+
+impl Part {
+    /// Copies of a position.
+    pub fn new(position: Position, copies: Int) -> Part {
+        Part { position, copies }
+    }
+}
+
+impl Sum {
+    /// The distinct positions, ascending.
+    pub fn parts(&self) -> &[Part] {
+        &self.0
+    }
+
+    pub(crate) fn new(mut parts: Vec<Part>) -> Sum {
+        parts.sort_unstable();
+        parts.dedup_by(|next, kept| {
+            let same = next.position == kept.position;
+            if same {
+                kept.copies += &next.copies;
+            }
+            same
+        });
+        Sum(parts)
+    }
+
+    /// The position, if there is exactly one.
+    pub(crate) fn lone(&self) -> Option<&Position> {
+        match &self.0[..] {
+            [part] if part.copies == 1 => Some(&part.position),
+            _ => None,
+        }
+    }
+
+    /// By the total of all their numbers, then by their positions written out in ascending order.
+    pub(crate) fn compare_by_size(&self, other: &Sum) -> Ordering {
+        let total = |sum: &Sum| {
+            let numbers = sum.0.iter().flat_map(|part| part.position.coordinates().iter().map(|it| it * &part.copies));
+            numbers.fold(Int::ZERO, |total, number| total + number)
+        };
+        total(self).cmp(&total(other)).then_with(|| {
+            let Some(index) = self.0.iter().zip(&other.0).position(|(ours, theirs)| ours != theirs) else {
+                return self.0.len().cmp(&other.0.len());
+            };
+            let (ours, theirs) = (&self.0[index], &other.0[index]);
+            // Where fewer copies run out, that sum either ends or goes on with a greater position.
+            let by_copies = ours.copies.cmp(&theirs.copies);
+            let goes_on = index + 1 < if by_copies.is_lt() { self.0.len() } else { other.0.len() };
+            ours.position.cmp(&theirs.position).then(if goes_on { by_copies.reverse() } else { by_copies })
+        })
+    }
+}
+
+impl From<u64> for Position {
+    fn from(heap: u64) -> Position {
+        Position::Heap(heap.into())
+    }
+}
+
+impl<const N: usize> From<[u64; N]> for Position {
+    fn from(coordinates: [u64; N]) -> Position {
+        Position::Tuple(coordinates.map(Int::from).into())
+    }
+}
+
+impl From<Int> for Position {
+    fn from(heap: Int) -> Position {
+        Position::Heap(heap)
+    }
+}
+
+/// One copy.
+impl<P: Into<Position>> From<P> for Part {
+    fn from(position: P) -> Part {
+        Part { position: position.into(), copies: Int::ONE }
+    }
+}
+
+impl From<Position> for Sum {
+    fn from(position: Position) -> Sum {
+        Sum(vec![position.into()])
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Position::Heap(heap) => heap.fmt(f),
+            Position::Tuple(coordinates) => f.pad(&tuple_text(coordinates.iter().map(Int::to_string))),
+        }
+    }
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.copies == 1 { self.position.fmt(f) } else { write!(f, "{} of {}", self.copies, self.position) }
+    }
+}
+
+/// As the rule language writes it: `7`, `[]` or `[2 of 3, 5]`.
+impl fmt::Display for Sum {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.lone() {
+            Some(position) => position.fmt(f),
+            None => write!(f, "[{}]", self.0.iter().map(Part::to_string).collect::<Vec<_>>().join(", ")),
+        }
+    }
+}
+
+impl Serialize for Position {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sums_compare_like_their_total_and_sorted_list() {
+        let lists: Vec<Vec<u64>> = (0..81u32)
+            .map(|code| (0..4).flat_map(|heap| vec![u64::from(heap); (code / 3u32.pow(heap) % 3) as usize]).collect())
+            .collect();
+        let sum = |list: &[u64]| Sum::new(list.iter().map(|&heap| heap.into()).collect());
+        for (a, b) in lists.iter().flat_map(|a| lists.iter().map(move |b| (a, b))) {
+            assert_eq!(sum(a).compare_by_size(&sum(b)), (a.iter().sum::<u64>(), a).cmp(&(b.iter().sum(), b)));
+        }
+    }
+}

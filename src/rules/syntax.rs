@@ -1,0 +1,256 @@
+//! The tree of a rule. Every node is an operation and its arguments, so that a pass names only the
+//! operations that it cares about.
+
+use std::fmt;
+
+use super::{Builtin, Code, Value};
+use crate::base::Span;
+use crate::number::Int;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub op: Op,
+    pub args: Vec<Expr>,
+    pub span: Span,
+    /// The height of the tree as it was parsed.
+    pub height: usize,
+}
+
+/// Each variant's comment lists its arguments.
+#[derive(Clone, Debug)]
+pub(crate) enum Op {
+    /// What only the parser makes: checking replaces it.
+    Written(Written),
+    Const(Value),
+    /// The variable at this index, counting those in scope from the outermost.
+    Local(usize),
+    /// The arguments of the helper at this index.
+    Helper(usize),
+    /// The function's arguments.
+    Builtin(Builtin),
+    /// Operand.
+    Negate,
+    /// Operand.
+    Not,
+    /// Any number of operands.
+    And,
+    /// Any number of operands.
+    Or,
+    /// Left, right.
+    Binary(Binary),
+    /// One more operand than there are comparisons.
+    Compare(Vec<Comparison>),
+    /// Condition, value if true, value if false.
+    IfElse,
+    /// First, last.
+    Range {
+        includes_last: bool,
+    },
+    /// Tuple, index.
+    Index,
+    /// Tuple, start, end.
+    Slice,
+    /// Items. An item is an expression, a `Star` or `Copies`, under any number of clauses.
+    Tuple,
+    /// Items.
+    Set,
+    /// Items.
+    Sum,
+    /// Collection.
+    Star,
+    /// Count, part.
+    Copies,
+    /// A clause: collection, body.
+    For(Pattern),
+    /// A clause: condition, body.
+    When,
+    /// A clause: value, body.
+    Where(String),
+    /// Amount. The heap is variable 0.
+    Take,
+    /// Collection, bound: the collection without the numbers above the bound.
+    UpTo,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Written {
+    Name(String),
+    /// The arguments.
+    Call(String),
+    /// Base, exponent: a power written with `^`, which may have been meant as xor.
+    Caret,
+    /// The expression inside.
+    Brackets,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Binary {
+    Or,
+    Xor,
+    And,
+    ShiftLeft,
+    ShiftRight,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    FloorDivide,
+    Modulo,
+    Power,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Comparison {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    In,
+    NotIn,
+}
+
+/// The names that a position, or a member of a collection, is bound to.
+#[derive(Clone, Debug)]
+pub(crate) struct Pattern {
+    pub names: Vec<String>,
+    pub form: Form,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// One name: a heap, or any member in a `for` clause.
+    Single,
+    /// A tuple with one coordinate for each name.
+    Fixed,
+    /// A tuple of any length, under one name.
+    Starred,
+}
+
+/// A move, or a `legal`, `win` or `start` statement: what holds for the positions that fit a pattern.
+#[derive(Clone, Debug)]
+pub(crate) struct Statement {
+    pub pattern: Pattern,
+    pub body: Expr,
+}
+
+/// A `let`, or the default of a parameter.
+#[derive(Clone, Debug)]
+pub(crate) struct Helper {
+    pub name: String,
+    pub arguments: Vec<String>,
+    pub body: Expr,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(super) enum Declaration {
+    Move(Statement),
+    Code(Code, Span),
+    Parameter(Helper),
+    Let(Helper),
+    Win(Statement),
+    Legal(Statement),
+    Start(Statement),
+    Misere,
+    Symmetric,
+}
+
+impl Expr {
+    pub fn new(op: Op, args: Vec<Expr>, span: Span) -> Expr {
+        let height = 1 + args.iter().map(|arg| arg.height).max().unwrap_or(0);
+        Expr { op, args, span, height }
+    }
+
+    pub fn leaf(op: Op, span: Span) -> Expr {
+        Expr::new(op, Vec::new(), span)
+    }
+
+    pub fn number(number: Int, span: Span) -> Expr {
+        Expr::leaf(Op::Const(Value::Int(number)), span)
+    }
+
+    /// For matching on the operation and its arguments together.
+    pub fn parts(&self) -> (&Op, &[Expr]) {
+        (&self.op, &self.args)
+    }
+
+    pub fn as_int(&self) -> Option<&Int> {
+        match &self.op {
+            Op::Const(Value::Int(number)) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// The first node that passes `test`, outer ones before inner.
+    pub fn find(&self, test: &impl Fn(&Expr) -> bool) -> Option<&Expr> {
+        if test(self) { Some(self) } else { self.args.iter().find_map(|arg| arg.find(test)) }
+    }
+
+    pub fn any(&self, test: &impl Fn(&Expr) -> bool) -> bool {
+        self.find(test).is_some()
+    }
+
+    pub fn is_clause(&self) -> bool {
+        matches!(self.op, Op::For(_) | Op::When | Op::Where(_))
+    }
+
+    /// Whether this is `sqrt` or `root`, which are not values.
+    pub fn is_root(&self) -> bool {
+        matches!(self.op, Op::Builtin(Builtin::Sqrt | Builtin::Root))
+    }
+
+    /// How many variables a clause brings into scope for its body.
+    pub fn bindings(&self) -> usize {
+        match &self.op {
+            Op::For(pattern) => pattern.names.len(),
+            Op::Where(_) => 1,
+            _ => 0,
+        }
+    }
+}
+
+impl Comparison {
+    /// Whether two numbers in this order pass. Membership is no question of order, and fails.
+    pub fn accepts(self, order: std::cmp::Ordering) -> bool {
+        match self {
+            Comparison::Equal => order.is_eq(),
+            Comparison::Unequal => order.is_ne(),
+            Comparison::Less => order.is_lt(),
+            Comparison::AtMost => order.is_le(),
+            Comparison::Greater => order.is_gt(),
+            Comparison::AtLeast => order.is_ge(),
+            Comparison::In | Comparison::NotIn => false,
+        }
+    }
+}
+
+impl Pattern {
+    /// The pattern of `take`, `win if` and `legal if`.
+    pub fn heap(span: Span) -> Pattern {
+        Pattern { names: vec!["n".into()], form: Form::Single, span }
+    }
+
+    /// Whether a heap (`None`), or a tuple of this length, fits.
+    pub fn fits(&self, length: Option<usize>) -> bool {
+        match self.form {
+            Form::Single => length.is_none(),
+            Form::Fixed => length == Some(self.names.len()),
+            Form::Starred => length.is_some(),
+        }
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = self.names.join(", ");
+        match self.form {
+            Form::Single => write!(f, "{names}"),
+            Form::Fixed if self.names.len() == 1 => write!(f, "({names},)"),
+            Form::Fixed => write!(f, "({names})"),
+            Form::Starred => write!(f, "(*{names})"),
+        }
+    }
+}

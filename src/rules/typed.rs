@@ -1,0 +1,79 @@
+//! What users type outside a rule: positions, parameters and numbers, all constant expressions.
+
+use super::syntax::{Expr, Op};
+use super::value::Set;
+use super::{Evaluator, Part, Rules, Value, check, parse};
+use crate::base::{Budget, Error, Result, Source, Span};
+use crate::number::Int;
+
+/// The parts in a list of positions and sums, in the order typed.
+pub(crate) fn parts(source: &Source, budget: &Budget) -> Result<Vec<Part>> {
+    let (mut parts, mut lease) = (Vec::new(), budget.lease());
+    each_item(source, budget, |item, evaluator| {
+        let is_sum = matches!(item.op, Op::Sum);
+        let values = if is_sum {
+            evaluator.parts(&item.args, &mut Vec::new())
+        } else {
+            evaluator.closed(item, 0).map(|value| vec![(value, Int::ONE)])
+        };
+        for (value, copies) in values.map_err(|error| error.at(source, item.span))? {
+            let part = part(&value, copies).map_err(|error| error.at(source, item.span))?;
+            lease.push(&mut parts, part)?;
+        }
+        Ok(())
+    })?;
+    Ok(parts)
+}
+
+fn part(value: &Value, copies: Int) -> Result<Part> {
+    if copies.is_negative() || value.holds_a_negative() {
+        return Err(Error::input("a position cannot hold a negative number").cure("heaps count from 0 up"));
+    }
+    let cure = if value.is_set() { "for one heap of each size, write a sum: `[20..30]`" } else { "give whole numbers" };
+    Ok(Part::new(value.position().map_err(|error| error.cure(cure))?, copies))
+}
+
+/// One value; a list of several stands for their set.
+pub(crate) fn value(source: &Source, budget: &Budget) -> Result<Value> {
+    let (mut values, mut lease) = (Vec::new(), budget.lease());
+    each_item(source, budget, |item, evaluator| {
+        let value = evaluator.closed(item, 0)?;
+        if matches!(item.op, Op::Sum) || (!values.is_empty() && value.is_set()) {
+            let error = source.error(item.span, "this is neither one value nor a list of numbers");
+            return Err(error.cure("write a set in braces, as in `{1, 3, 4}`"));
+        }
+        lease.push(&mut values, value)
+    })?;
+    match values.len() {
+        0 => Err(Error::input(format!("{} has no value", source.origin.as_deref().unwrap_or("the text")))
+            .cure("give a number such as `10^18`, or a set such as `{1, 3, 4}`")),
+        1 => Ok(values.swap_remove(0)),
+        _ => Ok(Set::of(values).into()),
+    }
+}
+
+/// One whole number from 0 up.
+pub(crate) fn natural(source: &Source, budget: &Budget) -> Result<Int> {
+    match value(source, budget)? {
+        Value::Int(number) if !number.is_negative() => Ok(number),
+        other => Err(other
+            .mismatch("a whole number from 0 up")
+            .at(source, Span { start: 0, end: source.text.len() })
+            .cure("write it like `1000`, `1e6` or `10^18`")),
+    }
+}
+
+fn each_item(source: &Source, budget: &Budget, mut visit: impl FnMut(&Expr, &Evaluator) -> Result<()>) -> Result<()> {
+    let rules = Rules::empty(source.clone());
+    let evaluator = Evaluator::new(&rules, budget);
+    parse::list(source, budget, |mut item| {
+        check::constant(source, &mut item)?;
+        visit(&item, &evaluator)?;
+        // An answer's evidence covers the rule, not the arithmetic of its input.
+        if evaluator.in_doubt() {
+            let error = source.error(item.span, "this rests on a probable prime above 2^64");
+            return Err(error.cure("type the number itself"));
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,126 @@
+//! A monotone term on a range of heaps, made ready to be evaluated and inverted many times.
+
+use super::term::{Atom, Function, Term};
+use crate::base::{Budget, Result};
+use crate::number::{Int, Interval, first_true};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Curve {
+    heaps: Interval,
+    /// If the term falls, the other fields describe its negative.
+    falls: bool,
+    rising: Term,
+    values: Interval,
+    /// The same function as stages that each have an exact inverse. Without them it is bisected.
+    stages: Option<Vec<Stage>>,
+}
+
+#[derive(Clone, Debug)]
+enum Stage {
+    /// (factor·x + offset) // divisor, with a positive factor and divisor.
+    Affine {
+        factor: Int,
+        offset: Int,
+        divisor: Int,
+    },
+    Apply(Function),
+}
+
+impl Curve {
+    /// The term must be monotone on `heaps`.
+    pub fn new(term: &Term, heaps: &Interval) -> Curve {
+        let (start, end) = (term.at(&heaps.first), term.at(&heaps.last));
+        let falls = start > end;
+        let (rising, values) =
+            if falls { (-term, Interval::new(-start, -end)) } else { (term.clone(), Interval::new(start, end)) };
+        Curve { heaps: heaps.clone(), falls, stages: stages(&rising), rising, values }
+    }
+
+    #[inline]
+    pub fn at(&self, heap: &Int) -> Int {
+        let value = self.rising_at(heap);
+        if self.falls { -value } else { value }
+    }
+
+    #[inline]
+    fn rising_at(&self, heap: &Int) -> Int {
+        match &self.stages {
+            Some(stages) => stages.iter().fold(heap.clone(), |x, stage| stage.at(&x)),
+            None if self.values.first == self.values.last => self.values.first.clone(),
+            None => self.rising.at(heap),
+        }
+    }
+
+    /// The first heap from `from` on at which the curve has left `band`, where it is at `from`.
+    pub fn first_outside(&self, band: &Interval, from: &Int, budget: &Budget) -> Result<Option<Int>> {
+        self.first_above(&if self.falls { -&band.first } else { band.last.clone() }, from, budget)
+    }
+
+    /// The first heap from `from` on at which a rising curve is above `level`.
+    #[inline]
+    pub fn first_above(&self, level: &Int, from: &Int, budget: &Budget) -> Result<Option<Int>> {
+        match &self.stages {
+            _ if *level >= self.values.last || *from > self.heaps.last => Ok(None),
+            _ if *level < self.values.first => Ok(Some(from.clone())),
+            Some(stages) => Ok(Some(threshold(stages, level + 1).max(from.clone()))),
+            None => first_true(&Interval::new(from.clone(), self.heaps.last.clone()), |heap| {
+                budget.spend(16 * heap.cost()).map(|()| self.rising.at(heap) > *level)
+            }),
+        }
+    }
+
+    /// The first heap at which a rising curve has the `value` that it has at `heap`.
+    #[inline]
+    pub fn level_start(&self, value: &Int, heap: &Int, budget: &Budget) -> Result<Int> {
+        match &self.stages {
+            _ if *value == self.values.first => Ok(self.heaps.first.clone()),
+            Some(stages) => Ok(threshold(stages, value.clone())),
+            None => {
+                let distances = Interval::new(Int::ONE, heap - &self.heaps.first);
+                let is_lower =
+                    |back: &Int| budget.spend(16 * heap.cost()).map(|()| self.rising.at(&(heap - back)) < *value);
+                Ok(first_true(&distances, is_lower)?.map_or(self.heaps.first.clone(), |back| heap - back + 1))
+            }
+        }
+    }
+}
+
+/// The least heap at which the stages reach a value that they do not start with.
+#[inline]
+fn threshold(stages: &[Stage], value: Int) -> Int {
+    stages.iter().rev().fold(value, |value, stage| match stage {
+        Stage::Affine { factor, offset, divisor } => value.scale(divisor, &(factor - offset - 1), factor),
+        Stage::Apply(function) => function.threshold(&value),
+    })
+}
+
+impl Stage {
+    #[inline]
+    fn at(&self, x: &Int) -> Int {
+        match self {
+            Stage::Affine { factor, offset, divisor } => x.scale(factor, offset, divisor),
+            Stage::Apply(function) => function.at(x),
+        }
+    }
+}
+
+fn stages(term: &Term) -> Option<Vec<Stage>> {
+    if let Some((dividend, by)) = term.as_quotient() {
+        let mut stages = stages(&dividend)?;
+        match stages.last_mut() {
+            Some(Stage::Affine { divisor, .. }) => *divisor = &*divisor * by,
+            _ => stages.push(Stage::Apply(Function::Quotient(by))),
+        }
+        return Some(stages);
+    }
+    let (atom, factor, rest) = term.summands().next().filter(|(_, factor, _)| **factor > 0)?;
+    let offset = rest.as_constant()?;
+    let mut stages = match atom {
+        Atom::Apply(function, inner) => stages(inner)?.into_iter().chain([Stage::Apply(function.clone())]).collect(),
+        Atom::Heap | Atom::Choice => Vec::new(),
+    };
+    if *factor != 1 || offset != 0 {
+        stages.push(Stage::Affine { factor: factor.clone(), offset, divisor: Int::ONE });
+    }
+    Some(stages)
+}

@@ -1,0 +1,25 @@
+//! Facts about a rule that hold at every position, derived from its syntax and never from samples.
+//!
+//! `symbolic` runs a rule on an unknown heap, which gives inequalities between [`Term`]s; `isolate`
+//! solves them for the heap that is left; `trend` bounds how a term can change; and `windows` cuts
+//! the heaps into pieces on which the moves are fixed, monotone windows. Whatever cannot be shown
+//! is left to a slower, general method.
+
+mod curve;
+mod isolate;
+mod piece;
+mod symbolic;
+mod targets;
+mod term;
+mod trend;
+mod windows;
+
+#[cfg(test)]
+mod tests;
+
+pub(crate) use curve::Curve;
+pub(crate) use piece::{Piece, Window};
+pub(crate) use targets::Candidates;
+pub(crate) use term::Term;
+pub(crate) use trend::Domain;
+pub(crate) use windows::Windows;

@@ -1,0 +1,193 @@
+//! Runs a one-heap rule on an unknown heap. Wherever the rule tests something, the run forks, and
+//! each path carries the inequalities that lead along it. Every function returns `None` for what
+//! cannot be said with [`Term`]s.
+
+mod conditions;
+mod values;
+
+use super::isolate::{Bounds, Facts, as_linear};
+use super::term::Term;
+use crate::base::Budget;
+use crate::number::Int;
+use crate::rules::syntax::{Expr, Form, Op};
+use crate::rules::{Rules, Value};
+use values::Symbol;
+
+/// Paths through one expression, and windows of one rule.
+const MOST_PATHS: usize = 64;
+/// Nodes visited in all: loops are tried in two ways, and helpers may recurse.
+const MOST_NODES: usize = 1 << 13;
+const DEEPEST_CALL: usize = 4;
+
+type Paths<T> = Vec<(Facts, T)>;
+
+/// The moves of a one-heap rule.
+#[derive(Debug, Default)]
+pub(super) struct Moves {
+    /// The heaps that can be left.
+    pub options: Vec<Bounds>,
+    /// Wherever one of these is not empty, evaluating the rule may fail.
+    pub faults: Vec<Bounds>,
+}
+
+pub(super) fn moves(rules: &Rules, budget: &Budget) -> Option<Moves> {
+    let mut run = Run { rules, budget, moves: Moves::default(), nodes: 0, calls: 0 };
+    for statement in rules.moves.iter().filter(|statement| statement.pattern.fits(None)) {
+        let place =
+            Place { scope: vec![Term::heap().into()], facts: Facts::default(), has_chosen: false, taken: false };
+        run.statement(&statement.body, &place)?;
+    }
+    Some(run.moves)
+}
+
+/// The heaps that meet a condition which cannot fail, as ranges with constant bounds.
+pub(super) fn solutions(condition: &Expr, rules: &Rules, budget: &Budget) -> Option<Vec<Bounds>> {
+    let mut run = Run { rules, budget, moves: Moves::default(), nodes: 0, calls: 0 };
+    let paths = run.test(condition, &[Term::choice().into()], &Facts::default().and(&Term::choice())?)?;
+    let cases =
+        paths.iter().filter(|(_, holds)| *holds).map(|(facts, _)| facts.isolate()).collect::<Option<Vec<_>>>()?;
+    run.moves.faults.is_empty().then(|| cases.concat())
+}
+
+struct Run<'a> {
+    rules: &'a Rules,
+    budget: &'a Budget,
+    moves: Moves,
+    nodes: usize,
+    calls: usize,
+}
+
+/// A point on one path through a statement.
+#[derive(Clone)]
+struct Place {
+    scope: Vec<Symbol>,
+    facts: Facts,
+    /// A loop's variable stands for the choice. There is room for only one.
+    has_chosen: bool,
+    /// Inside `take`: results are amounts.
+    taken: bool,
+}
+
+impl Place {
+    fn with(&self, facts: Facts, variable: Option<Symbol>) -> Place {
+        Place { scope: self.scope.iter().cloned().chain(variable).collect(), facts, ..*self }
+    }
+}
+
+impl Run<'_> {
+    /// An exhausted budget reads as "no shape" here; the caller's next step reports it.
+    fn count_node(&mut self) -> Option<()> {
+        self.nodes += 1;
+        self.budget.spend(256).ok().filter(|()| self.nodes <= MOST_NODES)
+    }
+
+    /// Records a fault wherever `term` is negative, and gives the facts of the path that goes on.
+    fn require(&mut self, term: &Term, facts: &Facts) -> Option<Option<Facts>> {
+        if let Some(failing) = facts.and(&(&-term - 1)) {
+            self.moves.faults.extend(failing.isolate()?);
+        }
+        (self.moves.faults.len() <= MOST_PATHS).then(|| facts.and(term))
+    }
+
+    fn statement(&mut self, expr: &Expr, place: &Place) -> Option<()> {
+        self.count_node()?;
+        let Place { scope, facts, .. } = place;
+        match expr.parts() {
+            (Op::For(pattern), [collection, body]) if pattern.form == Form::Single => {
+                let before = (self.moves.options.len(), self.moves.faults.len());
+                self.choose(collection, body, place).or_else(|| {
+                    self.moves.options.truncate(before.0);
+                    self.moves.faults.truncate(before.1);
+                    self.unroll(collection, body, place)
+                })
+            }
+            (Op::When, [condition, body]) => (self.test(condition, scope, facts)?.into_iter())
+                .filter(|(_, holds)| *holds)
+                .try_for_each(|(facts, _)| self.statement(body, &place.with(facts, None))),
+            (Op::Where(_), [value, body]) => (self.symbol(value, scope, facts)?.into_iter())
+                .try_for_each(|(facts, value)| self.statement(body, &place.with(facts, Some(value)))),
+            (Op::IfElse, [condition, if_true, if_false]) => (self.test(condition, scope, facts)?.into_iter())
+                .try_for_each(|(facts, holds)| {
+                    self.statement(if holds { if_true } else { if_false }, &place.with(facts, None))
+                }),
+            (Op::Take, [amount]) => self.statement(amount, &Place { taken: true, ..place.clone() }),
+            (Op::Set, items) => items.iter().try_for_each(|item| self.statement(item, place)),
+            _ => (self.symbol(expr, scope, facts)?.into_iter())
+                .try_for_each(|(facts, result)| self.leave(&result, &facts, place)),
+        }
+    }
+
+    /// Runs a loop once, with its variable as the choice.
+    fn choose(&mut self, collection: &Expr, body: &Expr, place: &Place) -> Option<()> {
+        if place.has_chosen {
+            return None;
+        }
+        for (facts, set) in self.symbol(collection, &place.scope, &place.facts)? {
+            for (facts, _) in self.membership(&Term::choice(), set.set()?, &facts)?.into_iter().filter(|(_, it)| *it) {
+                self.statement(body, &Place { has_chosen: true, ..place.with(facts, Some(Term::choice().into())) })?;
+            }
+        }
+        Some(())
+    }
+
+    /// Runs a short loop over constants once for each.
+    fn unroll(&mut self, collection: &Expr, body: &Expr, place: &Place) -> Option<()> {
+        let (constant, bound) = match collection.parts() {
+            (Op::UpTo, [constant, Expr { op: Op::Local(bound), .. }]) => (constant, Some(place.scope[*bound].whole()?)),
+            _ => (collection, None),
+        };
+        let Op::Const(constant) = &constant.op else { return None };
+        constant.members().ok()?.enumerate().try_for_each(|(count, member)| {
+            let (Value::Int(member), true) = (member, count < MOST_PATHS) else { return None };
+            let member = Term::from(member);
+            match bound.as_ref().map_or(Some(place.facts.clone()), |bound| place.facts.and(&(bound - &member))) {
+                Some(facts) => self.statement(body, &place.with(facts, Some(member.into()))),
+                None => Some(()),
+            }
+        })
+    }
+
+    /// Records the moves to `result`. From here on the choice is the heap that is left.
+    fn leave(&mut self, result: &Symbol, facts: &Facts, place: &Place) -> Option<()> {
+        let (left, heap) = (Term::choice(), Term::heap());
+        let named = if place.taken { &heap - &left } else { left.clone() };
+        let mut paths = if place.has_chosen {
+            let (slope, rest) = as_linear(&result.whole()?).filter(|(slope, _)| slope.abs() == Int::ONE)?;
+            vec![(facts.choosing(&(&named - &rest).times(&slope))?, true)]
+        } else {
+            self.membership(&named, &*result.as_set()?, facts)?
+        };
+        paths = paths
+            .into_iter()
+            .filter_map(|(facts, moves)| facts.and(&left).filter(|_| moves).map(|it| (it, true)))
+            .collect();
+        for legal in self.rules.legal.iter().filter(|legal| legal.pattern.fits(None)) {
+            paths = self.then(paths, |run, facts, _| run.test(&legal.body, &[left.clone().into()], &facts))?;
+            paths.retain(|(_, is_legal)| *is_legal);
+        }
+        for (facts, _) in paths {
+            self.moves.options.extend(facts.isolate()?);
+        }
+        (self.moves.options.len() <= MOST_PATHS).then_some(())
+    }
+
+    /// Continues each path.
+    fn then<A, B>(
+        &mut self,
+        paths: Paths<A>,
+        mut next: impl FnMut(&mut Self, Facts, A) -> Option<Paths<B>>,
+    ) -> Option<Paths<B>> {
+        let mut continued = Vec::new();
+        for (facts, value) in paths {
+            self.count_node()?;
+            continued.extend(next(self, facts, value)?);
+        }
+        (continued.len() <= MOST_PATHS).then_some(continued)
+    }
+}
+
+/// The paths on which `term ≥ 0` holds and fails.
+fn fork(term: &Term, facts: &Facts) -> Paths<bool> {
+    let branches = [(facts.and(term), true), (facts.and(&(&-term - 1)), false)];
+    branches.into_iter().filter_map(|(facts, holds)| Some((facts?, holds))).collect()
+}

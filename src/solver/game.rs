@@ -1,0 +1,198 @@
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use super::{Query, Solution, Summary, Table, TableRange, analysed, grounds, misere, normal, select, top_heap};
+use crate::base::{Budget, Error, Evidence, Result, Source};
+use crate::exact::Referee;
+use crate::number::{Int, Interval};
+use crate::rules::syntax::Form;
+use crate::rules::{Evaluator, MoveSet, Part, Position, Rules, Setting, Sum, typed};
+
+/// An impartial game: a rule with its parameters bound.
+///
+/// ```
+/// use grundy::{Budget, Evidence, Game, Winner};
+///
+/// let budget = Budget::default();
+/// let game = Game::builder("n -> n/k .. n-1").param("k", 3).build(&budget)?;
+/// let solution = game.solve(&[10u64.pow(18).into(), 12_345.into()], &budget)?;
+/// assert_eq!(solution.winner, Winner::First);
+/// assert_eq!(solution.evidence, Evidence::Proved);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Game {
+    rules: Rules,
+}
+
+/// A rule, and what is said about it outside its text.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct GameBuilder {
+    source: Source,
+    parameters: Vec<(String, Source)>,
+    misere: bool,
+}
+
+impl GameBuilder {
+    pub(crate) fn from_source(source: Source) -> Self {
+        GameBuilder { source, parameters: Vec::new(), misere: false }
+    }
+
+    /// Binds a parameter to a number, or to a constant expression such as `"{1, 3, 4}"`.
+    pub fn param(self, name: &str, value: impl Display) -> Self {
+        self.param_from(name, Source::new(Some(&format!("parameter {name}")), &value.to_string()))
+    }
+
+    pub(crate) fn param_from(mut self, name: &str, value: Source) -> Self {
+        self.parameters.push((name.into(), value));
+        self
+    }
+
+    /// Makes the player who cannot move the winner, as the statement `misere` does.
+    pub fn misere(mut self) -> Self {
+        self.misere = true;
+        self
+    }
+
+    /// Checks the rule, and works out its constants within the budget.
+    pub fn build(self, budget: &Budget) -> Result<Game> {
+        let mut setting = Setting { parameters: Vec::new(), misere: self.misere };
+        for (name, value) in self.parameters {
+            if setting.parameters.iter().any(|(earlier, _)| *earlier == name) {
+                return Err(Error::input(format!("the parameter `{name}` is given twice")).cure("keep one"));
+            }
+            setting.parameters.push((name, typed::value(&value, budget)?));
+        }
+        Rules::new(self.source, &setting, budget).map(|rules| Game { rules })
+    }
+}
+
+impl Game {
+    /// The game of a rule that needs no parameter to be given.
+    pub fn new(rule: &str) -> Result<Game> {
+        Game::builder(rule).build(&Budget::default())
+    }
+
+    /// Starts on a rule that has parameters, or is played misère.
+    pub fn builder(rule: &str) -> GameBuilder {
+        GameBuilder::from_source(Source::new(None, rule))
+    }
+
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Who wins the sum of the parts, their values, and a winning move.
+    ///
+    /// ```
+    /// use grundy::{Budget, Game, Position, Winner};
+    ///
+    /// let wythoff = Game::new("symmetric; (a, b) -> {(a-t, b), (a-t, b-t)} for t in 1..a")?;
+    /// let solution = wythoff.solve(&[[3, 5].into()], &Budget::default())?;
+    /// assert_eq!(solution.winner, Winner::Second);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn solve(&self, parts: &[Part], budget: &Budget) -> Result<Solution> {
+        self.solve_with(parts, &Query::default(), budget)
+    }
+
+    /// As [`Game::solve`], with a say in which moves are found.
+    pub fn solve_with(&self, typed: &[Part], query: &Query, budget: &Budget) -> Result<Solution> {
+        let evaluator = Evaluator::new(&self.rules, budget);
+        // Most sums are in play just as they are typed, and may be long.
+        let mut parts = std::borrow::Cow::Borrowed(typed);
+        for (index, Part { position, copies }) in typed.iter().enumerate() {
+            if *copies < 1 {
+                return Err(Error::input(format!("part {} has {copies} copies", index + 1)).cure("give 1 or more"));
+            }
+            let admitted = evaluator.admitted(position)?;
+            if admitted != *position {
+                parts.to_mut()[index].position = admitted;
+            }
+        }
+        let solve = if self.rules.misere { misere::solve } else { normal::solve };
+        let top = top_heap(parts.iter().map(|part| &part.position));
+        let mut solution = analysed(&evaluator, top, |context| solve(context, typed, &parts, query))?;
+        (solution.evidence, solution.reason) = grounds(&evaluator, solution.evidence, solution.reason);
+        Ok(solution)
+    }
+
+    /// What each legal move leaves, for up to a million moves.
+    ///
+    /// ```
+    /// let kayles = grundy::Game::new("0.77")?;
+    /// let moves = kayles.moves(&4.into(), &grundy::Budget::default())?;
+    /// let moves: Vec<String> = moves.iter().map(ToString::to_string).collect();
+    /// assert_eq!(moves, ["2", "3", "[1, 2]", "[2 of 1]"]);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn moves(&self, position: &Position, budget: &Budget) -> Result<Vec<Sum>> {
+        let (moves, _) = self.move_set(position, budget)?;
+        Game::listable(&moves).map(|()| moves.iter().collect())
+    }
+
+    pub(crate) fn listable(moves: &MoveSet) -> Result<()> {
+        select::check_listable(&moves.count())
+    }
+
+    pub(crate) fn move_set(&self, typed: &Position, budget: &Budget) -> Result<(MoveSet, (Evidence, String))> {
+        let evaluator = Evaluator::new(&self.rules, budget);
+        let position = evaluator.admitted(typed)?;
+        let moves = analysed(&evaluator, position.as_heap(), |context| Referee::new(context).moves(&position))?;
+        Ok((moves, grounds(&evaluator, Evidence::Computed, "The rule's moves, listed.".into())))
+    }
+
+    /// The values of the heaps in a range. For a game on tuples of a fixed length, each coordinate
+    /// spans the range, the last fastest.
+    ///
+    /// ```
+    /// let game = grundy::Game::new("take {1, 3, 4}")?;
+    /// let table = game.table(0..=7, &grundy::Budget::default())?;
+    /// let values: Vec<String> = table.iter().map(|entry| entry.to_string()).collect();
+    /// assert_eq!(values.join(" "), "0 1 0 1 2 3 2 0");
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn table(&self, range: RangeInclusive<u64>, budget: &Budget) -> Result<Table> {
+        let numbers = Interval::new((*range.start()).into(), (*range.end()).into());
+        self.table_of(&self.table_range(numbers, None, false)?, budget)
+    }
+
+    pub(crate) fn table_of(&self, range: &TableRange, budget: &Budget) -> Result<Table> {
+        Table::new(&self.rules, range, budget)
+    }
+
+    pub(crate) fn summary_of(&self, range: &TableRange, budget: &Budget) -> Result<Summary> {
+        Summary::new(&self.rules, range, budget)
+    }
+
+    /// The positions that a table of this game has, with tuples of `length` if that is given.
+    pub(crate) fn table_range(&self, numbers: Interval, length: Option<Int>, outcomes: bool) -> Result<TableRange> {
+        const LONGEST: usize = 64;
+        if numbers.is_empty() {
+            let (first, last) = (numbers.first.brief(), numbers.last.brief());
+            return Err(Error::input(format!("the table would run from {first} down to {last}")).cure("swap the two"));
+        }
+        let pattern = self.rules.main_pattern();
+        let refusal = |message: String| self.rules.source.error(pattern.span, message);
+        let length = match (length, pattern.form) {
+            (None, Form::Single) => None,
+            (None, Form::Fixed) => Some(pattern.names.len()),
+            (None, Form::Starred) => {
+                return Err(refusal("this game's tuples have any length".into()).cure("choose one, as in `--length 3`"));
+            }
+            (Some(length), _) => Some(length.saturating_u64().min(LONGEST as u64 + 1) as usize),
+        };
+        match length {
+            Some(..=LONGEST) | None if self.rules.patterns().any(|it| it.fits(length)) => {
+                Ok(TableRange { numbers, length, outcomes })
+            }
+            Some(..=LONGEST) | None => {
+                Err(refusal("no pattern fits tuples of that length".into()).cure("leave out `--length`"))
+            }
+            _ => {
+                Err(refusal(format!("a table's tuples have at most {LONGEST} numbers")).cure("solve single positions"))
+            }
+        }
+    }
+}

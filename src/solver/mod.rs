@@ -1,0 +1,47 @@
+//! Picks the cheapest sound way to answer within the budget, and puts values together into
+//! winners, moves and tables.
+
+mod choose;
+mod game;
+mod misere;
+mod normal;
+mod select;
+mod solution;
+mod table;
+
+#[cfg(test)]
+mod tests;
+
+pub use game::{Game, GameBuilder};
+pub use solution::{Move, Query, Solution, Winner};
+pub use table::{Entry, Table};
+pub(crate) use table::{Summary, TableRange};
+
+use crate::base::{Budget, Evidence, Result};
+use crate::exact::Context;
+use crate::number::Int;
+use crate::rules::{Evaluator, Position, Rules};
+use crate::shape::{Candidates, Windows};
+
+/// Does `work` with what analysis can tell about the rule, for the heaps up to `top`.
+fn analysed<T>(evaluator: &Evaluator, top: Option<&Int>, work: impl FnOnce(Context) -> Result<T>) -> Result<T> {
+    let (rules, budget): (&Rules, &Budget) = (evaluator.rules, evaluator.budget);
+    let windows = top.map(|top| Windows::of(rules, top, budget)).transpose()?.flatten();
+    work(Context { evaluator, windows: windows.as_ref(), candidates: &Candidates::of(rules, budget) })
+}
+
+/// The largest of the positions, if all are heaps.
+fn top_heap<'p>(positions: impl IntoIterator<Item = &'p Position>) -> Option<&'p Int> {
+    positions.into_iter().max().and_then(Position::as_heap)
+}
+
+/// How an answer is known, given how its method knows it.
+fn grounds(evaluator: &Evaluator, evidence: Evidence, reason: String) -> (Evidence, String) {
+    if !evaluator.in_doubt() {
+        return (evidence, reason);
+    }
+    (
+        Evidence::Conjectured,
+        format!("A number above 2^64 was taken for a prime, having passed the Baillie–PSW test. {reason}"),
+    )
+}

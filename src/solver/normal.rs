@@ -1,0 +1,189 @@
+//! Sums in normal play, by the Sprague–Grundy theorem, with or without a `win` rule.
+//!
+//! Under `win`, the first player wins at once if some part has a move that meets the condition, or
+//! if one part meets it already and another has a move. Otherwise nobody will leave such a chance,
+//! so the values of the game without those moves add as usual.
+
+use super::choose::{self, Chosen};
+use super::select::{Need, add_moves, passing};
+use super::solution::Detail;
+use super::{Query, Solution, top_heap};
+use crate::base::{Budget, ErrorKind, Evidence, Result};
+use crate::exact::{Context, Method, NimValue, Referee};
+use crate::number::{Int, IntSet, Interval};
+use crate::rules::{MoveSet, Part, Position, Prefer};
+
+pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Query) -> Result<Solution> {
+    let mut sum = Analysis::new(context, parts)?;
+    let is_decided = sum.is_decided_at_once()?;
+    let mut at_once = Solution::new(true, Evidence::Computed, "One move meets the `win` condition.".into());
+    if is_decided {
+        add_moves(
+            &mut at_once,
+            typed,
+            &Query { detail: query.detail.min(Detail::Move), prefer: None },
+            |index, need| sum.winning_moves(index, need),
+        )?;
+        if query.detail == Detail::Winner {
+            return Ok(at_once);
+        }
+    }
+
+    let positions: Vec<&Position> = parts.iter().map(|part| &part.position).collect();
+    let (method, values) = match choose::values(context, &positions, top_heap(positions.iter().copied()), true) {
+        Ok(found) => found,
+        Err(error) if is_decided && !error.is_bad_input() => {
+            let suffices =
+                query.detail == Detail::Move && query.prefer.is_none() && error.kind() != ErrorKind::Cancelled;
+            at_once.reason += " The values of the other heaps are out of reach, and do not matter.";
+            return if suffices { Ok(at_once) } else { Err(error.note("the first player wins at once")) };
+        }
+        Err(error) => return Err(error),
+    };
+    let odd_values =
+        parts.iter().zip(&values).filter(|(part, _)| part.copies.is_odd()).filter_map(|(_, it)| it.number());
+    let total = odd_values.fold(Int::ZERO, |total, value| total ^ value);
+    let mut solution = Solution::new(is_decided || !total.is_zero(), method.evidence(), method.reason());
+    solution.value = (!is_decided).then(|| total.clone());
+    sum.valued = Some(Valued { method, values, total });
+    add_moves(&mut solution, typed, query, |index, need| sum.winning_moves(index, need))?;
+    solution.values = sum.valued.map(|valued| valued.values);
+    Ok(solution)
+}
+
+struct Analysis<'a, 'p> {
+    budget: &'a Budget,
+    referee: Referee<'a>,
+    parts: &'p [Part],
+    /// The parts that meet the `win` condition, and those one move away from it.
+    meeting: Flags,
+    threatening: Flags,
+    valued: Option<Valued<'a>>,
+}
+
+struct Valued<'a> {
+    method: Chosen<'a>,
+    values: Vec<NimValue>,
+    /// The nim-sum of the parts that have a number.
+    total: Int,
+}
+
+/// Which parts have some property, and how many copies of them there are in all.
+#[derive(Default)]
+struct Flags {
+    each: Vec<bool>,
+    copies: u64,
+}
+
+impl Flags {
+    fn push(&mut self, flag: bool, part: &Part) {
+        self.each.push(flag);
+        self.copies += u64::from(flag) * part.copies.saturating_u64().min(2);
+    }
+
+    fn at(&self, index: usize) -> bool {
+        self.each.get(index) == Some(&true)
+    }
+
+    /// Whether one has it besides the copy that is moved in.
+    fn besides(&self, index: usize) -> bool {
+        self.copies > u64::from(self.at(index))
+    }
+}
+
+impl<'a, 'p> Analysis<'a, 'p> {
+    fn new(context: Context<'a>, parts: &'p [Part]) -> Result<Self> {
+        let (mut referee, mut meeting, mut threatening) = (Referee::new(context), Flags::default(), Flags::default());
+        for part in parts.iter().filter(|_| !context.rules().win.is_empty()) {
+            meeting.push(referee.targets.is_met_by(&part.position)?, part);
+            threatening.push(referee.immediate_win(&part.position)?.is_some(), part);
+        }
+        Ok(Analysis { budget: context.budget(), referee, parts, meeting, threatening, valued: None })
+    }
+
+    fn is_decided_at_once(&mut self) -> Result<bool> {
+        for (_, part) in self.parts.iter().enumerate().filter(|(index, _)| self.meeting.besides(*index)) {
+            if self.referee.some_move(&part.position)?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(self.threatening.copies > 0)
+    }
+
+    /// Without the values, only the moves that win at once.
+    fn winning_moves(&mut self, index: usize, need: Need) -> Result<MoveSet> {
+        let position = &self.parts[index].position;
+        let one = |found: Option<_>| found.map(MoveSet::from).unwrap_or_default();
+        let is_threatening = self.threatening.at(index);
+        match (self.meeting.besides(index), need) {
+            (true, Need::Any) => return self.referee.some_move(position).map(one),
+            (true, _) => return self.referee.moves(position),
+            (false, Need::Any) if is_threatening => return self.referee.immediate_win(position).map(one),
+            _ => {}
+        }
+        let wanted = self.valued.as_ref().filter(|_| !self.threatening.besides(index)).and_then(|valued| {
+            let own = valued.values[index].number();
+            // No move keeps a value, so none mends a nim-sum of 0.
+            (own.is_none() || !valued.total.is_zero()).then(|| &valued.total ^ own.unwrap_or(&Int::ZERO))
+        });
+        if wanted.is_none() && !is_threatening {
+            return Ok(MoveSet::default());
+        }
+        let mut moves = self.referee.moves(position)?;
+        let immediate = if is_threatening { self.immediate_wins(&moves, need)? } else { MoveSet::default() };
+        let (Some(wanted), Some(valued)) = (wanted, &mut self.valued) else { return Ok(immediate) };
+        // Slower wins matter only where they could be preferred.
+        if let (Need::Best(prefer), Some(first), Some(last)) = (need, immediate.heaps.first(), moves.heaps.last()) {
+            let better = match prefer {
+                Prefer::Smallest => Interval::new(Int::ZERO, first - 1),
+                Prefer::Largest => Interval::new(immediate.heaps.last().unwrap_or(first) + 1, last.clone()),
+            };
+            moves.heaps = moves.heaps.intersection(&better.into());
+        }
+        Ok(immediate.union(moves_worth(&mut *valued.method, &moves, &wanted, need, self.budget)?))
+    }
+
+    fn immediate_wins(&mut self, moves: &MoveSet, need: Need) -> Result<MoveSet> {
+        let (targets, mut heaps, mut others) = (&mut self.referee.targets, Vec::new(), Vec::new());
+        for options in moves.heaps.intervals() {
+            match need {
+                Need::All => heaps.extend_from_slice(targets.all_in(options)?.intervals()),
+                Need::Best(Prefer::Smallest) => heaps.extend(targets.first_in(options)?.map(Interval::point)),
+                _ => heaps.extend(targets.last_in(options)?.map(Interval::point)),
+            }
+        }
+        for sum in &moves.others {
+            if targets.is_met_in(sum)? {
+                others.push(sum.clone());
+            }
+        }
+        Ok(MoveSet { heaps: heaps.into_iter().collect(), others })
+    }
+}
+
+/// The needed moves among those that leave the value `wanted`.
+pub(super) fn moves_worth(
+    method: &mut dyn Method,
+    moves: &MoveSet,
+    wanted: &Int,
+    need: Need,
+    budget: &Budget,
+) -> Result<MoveSet> {
+    let inverted = moves.heaps.intervals().iter().map(|options| method.heaps_worth(wanted, options));
+    if let (Some(found), true) =
+        (inverted.collect::<Result<Option<Vec<IntSet>>>>()?, moves.others.is_empty() && !moves.heaps.is_empty())
+    {
+        return Ok(found.iter().flat_map(IntSet::intervals).cloned().collect::<IntSet>().into());
+    }
+    passing(moves, need, budget, |parts| {
+        let mut total = Int::ZERO;
+        for part in parts {
+            match method.value(&part.position)? {
+                NimValue::Number(value) if part.copies.is_odd() => total ^= &value,
+                NimValue::Number(_) => {}
+                NimValue::Win => return Ok(false),
+            }
+        }
+        Ok(total == *wanted)
+    })
+}

@@ -1,0 +1,135 @@
+//! The question that `solve` is asked, and its answer.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::base::Evidence;
+use crate::exact::NimValue;
+use crate::number::Int;
+use crate::rules::{Position, Prefer, Sum};
+
+/// What to find besides the winner and the values. The default is any one winning move.
+///
+/// ```
+/// use grundy::{Budget, Game, Prefer, Query};
+///
+/// let game = Game::new("take {2, 5, 6}")?;
+/// let query = Query::default().prefer(Prefer::Smallest).count_moves();
+/// let solution = game.solve_with(&[11.into(), 13.into(), 4.into()], &query, &Budget::default())?;
+/// assert_eq!(solution.winning_move.unwrap().to.to_string(), "6");
+/// assert_eq!(solution.winning_moves.unwrap(), 4);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Query {
+    pub(super) prefer: Option<Prefer>,
+    pub(super) detail: Detail,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Detail {
+    Winner,
+    #[default]
+    Move,
+    Count,
+    All,
+}
+
+impl Query {
+    /// Picks among the winning moves of the first part that has one.
+    #[must_use]
+    pub fn prefer(self, prefer: Prefer) -> Query {
+        Query { prefer: Some(prefer), ..self }
+    }
+
+    /// Also counts the winning moves.
+    #[must_use]
+    pub fn count_moves(self) -> Query {
+        Query { detail: self.detail.max(Detail::Count), ..self }
+    }
+
+    /// Also counts and lists the winning moves, up to a million of them.
+    #[must_use]
+    pub fn all_moves(self) -> Query {
+        Query { detail: Detail::All, ..self }
+    }
+
+    /// Looks for no move, and for no values that the winner does not depend on.
+    pub(crate) fn winner_only() -> Query {
+        Query { prefer: None, detail: Detail::Winner }
+    }
+}
+
+/// Who wins with perfect play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Winner {
+    /// The player to move.
+    First,
+    /// The other player.
+    Second,
+}
+
+/// A move in a sum.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Move {
+    /// Which part of the sum is moved in, counting from 1.
+    pub heap: usize,
+    /// That part's position, as it was given.
+    pub from: Position,
+    /// What one copy of it becomes.
+    pub to: Sum,
+}
+
+/// The answer for a sum of positions.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Solution {
+    /// Who wins.
+    pub winner: Winner,
+    /// The nim-sum of the parts; `None` in misère play, and where a `win` rule decides at once.
+    pub value: Option<Int>,
+    /// The value of each part, whatever its copies; `None` in misère play, and where the sum is
+    /// decided at once but the values are out of reach.
+    pub values: Option<Vec<NimValue>>,
+    /// A winning move on the first part that has one.
+    #[serde(rename = "move")]
+    pub winning_move: Option<Move>,
+    /// How many moves win, if that was asked. Copies count separately.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub winning_moves: Option<Int>,
+    /// Every winning move, if that was asked. Copies of a part are listed once.
+    #[serde(rename = "moves", skip_serializing_if = "Option::is_none")]
+    pub all_moves: Option<Vec<Move>>,
+    /// How the answer is known.
+    pub evidence: Evidence,
+    /// The method or theorem, in a sentence or two.
+    pub reason: String,
+}
+
+impl Solution {
+    pub(super) fn new(first_wins: bool, evidence: Evidence, reason: String) -> Solution {
+        let winner = if first_wins { Winner::First } else { Winner::Second };
+        Solution {
+            winner,
+            value: None,
+            values: None,
+            winning_move: None,
+            winning_moves: None,
+            all_moves: None,
+            evidence,
+            reason,
+        }
+    }
+}
+
+impl fmt::Display for Winner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Winner::First => "first",
+            Winner::Second => "second",
+        })
+    }
+}
