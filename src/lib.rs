@@ -43,6 +43,9 @@ pub mod commands;
 #[doc(hidden)]
 pub mod cli;
 
+#[cfg(test)]
+mod properties;
+
 pub use base::{Budget, Canceller, Error, ErrorKind, Evidence};
 pub use exact::NimValue;
 pub use number::Int;

@@ -10,6 +10,9 @@ use crate::shape::Windows;
 /// Below this heap the compiled rule is quick however it is spelt.
 const WINDOWS_FROM: i64 = 1 << 8;
 
+/// The steps spent on the remaining moves of a position that is won at once. There may be 10^18.
+const FAULT_CHECK: u64 = 1 << 14;
+
 pub(crate) struct Referee<'a> {
     pub mover: Mover<'a>,
     pub targets: Targets<'a>,
@@ -73,7 +76,12 @@ impl<'a> Referee<'a> {
     pub fn immediate_win(&mut self, from: &Position) -> Result<Option<Sum>> {
         let mut sink = FirstWin { targets: &mut self.targets, found: None };
         finished(self.mover.each_move_from(from, &mut sink))?;
-        Ok(sink.found)
+        let (found, budget) = (sink.found, self.mover.budget);
+        if found.is_some() {
+            // The win is certain, but a fault in the other moves should not depend on their order.
+            budget.attempt(FAULT_CHECK, || finished(self.mover.each_move_from(from, &mut |_| Ok(()))))?;
+        }
+        Ok(found)
     }
 }
 

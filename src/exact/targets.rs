@@ -1,24 +1,29 @@
 //! Finds the positions that meet a rule's `win` condition: its targets.
 
+use std::collections::BTreeMap;
+
 use crate::base::Result;
 use crate::number::{Int, IntSet, Interval, first_true};
 use crate::rules::compile::{Conditions, Words};
 use crate::rules::{Evaluator, Position, Sum};
 use crate::shape::Candidates;
 
+/// Neighbouring heaps ask about much the same stretch, so a short memory serves.
+const MOST_REMEMBERED: usize = 1 << 10;
+
 pub(crate) struct Targets<'a> {
     evaluator: &'a Evaluator<'a>,
     conditions: Conditions<'a>,
     candidates: &'a Candidates,
-    /// The last stretch of heaps found to hold no target. Neighbouring heaps ask about much the same.
-    clear: Interval,
+    /// Stretches known to hold no target, as the last heap of each by its first. They never touch.
+    clear: BTreeMap<Int, Int>,
 }
 
 impl<'a> Targets<'a> {
     pub fn new(context: super::Context<'a>) -> Self {
         let (evaluator, candidates) = (context.evaluator, context.candidates);
         let conditions = Conditions::new(&evaluator.rules.win, evaluator);
-        Targets { evaluator, conditions, candidates, clear: Interval::new(Int::ONE, Int::ZERO) }
+        Targets { evaluator, conditions, candidates, clear: BTreeMap::new() }
     }
 
     pub fn is_met_by(&mut self, position: &Position) -> Result<bool> {
@@ -42,22 +47,48 @@ impl<'a> Targets<'a> {
         if heaps.first == heaps.last {
             return Ok(self.is_met_by(&Position::Heap(heaps.last.clone()))?.then(|| heaps.last.clone()));
         }
-        let mut heap = heaps.last.clone();
-        while heap >= heaps.first {
-            self.evaluator.budget.spend(4 * heap.cost())?;
-            if self.clear.contains(&heap) {
-                heap = &self.clear.first - 1;
+        let mut rest = heaps.clone();
+        while !rest.is_empty() {
+            self.evaluator.budget.spend(8 * rest.last.cost())?;
+            let known = self.clear.range(..=&rest.last).next_back();
+            if let Some((first, _)) = known.filter(|(_, last)| **last >= rest.last) {
+                rest.last = first - 1;
                 continue;
             }
-            heap = self.candidates.last_up_to(&heap, &self.evaluator.primes)?.unwrap_or(Int::new(-1));
-            if heap < heaps.first || self.is_met_by(&Position::Heap(heap.clone()))? {
-                break;
+            let unknown =
+                Interval::new(known.map_or(Int::ZERO, |(_, last)| last + 1).max(rest.first.clone()), rest.last);
+            let target = self.scan(&unknown)?;
+            self.remember(Interval::new(target.as_ref().map_or(unknown.first.clone(), |it| it + 1), unknown.last));
+            if target.is_some() {
+                return Ok(target);
             }
-            heap = heap - 1;
+            rest.last = unknown.first - 1;
         }
-        let last = if self.clear.contains(&heaps.last) { &self.clear.last } else { &heaps.last };
-        self.clear = Interval::new(&heap + 1, last.clone());
-        Ok(Some(heap).filter(|heap| *heap >= heaps.first))
+        Ok(None)
+    }
+
+    fn scan(&mut self, heaps: &Interval) -> Result<Option<Int>> {
+        let mut rest = heaps.clone();
+        while let Some(candidate) = self.candidates.last_in(&rest, &self.evaluator.primes)? {
+            self.evaluator.budget.spend(8 * candidate.cost())?;
+            if self.is_met_by(&Position::Heap(candidate.clone()))? {
+                return Ok(Some(candidate));
+            }
+            rest.last = candidate - 1;
+        }
+        Ok(None)
+    }
+
+    /// Adds a stretch that overlaps none that is known.
+    fn remember(&mut self, stretch: Interval) {
+        if self.clear.len() >= MOST_REMEMBERED {
+            self.clear.clear();
+        }
+        if !stretch.is_empty() {
+            let last = self.clear.remove(&(&stretch.last + 1)).unwrap_or(stretch.last);
+            let below = self.clear.range(..&stretch.first).next_back().filter(|(_, last)| *last + 1 == stretch.first);
+            self.clear.insert(below.map_or(stretch.first.clone(), |(first, _)| first.clone()), last);
+        }
     }
 
     pub fn first_in(&mut self, heaps: &Interval) -> Result<Option<Int>> {

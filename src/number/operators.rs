@@ -50,18 +50,8 @@ impl Int {
     /// `(self * factor + offset) // divisor`, for a positive divisor. The product may pass a word at no cost.
     #[inline]
     pub(crate) fn scale(&self, factor: &Int, offset: &Int, divisor: &Int) -> Int {
-        if let (Some(x), Some(a), Some(b), Some(d)) = (self.word(), factor.word(), offset.word(), divisor.word()) {
-            let wide = i128::from(x) * i128::from(a) + i128::from(b);
-            match i64::try_from(wide) {
-                Ok(narrow) => return Int::new(if d == 1 { narrow } else { narrow.div_euclid(d) }),
-                Err(_) => {
-                    if let Ok(quotient) = i64::try_from(wide.div_euclid(d.into())) {
-                        return Int::new(quotient);
-                    }
-                }
-            }
-        }
-        (self * factor + offset).div_floor(divisor)
+        let on_words = || word::scale(self.word()?, factor.word()?, offset.word()?, divisor.word()?);
+        on_words().map_or_else(|| (self * factor + offset).div_floor(divisor), Int::new)
     }
 
     pub(crate) fn abs(&self) -> Int {

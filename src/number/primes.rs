@@ -34,7 +34,7 @@ impl<'a> Primes<'a> {
     pub fn is_prime(&self, number: &Int) -> Result<bool> {
         if let Some(number) = number.to_u64() {
             self.budget.spend(16)?;
-            return Ok(is_prime64(number));
+            return Ok(!has_tiny_factor(number) && is_prime64(number));
         }
         if number.is_negative() || small_factor(number).is_some() {
             return Ok(false);
@@ -134,6 +134,13 @@ impl<'a> Primes<'a> {
         }
         Ok(primes)
     }
+}
+
+/// Division by a constant is a multiplication, and these spare seven numbers in eight the real test.
+fn has_tiny_factor(number: u64) -> bool {
+    const TINY: [u64; 25] =
+        [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71, 73, 79, 83, 89, 97];
+    number > 97 && TINY.iter().any(|prime| number.is_multiple_of(*prime))
 }
 
 fn small_factor(number: &Int) -> Option<Int> {

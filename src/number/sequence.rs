@@ -1,6 +1,6 @@
 use std::iter::successors;
 
-use super::{Int, Primes, roots};
+use super::{Int, Interval, Primes, roots};
 use crate::base::Result;
 
 /// An endless, ascending sequence of positive numbers.
@@ -20,29 +20,28 @@ impl Sequence {
     pub fn contains(&self, number: &Int, primes: &Primes) -> Result<bool> {
         match self {
             Sequence::Primes => primes.is_prime(number),
-            _ => Ok(self.last_up_to(number, primes)?.as_ref() == Some(number)),
+            _ => Ok(self.last_in(&Interval::point(number.clone()), primes)?.is_some()),
         }
     }
 
-    pub fn last_up_to(&self, bound: &Int, primes: &Primes) -> Result<Option<Int>> {
+    pub fn last_in(&self, within: &Interval, primes: &Primes) -> Result<Option<Int>> {
+        let bound = &within.last;
         if *bound < 1 {
             return Ok(None);
         }
         primes.budget().spend(4 * bound.cost())?;
-        Ok(match self {
+        let last = match self {
             Sequence::Primes => {
-                let mut candidate = bound.clone();
-                while candidate > 1 && !primes.is_prime(&candidate)? {
-                    candidate = candidate - 1;
-                }
-                Some(candidate).filter(|prime| *prime > 1)
+                let prime = |candidate| primes.is_prime(&candidate).map(|it| it.then_some(candidate)).transpose();
+                within.iter().rev().take_while(|candidate| *candidate > 1).find_map(prime).transpose()?
             }
             Sequence::Squares => Some(roots::root(bound, 2).pow(2)),
             Sequence::Cubes => Some(roots::root(bound, 3).pow(3)),
             Sequence::Triangular => Some(triangle(&(roots::root(&(bound * 8 + 1), 2) - 1).shr(1))),
             Sequence::Powers(base) => Some(base.checked_pow(&roots::log(bound, base), primes.budget())?),
             Sequence::Fibonacci | Sequence::Factorials => self.up_to(bound, primes)?.pop(),
-        })
+        };
+        Ok(last.filter(|last| *last >= within.first))
     }
 
     pub fn up_to(&self, bound: &Int, primes: &Primes) -> Result<Vec<Int>> {

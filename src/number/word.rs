@@ -13,6 +13,17 @@ pub(crate) fn mod_floor(a: i64, b: i64) -> Option<i64> {
     Some(if rest != 0 && (rest < 0) != (b < 0) { rest + b } else { rest })
 }
 
+/// `(x * factor + offset) // divisor`, for a positive divisor.
+#[inline]
+pub(crate) fn scale(x: i64, factor: i64, offset: i64, divisor: i64) -> Option<i64> {
+    let wide = i128::from(x) * i128::from(factor) + i128::from(offset);
+    match i64::try_from(wide) {
+        Ok(narrow) if divisor == 1 => Some(narrow),
+        Ok(narrow) => Some(narrow.div_euclid(divisor)),
+        Err(_) => wide.div_euclid(divisor.into()).try_into().ok(),
+    }
+}
+
 #[inline]
 pub(crate) fn shl(a: i64, by: i64) -> Option<i64> {
     let shifted = a.checked_shl(by.try_into().ok()?)?;

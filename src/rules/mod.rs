@@ -14,9 +14,6 @@ pub(crate) mod syntax;
 pub(crate) mod typed;
 mod value;
 
-#[cfg(test)]
-mod tests;
-
 pub(crate) use code::Code;
 pub(crate) use eval::{Builtin, Evaluator, Flow, Found, Halt, finished};
 pub use move_set::Prefer;
@@ -81,6 +78,12 @@ impl Rules {
                 op => matches!(op, Op::Sum),
             })
         })
+    }
+
+    /// Whether each heap is legal, and in play just as it is typed.
+    pub fn admits_every_heap(&self) -> bool {
+        let fits = |statement: &Statement| statement.pattern.fits(None);
+        self.moves.iter().any(fits) && !self.start.iter().chain(&self.legal).any(fits)
     }
 
     /// The pattern that a table ranges over unless it is told otherwise.

@@ -2,7 +2,7 @@
 
 use super::term::{Atom, Function, Term};
 use crate::base::{Budget, Result};
-use crate::number::{Int, Interval, first_true};
+use crate::number::{Int, Interval, first_true, word};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Curve {
@@ -49,6 +49,16 @@ impl Curve {
             None if self.values.first == self.values.last => self.values.first.clone(),
             None => self.rising.at(heap),
         }
+    }
+
+    /// For a rising curve, its value at `heap` and the first heap that has it, all on machine words.
+    /// `None` on the curve's first level, and wherever words or stages do not suffice.
+    #[inline]
+    pub fn level_of_word(&self, heap: i64) -> Option<(i64, i64)> {
+        let stages = self.stages.as_deref()?;
+        let value =
+            stages.iter().try_fold(heap, |x, stage| stage.at_word(x)).filter(|value| self.values.first < *value)?;
+        Some((value, stages.iter().rev().try_fold(value, |value, stage| stage.threshold_word(value))?))
     }
 
     /// The first heap from `from` on at which the curve has left `band`, where it is at `from`.
@@ -102,6 +112,29 @@ impl Stage {
             Stage::Apply(function) => function.at(x),
         }
     }
+
+    #[inline]
+    fn at_word(&self, x: i64) -> Option<i64> {
+        match self {
+            Stage::Affine { factor, offset, divisor } => {
+                word::scale(x, factor.word()?, offset.word()?, divisor.word()?)
+            }
+            Stage::Apply(Function::Root(degree)) => word::root(x, (*degree).into()),
+            Stage::Apply(function) => function.at(&Int::new(x)).word(),
+        }
+    }
+
+    #[inline]
+    fn threshold_word(&self, value: i64) -> Option<i64> {
+        match self {
+            Stage::Affine { factor, offset, divisor } => {
+                let rounding = (factor.word()? - 1).checked_sub(offset.word()?)?;
+                word::scale(value, divisor.word()?, rounding, factor.word()?)
+            }
+            Stage::Apply(Function::Root(degree)) => value.checked_pow(*degree),
+            Stage::Apply(function) => function.threshold(&Int::new(value)).word(),
+        }
+    }
 }
 
 fn stages(term: &Term) -> Option<Vec<Stage>> {
@@ -109,7 +142,7 @@ fn stages(term: &Term) -> Option<Vec<Stage>> {
         let mut stages = stages(&dividend)?;
         match stages.last_mut() {
             Some(Stage::Affine { divisor, .. }) => *divisor = &*divisor * by,
-            _ => stages.push(Stage::Apply(Function::Quotient(by))),
+            _ => stages.push(Stage::Affine { factor: Int::ONE, offset: Int::ZERO, divisor: by }),
         }
         return Some(stages);
     }

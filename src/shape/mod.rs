@@ -14,9 +14,6 @@ mod term;
 mod trend;
 mod windows;
 
-#[cfg(test)]
-mod tests;
-
 pub(crate) use curve::Curve;
 pub(crate) use piece::{Piece, Window};
 pub(crate) use targets::Candidates;

@@ -3,7 +3,7 @@
 use super::symbolic;
 use super::term::Term;
 use crate::base::{Budget, Result};
-use crate::number::{Int, IntSet, Primes, Sequence};
+use crate::number::{Int, IntSet, Interval, Primes, Sequence};
 use crate::rules::syntax::{Binary, Comparison, Expr, Op};
 use crate::rules::{Builtin, Endless, Rules, Value};
 
@@ -47,25 +47,26 @@ impl Candidates {
         }
     }
 
-    /// A heap up to `bound` above which there is no candidate, or `None` if there is none at all.
-    pub fn last_up_to(&self, bound: &Int, primes: &Primes) -> Result<Option<Int>> {
+    /// A heap of `within` above which it has no candidate, or `None` if it has none at all.
+    pub fn last_in(&self, within: &Interval, primes: &Primes) -> Result<Option<Int>> {
+        let bound = &within.last;
         let last = match self {
             Candidates::Everywhere => Some(bound.clone()),
             Candidates::Range(first, last) => {
                 Some(last.as_ref().unwrap_or(bound).min(bound).clone()).filter(|it| it >= first)
             }
             Candidates::Listed(set) => set.last_up_to(bound).cloned(),
-            Candidates::Sequence(sequence) => sequence.last_up_to(bound, primes)?,
+            Candidates::Sequence(sequence) => sequence.last_in(within, primes)?,
             Candidates::Residue { modulus, residue } => Some(bound - (bound - residue).mod_floor(modulus)),
             Candidates::AnyOf(sets) => {
-                sets.iter().try_fold(None, |last, set| set.last_up_to(bound, primes).map(|it| it.max(last)))?
+                sets.iter().try_fold(None, |last, set| set.last_in(within, primes).map(|it| it.max(last)))?
             }
             Candidates::AllOf(sets) => sets.iter().try_fold(Some(bound.clone()), |last, set| match last {
-                Some(last) => set.last_up_to(&last, primes),
+                Some(last) => set.last_in(&Interval::new(within.first.clone(), last), primes),
                 None => Ok(None),
             })?,
         };
-        Ok(last.filter(|last| !last.is_negative()))
+        Ok(last.filter(|last| *last >= within.first))
     }
 }
 

@@ -102,9 +102,13 @@ impl Game {
         let evaluator = Evaluator::new(&self.rules, budget);
         // Most sums are in play just as they are typed, and may be long.
         let mut parts = std::borrow::Cow::Borrowed(typed);
+        let admits_heaps = self.rules.admits_every_heap();
         for (index, Part { position, copies }) in typed.iter().enumerate() {
             if *copies < 1 {
                 return Err(Error::input(format!("part {} has {copies} copies", index + 1)).cure("give 1 or more"));
+            }
+            if admits_heaps && position.as_heap().is_some_and(|heap| !heap.is_negative()) {
+                continue;
             }
             let admitted = evaluator.admitted(position)?;
             if admitted != *position {

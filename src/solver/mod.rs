@@ -9,9 +9,6 @@ mod select;
 mod solution;
 mod table;
 
-#[cfg(test)]
-mod tests;
-
 pub use game::{Game, GameBuilder};
 pub use solution::{Move, Query, Solution, Winner};
 pub use table::{Entry, Table};
@@ -32,7 +29,7 @@ fn analysed<T>(evaluator: &Evaluator, top: Option<&Int>, work: impl FnOnce(Conte
 
 /// The largest of the positions, if all are heaps.
 fn top_heap<'p>(positions: impl IntoIterator<Item = &'p Position>) -> Option<&'p Int> {
-    positions.into_iter().max().and_then(Position::as_heap)
+    positions.into_iter().try_fold(None, |top, position| Some(top.max(Some(position.as_heap()?)))).flatten()
 }
 
 /// How an answer is known, given how its method knows it.

@@ -90,7 +90,7 @@ impl TableRange {
         let evaluator = Evaluator::new(rules, budget);
         let is_started = rules.start.iter().any(|start| start.pattern.fits(self.length));
         let top = (self.length.is_none() && !is_started).then_some(&self.numbers.last);
-        let (total, is_as_typed) = (self.count(), top.is_some() && rules.legal.is_empty());
+        let (total, is_as_typed) = (self.count(), self.length.is_none() && rules.admits_every_heap());
         analysed(&evaluator, top, |context| {
             let (mut referee, mut method) = (Referee::new(context), self.method(context, top, use_laws)?);
             for (typed, done) in self.positions().zip(0..) {

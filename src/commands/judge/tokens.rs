@@ -27,15 +27,32 @@ impl<'a> Tokens<'a> {
     }
 
     fn word(&mut self) -> &'a str {
-        // Digits first, a byte at a time: that is nearly all of any input.
-        let digits = self.rest.bytes().take_while(u8::is_ascii_digit).count();
-        let length = digits + self.rest[digits..].find(char::is_whitespace).unwrap_or(self.rest.len() - digits);
-        let (start, word) = (self.input.text.len() - self.rest.len(), &self.rest[..length]);
-        (self.last, self.rest) = (Span { start, end: start + length }, self.rest[length..].trim_start());
+        self.take(self.rest.find(char::is_whitespace).unwrap_or(self.rest.len()))
+    }
+
+    #[inline]
+    fn take(&mut self, length: usize) -> &'a str {
+        let (start, (word, rest)) = (self.input.text.len() - self.rest.len(), self.rest.split_at(length));
+        (self.last, self.rest) = (Span { start, end: start + length }, rest.trim_start());
         word
     }
 
+    /// A number that fits in a word and ends at a space or a line end, in one pass: nearly all of any input.
+    #[inline]
+    fn short_number(&mut self) -> Option<Int> {
+        let (mut number, mut length, bytes) = (0, 0, self.rest.as_bytes());
+        while let Some(digit @ b'0'..=b'9') = bytes.get(length).filter(|_| length < 19) {
+            (number, length) = (10 * number + u64::from(digit - b'0'), length + 1);
+        }
+        bytes.get(length).filter(|next| next.is_ascii_whitespace())?;
+        self.take(length);
+        Some(number.into())
+    }
+
     pub fn number(&mut self, what: impl std::fmt::Display) -> Result<Int> {
+        if let Some(number) = self.short_number() {
+            return Ok(number);
+        }
         if self.is_exhausted() {
             return Err(self.fault(format!("the input ends before {what}")).cure("check that all of it was copied"));
         }

@@ -42,9 +42,9 @@ impl Law for Barrier<'_> {
     fn heaps_worth(&mut self, value: &Int, within: &Interval) -> Result<IntSet> {
         let (mut found, mut rest) = (Vec::new(), within.clone());
         while !rest.is_empty() {
-            let origin = self.origin(&rest.first)?;
-            let last = self.targets.first_in(&rest)?.unwrap_or(rest.last.clone());
-            let quiet = Interval::new(rest.first.max(origin.clone()), last);
+            let reachable = Interval::new((&rest.first).max(&self.takes.floor).clone(), rest.last.clone());
+            let origin = self.origin(&reachable.first)?;
+            let quiet = Interval::new(rest.first, self.targets.first_in(&reachable)?.unwrap_or(reachable.last));
             found.extend(self.takes.heaps_worth(value, &origin, &quiet, self.budget)?);
             rest.first = quiet.last + &self.takes.most + 1;
         }

@@ -8,6 +8,8 @@
 //! The argument needs only one heap, the anchor, at which that invariant holds. So a rule may do
 //! anything on the first few heaps: they are searched, and the invariant is checked on the result.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use super::Law;
 use crate::base::{Budget, Result};
 use crate::exact::{Context, Method, NimValue, Searched};
@@ -58,6 +60,23 @@ impl Segment {
             term,
             grows_at_start: false,
         }))
+    }
+
+    /// The recurrence on machine words, through the levels of f that start above `floor`. It ends
+    /// with the value, or with a heap of that value which needs more care.
+    fn descend(&self, mut heap: i64, floor: i64, budget: &Budget) -> Result<ControlFlow<i64, i64>> {
+        while heap > floor
+            && let Some((cap, start)) = self.cap.level_of_word(heap)
+            && start > floor
+        {
+            budget.spend(4)?;
+            let height = if heap - start > cap { (heap - start) % (cap + 1) } else { heap - start };
+            if height == 0 {
+                return Ok(Break(cap));
+            }
+            heap = start + height - cap - 1;
+        }
+        Ok(Continue(heap))
     }
 }
 
@@ -165,6 +184,16 @@ impl Law for Levine<'_> {
         let (anchor, mut heap) = (self.anchor(), heap.clone());
         while let Some(segment) = self.segment(&heap).filter(|_| heap > anchor) {
             self.budget.spend(8 * heap.cost())?;
+            if let (Some(word), Some(floor)) = (heap.word(), (&segment.heaps.first).max(&anchor).word()) {
+                match segment.descend(word, floor, self.budget)? {
+                    Break(value) => return Ok(NimValue::Number(Int::new(value))),
+                    Continue(lower) if lower < word => {
+                        heap = Int::new(lower);
+                        continue;
+                    }
+                    Continue(_) => {}
+                }
+            }
             let cap = segment.cap.at(&heap);
             let start = segment.cap.level_start(&cap, &heap, self.budget)?;
             let has_grown = start > anchor && (start > segment.heaps.first || segment.grows_at_start);

@@ -59,11 +59,15 @@ impl Takes {
         height.mod_floor(&(&self.least + &self.most)).div_floor(&self.least)
     }
 
-    /// The heaps of `within` that have this value, if `origin`, which is none above them, has no move.
+    /// The heaps of `within` that have this value, if the periods start at `origin`.
     pub fn heaps_worth(&self, value: &Int, origin: &Int, within: &Interval, budget: &Budget) -> Result<Vec<Interval>> {
         let (period, offset) = (&self.least + &self.most, value * &self.least);
         let (mut blocks, mut lease) = (Vec::new(), budget.lease());
-        let mut start = &within.first - (&within.first - origin).mod_floor(&period);
+        if value.is_zero() {
+            blocks.push(Interval::new(Int::ZERO, &self.floor - 1).intersection(within));
+        }
+        let first = (&within.first).max(origin);
+        let mut start = first - (first - origin).mod_floor(&period);
         while start <= within.last {
             budget.spend(8 * start.cost())?;
             let block = Interval::new(&start + &offset, &start + (&offset + &self.least).min(period.clone()) - 1);

@@ -108,6 +108,7 @@ impl Run<'_> {
         self.count_node()?;
         let only = |symbol: Symbol| Some(vec![(facts.clone(), symbol)]);
         match expr.parts() {
+            _ if expr.is_clause() => None,
             (Op::Const(value), _) => only(constant(value)?),
             (Op::Local(index), _) => only(scope[*index].clone()),
             (Op::Not | Op::And | Op::Or | Op::Compare(_), _) => {

@@ -1,0 +1,38 @@
+//! Property tests on random rules, which hold each fast path to its plain twin.
+//!
+//! They are seeded. `GRUNDY_SEED` picks another seed, and `GRUNDY_ROUNDS` multiplies the cases.
+
+mod compiler;
+mod methods;
+mod plain;
+mod random;
+mod sums;
+
+use std::cell::Cell;
+
+use proptest::strategy::Strategy;
+use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
+
+use crate::{Budget, Game};
+
+/// Whether a case got as far as the comparison that it is meant for.
+type Verdict = Result<bool, TestCaseError>;
+
+/// Runs `test` on random inputs. At least `least_percent` of them must count, so that a test cannot
+/// come to pass by testing nothing.
+fn check<S: Strategy>(cases: u32, least_percent: u32, inputs: S, test: impl Fn(S::Value) -> Verdict) {
+    let setting = |name| std::env::var(name).map_or(1, |text| text.parse::<u32>().unwrap());
+    let (cases, rng_seed) = (cases * setting("GRUNDY_ROUNDS"), RngSeed::Fixed(setting("GRUNDY_SEED").into()));
+    let config = Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 500, ..Config::default() };
+    let counted = Cell::new(0);
+    let outcome =
+        TestRunner::new(config).run(&inputs, |input| test(input).map(|it| counted.set(counted.get() + u32::from(it))));
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    assert!(counted.get() * 100 >= cases * least_percent, "only {} of {cases} cases counted", counted.get());
+}
+
+/// `None` if the rule is refused, or one of its constants is too costly.
+fn game(rule: &str) -> Option<Game> {
+    let budget = Budget::untimed();
+    budget.attempt(1 << 20, || Game::builder(rule).build(&budget)).ok().flatten()
+}
