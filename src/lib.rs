@@ -46,6 +46,10 @@ pub mod cli;
 #[cfg(test)]
 mod properties;
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 pub use base::{Budget, Canceller, Error, ErrorKind, Evidence};
 pub use exact::NimValue;
 pub use number::Int;

@@ -111,6 +111,7 @@ impl Budget {
         Canceller(Arc::clone(&self.watch.signals))
     }
 
+    #[expect(dead_code, reason = "no method uses threads")]
     pub(crate) fn threads(&self) -> usize {
         self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
     }

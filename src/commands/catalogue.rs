@@ -59,12 +59,14 @@ pub(crate) struct Named {
     /// The file's first line: what the game is, and where it comes from.
     pub about: &'static str,
     pub rule: &'static str,
+    #[serde(skip)]
+    pub file: &'static str,
 }
 
 pub(super) fn all() -> impl Iterator<Item = Named> {
     FILES.iter().map(|(name, file)| {
         let (about, rule) = file.split_once('\n').unwrap_or_default();
-        Named { name, about: about.trim_start_matches('#').trim(), rule: rule.trim_end() }
+        Named { name, about: about.trim_start_matches('#').trim(), rule: rule.trim_end(), file }
     })
 }
 
@@ -84,7 +86,7 @@ pub(crate) fn find(name: &str) -> Result<Named> {
 
 impl Named {
     pub(super) fn source(&self) -> Source {
-        Source::new(Some(self.name), self.rule)
+        Source::new(Some(self.name), self.file)
     }
 }
 

@@ -4,6 +4,7 @@ use super::{Context, Targets};
 use crate::base::{Budget, Result};
 use crate::number::Int;
 use crate::rules::compile::{Engine, Sink, WordSum, Words};
+use crate::rules::syntax::Op;
 use crate::rules::{Flow, Found, Halt, MoveCollector, MoveSet, Position, Sum, finished};
 use crate::shape::Windows;
 
@@ -45,8 +46,9 @@ impl Mover<'_> {
 
 impl<'a> Referee<'a> {
     pub fn new(context: Context<'a>) -> Self {
-        let mover =
-            Mover { engine: Engine::new(context.evaluator), windows: context.windows, budget: context.budget() };
+        let loops = context.rules().moves.iter().any(|it| it.body.any(&|expr| matches!(expr.op, Op::For(_))));
+        let windows = context.windows.filter(|_| loops || !context.rules().legal.is_empty());
+        let mover = Mover { engine: Engine::new(context.evaluator), windows, budget: context.budget() };
         Referee { mover, targets: Targets::new(context) }
     }
 

@@ -13,10 +13,10 @@ pub fn moves(evaluator: &Evaluator, from: &Position) -> Result<MoveSet> {
         finished(evaluator.each_result(statement, from, &mut |found| match found {
             Found::Heaps(heaps) if !evaluator.rules.legal.is_empty() => heaps.iter().try_for_each(|heap| {
                 evaluator.budget.spend(1)?;
-                let is_legal = is_legal(&heap.clone().into())?;
-                Ok(if is_legal {
-                    moves.add(Found::Heaps(Interval::point(heap)))?
-                })
+                if is_legal(&heap.clone().into())? {
+                    moves.add(Found::Heaps(Interval::point(heap)))?;
+                }
+                Ok(())
             }),
             Found::Other(sum) if !all(sum.parts(), |part| is_legal(&part.position))? => Ok(()),
             found => Ok(moves.add(found)?),

@@ -1,7 +1,7 @@
 //! What users type outside a rule: positions, parameters and numbers, all constant expressions.
 
 use super::syntax::{Expr, Op};
-use super::value::Set;
+use super::value::Collector;
 use super::{Evaluator, Part, Rules, Value, check, parse};
 use crate::base::{Budget, Error, Result, Source, Span};
 use crate::number::Int;
@@ -37,18 +37,29 @@ fn part(value: &Value, copies: Int) -> Result<Part> {
 pub(crate) fn value(source: &Source, budget: &Budget) -> Result<Value> {
     let (mut values, mut lease) = (Vec::new(), budget.lease());
     each_item(source, budget, |item, evaluator| {
-        let value = evaluator.closed(item, 0)?;
-        if matches!(item.op, Op::Sum) || (!values.is_empty() && value.is_set()) {
-            let error = source.error(item.span, "this is neither one value nor a list of numbers");
-            return Err(error.cure("write a set in braces, as in `{1, 3, 4}`"));
-        }
+        // Outside a rule, `[1, 3, 4]` can only be a list.
+        let value = match item.op {
+            Op::Sum => evaluator.closed(&Expr { op: Op::Set, ..refuse_copies(item, source)?.clone() }, 0)?,
+            _ => evaluator.closed(item, 0)?,
+        };
         lease.push(&mut values, value)
     })?;
     match values.len() {
         0 => Err(Error::input(format!("{} has no value", source.origin.as_deref().unwrap_or("the text")))
             .cure("give a number such as `10^18`, or a set such as `{1, 3, 4}`")),
         1 => Ok(values.swap_remove(0)),
-        _ => Ok(Set::of(values).into()),
+        _ => {
+            let mut set = Collector::new(budget);
+            values.into_iter().try_for_each(|value| set.push(value))?;
+            set.into_set()
+        }
+    }
+}
+
+fn refuse_copies<'a>(list: &'a Expr, source: &Source) -> Result<&'a Expr> {
+    match list.find(&|expr| matches!(expr.op, Op::Copies)) {
+        Some(copies) => Err(source.error(copies.span, "a set has no copies").cure("write each member once")),
+        None => Ok(list),
     }
 }
 

@@ -87,6 +87,7 @@ impl TableRange {
         budget: &Budget,
         mut visit: impl FnMut(&Position, Entry) -> Result<()>,
     ) -> Result<(Evidence, String)> {
+        budget.afford(self.count())?;
         let evaluator = Evaluator::new(rules, budget);
         let is_started = rules.start.iter().any(|start| start.pattern.fits(self.length));
         let top = (self.length.is_none() && !is_started).then_some(&self.numbers.last);
@@ -151,7 +152,6 @@ impl Entry {
 
 impl Table {
     pub(super) fn new(rules: &Rules, range: &TableRange, budget: &Budget) -> Result<Table> {
-        budget.afford(range.count()).map_err(|error| error.cure("ask for fewer positions"))?;
         let (codes, lease) = (Values::new(budget), budget.lease());
         let mut table = Table { codes, large: Vec::new(), lease, evidence: Evidence::Computed, reason: String::new() };
         (table.evidence, table.reason) = range.visit(rules, true, budget, |_, entry| table.push(entry))?;

@@ -69,7 +69,7 @@ pub(super) fn moves(report: &moves::Report, out: &mut impl Write) -> io::Result<
 
 pub(super) fn games(report: &games::Report, out: &mut impl Write) -> io::Result<()> {
     if let [game] = &report.games[..] {
-        return writeln!(out, "# {}\n{}", game.about, game.rule);
+        return out.write_all(game.file.as_bytes());
     }
     let indent = 2 + report.games.iter().map(|game| game.name.len()).max().unwrap_or(0);
     for game in &report.games {

@@ -9,7 +9,8 @@ use crate::base::{Budget, Error, ErrorKind, Lease, Result};
 /// Numbers distinct lists of words consecutively, and keeps them all in one allocation.
 pub(in crate::exact) struct Interner {
     lists: Lists,
-    numbers: Shards<u32>,
+    /// Each list's number and half its hash, so that growing the table never reads a list.
+    numbers: Shards<(u32, u32)>,
     lease: Lease,
 }
 
@@ -45,22 +46,27 @@ impl Interner {
 
     #[inline]
     pub fn intern(&mut self, list: &[i64]) -> Result<u32> {
-        let hash = FxBuildHasher.hash_one(list);
-        match self.numbers.find(hash, |number| self.lists.get(*number) == list) {
-            Some(number) => Ok(*number),
+        let hash = (FxBuildHasher.hash_one(list) >> 16) as u32;
+        match self.numbers.find(spread(hash), |(number, theirs)| *theirs == hash && self.lists.get(*number) == list) {
+            Some((number, _)) => Ok(*number),
             None => self.add(list, hash),
         }
     }
 
-    fn add(&mut self, list: &[i64], hash: u64) -> Result<u32> {
+    fn add(&mut self, list: &[i64], hash: u32) -> Result<u32> {
         let Some(number) = u32::try_from(self.len()).ok().filter(|number| *number < WIN) else {
             return Err(Error::new(ErrorKind::OutOfMemory, "a search cannot hold more than 4 billion positions"));
         };
         self.lease.make_room(&mut self.lists.words, list.len())?;
         self.lease.make_room(&mut self.lists.bounds, 1)?;
-        self.numbers.entry(hash, |_| false, |number| FxBuildHasher.hash_one(self.lists.get(*number)), number)?;
+        self.numbers.entry(spread(hash), |_| false, |(_, hash)| spread(*hash), (number, hash))?;
         self.lists.words.extend_from_slice(list);
         self.lists.bounds.push(self.lists.words.len());
         Ok(number)
     }
+}
+
+#[inline]
+fn spread(hash: u32) -> u64 {
+    FxBuildHasher.hash_one(hash)
 }

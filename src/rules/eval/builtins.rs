@@ -123,7 +123,11 @@ impl Evaluator<'_> {
         let natural = |index: usize| not_negative(args[index].int()?, "this function's argument");
         let base = |index: usize| args.get(index).map_or(Ok(&TEN), |base| at_least(2, base.int()?, "a base"));
         let listed = || Collector::of(&args[0], budget).map(Collector::into_values);
-        let sorted = || listed().map(|mut values| (values.sort(), values).1);
+        let sorted = || {
+            let mut values = listed()?;
+            values.sort();
+            Ok::<_, Error>(values)
+        };
         if let Some(Value::Int(number)) = args.first() {
             budget.spend(8 * number.cost())?;
         }

@@ -9,7 +9,7 @@ impl Parser<'_> {
     pub(super) fn atom(&mut self) -> Result<Expr> {
         let first = self.peek().span;
         match self.peek().kind.clone() {
-            Kind::Number(number) => Ok(Expr::number(number, self.advance())),
+            Kind::Number(number) => self.refuse_thousands().map(|()| Expr::number(number, self.advance())),
             Kind::Name => {
                 let name = self.name()?;
                 if !self.at("(") {

@@ -107,11 +107,25 @@ impl Parser<'_> {
         let word = self.source.text[start..].split(char::is_whitespace).next().unwrap_or_default();
         let is_group = |group: &str, shortest| (shortest..=3).contains(&group.len()) && group.parse::<u16>().is_ok();
         match word.trim_end_matches(',').split_once(',') {
-            Some((first, rest)) if is_group(first, 1) && rest.split(',').all(|group| is_group(group, 3)) => Err(self
-                .source
-                .error(Span { start, end: start + word.len() }, "this may be one number or several")
-                .cure("leave the commas out of one number, or put a space after each")),
+            Some((first, rest)) if is_group(first, 1) && rest.split(',').all(|group| is_group(group, 3)) => {
+                Err(self.one_number_or_several(Span { start, end: start + word.len() }))
+            }
             _ => Ok(()),
         }
+    }
+
+    /// In brackets commas separate, but the `000` of `{1,000}` is surely no number of its own.
+    pub(super) fn refuse_thousands(&self) -> Result<()> {
+        let span = self.peek().span;
+        let is_group = span.end - span.start == 3 && self.text(span).starts_with('0');
+        if is_group && self.touches() && self.previous().kind == Kind::Sign(",") {
+            return Err(self.one_number_or_several(self.previous().span.to(span)));
+        }
+        Ok(())
+    }
+
+    fn one_number_or_several(&self, span: Span) -> Error {
+        let error = self.source.error(span, "this may be one number or several");
+        error.cure("leave the commas out of one number, or put a space after each")
     }
 }

@@ -14,6 +14,8 @@ pub(super) enum Members {
     /// The first so many words of an ascending list.
     Prefix(List, Reg),
     Constant(IntSet),
+    /// Only for a test.
+    AtMost(Reg),
     Sequence(Sequence),
     /// The members of the first that are (true) or are not (false) in the second.
     Filter(Rc<Members>, Rc<Members>, bool),
@@ -66,7 +68,7 @@ impl<'a> Lowering<'a> {
             (Op::Slice, [tuple, start, end]) => (self.tuple(tuple)?, self.word(start)?, self.word(end)?),
             _ => match self.operand(collection)? {
                 Operand::Tuple(from) => (from, self.constant(0), self.constant(i64::MAX)),
-                set => return self.iterate(&set, &mut |lowering, word| Some(lowering.emit(Instr::Push(list, word)))),
+                set => return self.iterate(&set, &mut |lowering, word| lowering.end_with(Instr::Push(list, word))),
             },
         };
         self.emit(Instr::Append(list, from, start, end));
@@ -124,7 +126,7 @@ impl<'a> Lowering<'a> {
                 lowering.place(skip);
                 Some(())
             }),
-            Members::Sequence(_) | Members::Union(..) => None,
+            Members::AtMost(_) | Members::Sequence(_) | Members::Union(..) => None,
         }
     }
 
@@ -142,23 +144,16 @@ impl<'a> Lowering<'a> {
         match &collection {
             Operand::Number(_) => Some(collection),
             Operand::Set(members) => self.members_up_to(members, bound).map(Operand::from),
-            Operand::Tuple(_) => {
-                let kept = self.build(|lowering, list| {
-                    lowering.iterate(&collection, &mut |lowering, word| {
-                        let skip = lowering.label();
-                        lowering.emit(Instr::JumpIfLess(bound, word, skip));
-                        lowering.emit(Instr::Push(list, word));
-                        lowering.place(skip);
-                        Some(())
-                    })
-                });
-                kept.map(Operand::Tuple)
+            // Only a loop takes the result, and a loop needs no order.
+            Operand::Tuple(list) => {
+                Some(Members::Filter(self.ascending(*list).into(), Members::AtMost(bound).into(), true).into())
             }
         }
     }
 
     pub(super) fn members_up_to(&mut self, members: &Members, bound: Reg) -> Option<Members> {
         Some(match members {
+            Members::AtMost(_) => return None,
             Members::Range(first, last) => Members::Range(*first, self.compute(|to| Instr::Min(to, *last, bound))),
             Members::Prefix(list, count) => {
                 let rank = self.compute(|to| Instr::Rank(to, *list, bound));
@@ -201,7 +196,7 @@ impl<'a> Lowering<'a> {
             Operand::Set(members) => self.jump_if_in(truth, word, members, target),
             Operand::Tuple(list) => {
                 let found = self.compute(|to| Instr::Contains(to, *list, word));
-                Some(self.jump_if_word(truth, found, target))
+                self.jump_if_word(truth, found, target)
             }
             Operand::Number(_) => None,
         }
@@ -226,6 +221,8 @@ impl<'a> Lowering<'a> {
                 let rank = self.compute(|to| Instr::Min(to, rank, *count));
                 self.apply(|below, rank| Some((below < rank).into()), below, rank)
             }
+            Members::AtMost(bound) if truth => return self.end_with(Instr::JumpIfAtMost(word, *bound, target)),
+            Members::AtMost(bound) => return self.end_with(Instr::JumpIfLess(*bound, word, target)),
             Members::Range(first, last) => {
                 return self.jump_if_early(!truth, target, |lowering, outside| {
                     lowering.emit(Instr::JumpIfLess(word, *first, outside));
@@ -246,7 +243,6 @@ impl<'a> Lowering<'a> {
                 });
             }
         };
-        self.jump_if_word(truth, found, target);
-        Some(())
+        self.jump_if_word(truth, found, target)
     }
 }

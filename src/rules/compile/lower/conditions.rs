@@ -34,17 +34,17 @@ impl<'a> Lowering<'a> {
             (Op::Compare(comparisons), operands) => {
                 self.jump_if_early(!truth, target, |lowering, fails| lowering.chain(comparisons, operands, fails))
             }
-            _ => self.number(condition).map(|number| self.jump_if_word(truth, number.numerator, target)),
+            _ => self.number(condition).and_then(|number| self.jump_if_word(truth, number.numerator, target)),
         }
     }
 
-    pub(super) fn jump_if_word(&mut self, truth: bool, word: Reg, target: Target) {
+    pub(super) fn jump_if_word(&mut self, truth: bool, word: Reg, target: Target) -> Option<()> {
         let zero = self.constant(0);
-        self.emit(if truth {
+        self.end_with(if truth {
             Instr::JumpIfUnequal(word, zero, target)
         } else {
             Instr::JumpIfEqual(word, zero, target)
-        });
+        })
     }
 
     /// Jumps to `target` if `test` jumps to its label (when `early`), or if it does not.

@@ -27,8 +27,7 @@ impl<'a> Lowering<'a> {
             (Builtin::Any | Builtin::All, [collection]) => {
                 let decisive = builtin == Builtin::Any;
                 let found = self.flag(decisive, |lowering, end| {
-                    lowering
-                        .each_member(collection, &mut |lowering, word| Some(lowering.jump_if_word(decisive, word, end)))
+                    lowering.each_member(collection, &mut |lowering, word| lowering.jump_if_word(decisive, word, end))
                 });
                 found?.into()
             }
@@ -80,7 +79,7 @@ impl<'a> Lowering<'a> {
             }
             (Builtin::Replace, [tuple, index, value]) => {
                 let (from, start, end) = (self.tuple(tuple)?, self.constant(0), self.constant(i64::MAX));
-                let list = self.build(|lowering, list| Some(lowering.emit(Instr::Append(list, from, start, end))))?;
+                let list = self.build(|lowering, list| lowering.end_with(Instr::Append(list, from, start, end)))?;
                 let (index, value) = (self.word(index)?, self.word(value)?);
                 self.emit(Instr::Store(list, index, value));
                 Operand::Tuple(list)
@@ -113,7 +112,7 @@ impl<'a> Lowering<'a> {
     fn fold(&mut self, args: &'a [Expr], start: i64, instr: fn(Reg, Reg, Reg) -> Instr) -> Option<Reg> {
         let start = self.constant(start);
         let total = self.compute(|to| Instr::Copy(to, start));
-        let mut add = |lowering: &mut Self, word| Some(lowering.emit(instr(total, total, word)));
+        let mut add = |lowering: &mut Self, word| lowering.end_with(instr(total, total, word));
         match args {
             [collection] => self.each_member(collection, &mut add)?,
             _ => args.iter().try_for_each(|arg| self.word(arg).and_then(|word| add(self, word)))?,

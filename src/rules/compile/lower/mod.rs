@@ -86,6 +86,12 @@ impl<'a> Lowering<'a> {
         self.program.code.push(instr);
     }
 
+    /// Emits the last instruction of something that has been lowered.
+    fn end_with(&mut self, instr: Instr) -> Option<()> {
+        self.emit(instr);
+        Some(())
+    }
+
     /// A new register that starts as `word`.
     fn constant(&mut self, word: i64) -> Reg {
         self.program.registers.push(word);
@@ -155,7 +161,10 @@ impl<'a> Lowering<'a> {
             (Op::Tuple, items) => Operand::Tuple(self.build(|lowering, list| lowering.append_items(list, items))?),
             (Op::Set, items) => {
                 let list = self.build(|lowering, list| lowering.append_items(list, items))?;
-                self.emit(Instr::Rearrange(list, |words| (words.sort_unstable(), words.dedup()).1));
+                self.emit(Instr::Rearrange(list, |words| {
+                    words.sort_unstable();
+                    words.dedup();
+                }));
                 self.ascending(list).into()
             }
             (Op::UpTo, [collection, bound]) => {

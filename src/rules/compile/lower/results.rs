@@ -19,45 +19,46 @@ impl<'a> Lowering<'a> {
             }
             ((Op::Set, items), _) => items.iter().try_for_each(|item| {
                 self.under_clauses(item, &mut |lowering, item| match item.parts() {
-                    (Op::Star, [collection]) => lowering
-                        .each_member(collection, &mut |lowering, word| Some(lowering.heaps(word, word, taken_from))),
+                    (Op::Star, [collection]) => {
+                        lowering.each_member(collection, &mut |lowering, word| lowering.heaps(word, word, taken_from))
+                    }
                     _ => lowering.result(item, taken_from),
                 })
             }),
             ((Op::Sum, items), None) => {
                 self.emit(Instr::BeginSum);
                 items.iter().try_for_each(|item| self.under_clauses(item, &mut Lowering::part))?;
-                Some(self.emit(Instr::EndSum))
+                self.end_with(Instr::EndSum)
             }
             ((Op::Const(Value::Sum(parts)), _), None) if parts.is_empty() => {
                 self.emit(Instr::BeginSum);
-                Some(self.emit(Instr::EndSum))
+                self.end_with(Instr::EndSum)
             }
             _ => match (self.operand(expr)?, taken_from) {
                 (Operand::Number(number), _) => {
                     let word = self.whole(number);
-                    Some(self.heaps(word, word, taken_from))
+                    self.heaps(word, word, taken_from)
                 }
-                (Operand::Tuple(list), None) => Some(self.emit(Instr::Tuple(list))),
+                (Operand::Tuple(list), None) => self.end_with(Instr::Tuple(list)),
                 (amounts @ Operand::Tuple(_), Some(_)) => {
-                    self.iterate(&amounts, &mut |lowering, word| Some(lowering.heaps(word, word, taken_from)))
+                    self.iterate(&amounts, &mut |lowering, word| lowering.heaps(word, word, taken_from))
                 }
                 (Operand::Set(members), _) => self.all_heaps(&members, taken_from),
             },
         }
     }
 
-    fn heaps(&mut self, first: Reg, last: Reg, taken_from: Option<Reg>) {
-        let Some(heap) = taken_from else { return self.emit(Instr::Heaps(first, last)) };
+    fn heaps(&mut self, first: Reg, last: Reg, taken_from: Option<Reg>) -> Option<()> {
+        let Some(heap) = taken_from else { return self.end_with(Instr::Heaps(first, last)) };
         let least = self.compute(|to| Instr::Subtract(to, heap, last));
         let most = if first == last { least } else { self.compute(|to| Instr::Subtract(to, heap, first)) };
-        self.emit(Instr::Heaps(least, most));
+        self.end_with(Instr::Heaps(least, most))
     }
 
     fn all_heaps(&mut self, members: &Members, taken_from: Option<Reg>) -> Option<()> {
         self.count_node()?;
         match (members, taken_from) {
-            (Members::Range(first, last), _) => Some(self.heaps(*first, *last, taken_from)),
+            (Members::Range(first, last), _) => self.heaps(*first, *last, taken_from),
             (Members::Union(left, right), _) => {
                 self.all_heaps(left, taken_from).and_then(|()| self.all_heaps(right, taken_from))
             }
@@ -65,14 +66,14 @@ impl<'a> Lowering<'a> {
                 set.intervals().iter().try_for_each(|range| {
                     let first = self.constant(range.first.word()?);
                     let last = if range.first == range.last { first } else { self.constant(range.last.word()?) };
-                    Some(self.heaps(first, last, taken_from))
+                    self.heaps(first, last, taken_from)
                 })
             }
             (_, Some(heap)) => {
                 let amounts = self.members_up_to(members, heap)?;
-                self.iterate_members(&amounts, &mut |lowering, word| Some(lowering.heaps(word, word, taken_from)))
+                self.iterate_members(&amounts, &mut |lowering, word| lowering.heaps(word, word, taken_from))
             }
-            (_, None) => self.iterate_members(members, &mut |lowering, word| Some(lowering.heaps(word, word, None))),
+            (_, None) => self.iterate_members(members, &mut |lowering, word| lowering.heaps(word, word, None)),
         }
     }
 
@@ -81,7 +82,7 @@ impl<'a> Lowering<'a> {
             (Op::Copies, [count, part]) => (self.word(count)?, part),
             _ => (self.constant(1), item),
         };
-        let mut add = |lowering: &mut Self, heap| Some(lowering.emit(Instr::HeapPart(heap, copies)));
+        let mut add = |lowering: &mut Self, heap| lowering.end_with(Instr::HeapPart(heap, copies));
         if let (Op::Star, [collection]) = part.parts() {
             return self.each_member(collection, &mut add);
         }
@@ -90,7 +91,7 @@ impl<'a> Lowering<'a> {
                 let heap = self.whole(number);
                 add(self, heap)
             }
-            Operand::Tuple(list) => Some(self.emit(Instr::TuplePart(list, copies))),
+            Operand::Tuple(list) => self.end_with(Instr::TuplePart(list, copies)),
             set @ Operand::Set(_) => {
                 // A negative count makes the sum illegal even if the set is empty.
                 let zero = self.constant(0);

@@ -1,0 +1,53 @@
+//! The named games against what is published about them.
+
+use serde_json::Value;
+
+use crate::json;
+
+fn values(line: &str) -> Vec<u64> {
+    fn flatten(value: &Value) -> Vec<Option<u64>> {
+        value.as_array().map_or_else(|| vec![value.as_u64()], |items| items.iter().flat_map(flatten).collect())
+    }
+    flatten(&json(&format!("table {line}"))["values"]).into_iter().flatten().collect()
+}
+
+#[test]
+fn every_game_has_a_table_with_some_play_in_it() {
+    let games = json("games");
+    let games = games["games"].as_array().unwrap();
+    assert!(games.len() >= 30);
+    for game in games {
+        let length = if game["rule"].as_str().unwrap().contains("(*xs) ->") { "--length 3 --to 4" } else { "--to 9" };
+        let values = values(&format!("{} {length}", game["name"]));
+        assert!(values.iter().any(|value| *value != values[0]) || game["name"] == "misere-nim", "{}", game["name"]);
+    }
+}
+
+/// From Berlekamp, Conway and Guy, "Winning Ways".
+#[test]
+fn one_heap_games() {
+    assert_eq!(values("kayles --to 11"), [0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6]);
+    assert_eq!(values("dawsons-chess --to 11"), [0, 1, 1, 2, 0, 3, 1, 1, 0, 3, 3, 2]);
+    assert_eq!(values("dawsons-kayles --from 1 --to 12"), values("dawsons-chess --to 11"));
+    assert_eq!(values("guiles --to 10"), [0, 1, 1, 0, 1, 1, 2, 2, 1, 2, 2]);
+    assert_eq!(values("lasker --to 8"), [0, 1, 2, 4, 3, 5, 6, 8, 7]);
+    assert_eq!(values("ruler --from 1 --to 8"), [1, 2, 1, 4, 1, 2, 1, 8]);
+    assert_eq!(values("mock-turtles --to 8"), [1, 2, 4, 7, 8, 11, 13, 14, 16]);
+    assert_eq!(values("turning-corners --to 3"), [0, 0, 0, 0, 0, 1, 2, 3, 0, 2, 3, 1, 0, 3, 1, 2]);
+}
+
+#[test]
+fn list_games_obey_their_theorems() {
+    let triples = || (0..6u64.pow(3)).map(|code| [code / 36, code / 6 % 6, code % 6]);
+    let table = |name| values(&format!("{name} --length 3 --to 5"));
+    assert_eq!(table("staircase"), triples().map(|[a, _, c]| a ^ c).collect::<Vec<_>>());
+    let ascending = triples().filter(|[a, b, c]| a < b && b < c);
+    assert_eq!(table("silver-dollar"), ascending.map(|[a, b, c]| a ^ (c - b - 1)).collect::<Vec<_>>());
+    let distinct = triples().filter(|[a, b, c]| a != b && b != c && a != c);
+    let mate = |a: u64, b: u64| (a ^ b) ^ ((a ^ b) - 1);
+    assert_eq!(
+        table("welter"),
+        distinct.map(|[a, b, c]| a ^ b ^ c ^ mate(a, b) ^ mate(a, c) ^ mate(b, c)).collect::<Vec<_>>()
+    );
+    assert!(table("moore").iter().zip(triples()).all(|(value, [a, b, c])| (*value == 0) == (a == b && b == c)));
+}
