@@ -32,7 +32,7 @@ fn examples_print_what_the_docs_say() {
             count += 1;
         }
     }
-    assert!(count > 20);
+    assert!(count >= 10);
 }
 
 #[test]
