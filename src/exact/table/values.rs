@@ -1,3 +1,5 @@
+use std::ops::{BitXor, Range};
+
 use crate::base::{Budget, Lease, Result};
 
 /// The Grundy values of the heaps from 0 up, in the narrowest cells that hold them all.
@@ -18,12 +20,20 @@ pub(crate) enum Cells {
 macro_rules! with_cells {
     ($cells:expr, $vector:ident => $body:expr) => {
         match $cells {
-            Cells::U8($vector) => $body,
-            Cells::U16($vector) => $body,
-            Cells::U32($vector) => $body,
+            $crate::exact::table::values::Cells::U8($vector) => $body,
+            $crate::exact::table::values::Cells::U16($vector) => $body,
+            $crate::exact::table::values::Cells::U32($vector) => $body,
         }
     };
 }
+pub(super) use with_cells;
+
+/// One of the widths of [`Cells`].
+pub(super) trait Cell: Copy + Default + Ord + BitXor<Output = Self> + Into<u32> + Send + Sync {}
+
+impl Cell for u8 {}
+impl Cell for u16 {}
+impl Cell for u32 {}
 
 impl Values {
     pub fn new(budget: &Budget) -> Self {
@@ -51,6 +61,24 @@ impl Values {
             Cells::U32(cells) => self.lease.push(cells, value),
             _ => self.widen().and_then(|()| self.push(value)),
         }
+    }
+
+    /// Visits the values of `heaps` in order. Unlike a loop over `get`, it looks at the width once.
+    #[inline]
+    pub fn for_each(&self, heaps: Range<usize>, visit: impl FnMut(u32)) {
+        fn visit_all(cells: &[impl Cell], visit: impl FnMut(u32)) {
+            cells.iter().map(|&cell| cell.into()).for_each(visit);
+        }
+        with_cells!(&self.cells, cells => visit_all(&cells[heaps], visit));
+    }
+
+    pub(super) fn cells(&self) -> &Cells {
+        &self.cells
+    }
+
+    /// The cells, for a kernel that appends in bulk, and the lease that must pay for their growth.
+    pub(super) fn cells_mut(&mut self) -> (&mut Cells, &mut Lease) {
+        (&mut self.cells, &mut self.lease)
     }
 
     #[cold]
