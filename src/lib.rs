@@ -2,5 +2,6 @@
 
 mod base;
 mod exact;
+mod shape;
 
 pub use base::{Budget, Canceller, Error, ErrorKind, Evidence};

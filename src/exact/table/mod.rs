@@ -1,5 +1,8 @@
 //! Bottom-up tables of one-heap games: one kernel for each shape of rule.
 
+mod simd;
+mod summary;
+pub(crate) mod take_and_break;
 mod values;
 
 pub(crate) use values::Values;

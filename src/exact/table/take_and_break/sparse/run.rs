@@ -1,0 +1,182 @@
+//! One run: the calling thread speculates, and every thread verifies the batches behind it.
+//!
+//! No job belongs to a thread. The leader does whatever no helper has claimed, so one thread alone
+//! runs the same code, and the values never depend on who did what.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::Duration;
+use std::{hint, panic, thread};
+
+use super::super::CYCLES_PER_STEP;
+use super::plan::{Extent, Plan};
+use super::plane::{Marks, Narrow, Probe};
+use super::relay::Relay;
+use super::speculate::Speculator;
+use super::tape::{Tape, Writer, with_tape};
+use super::verify::Verifier;
+use crate::base::{Budget, Result, Watch};
+use crate::exact::table::simd::{LANES, Simd};
+
+/// Extends `cells`, which have room, by the `extent`, or up to the first heap that speculation gets
+/// wrong. There is a thread for each of the `verifiers`. The cells are true after an error too.
+pub(super) fn run<S: Simd, T: Narrow>(
+    simd: S,
+    plan: &Plan,
+    extent: Extent,
+    verifiers: &mut [Verifier<S>],
+    cells: &mut Vec<T>,
+    budget: &Budget,
+) -> Result<()> {
+    let threads = verifiers.len();
+    let (own, others) = verifiers.split_first_mut().expect("the calling thread has a verifier");
+    let (right, outcome) = with_tape(cells, |tape, writer| {
+        let crew = &Crew {
+            simd,
+            plan,
+            extent,
+            tape,
+            relay: if threads > 1 { Relay::new(plan, extent, threads) } else { None },
+            watch: budget.watch(),
+            claimed: AtomicUsize::new(plan.start),
+            doubt: AtomicUsize::new(usize::MAX),
+            dismissed: AtomicBool::new(false),
+        };
+        let outcome = thread::scope(|scope| {
+            // If the system refuses a thread, the others do its share.
+            let spawn = |verifier| thread::Builder::new().spawn_scoped(scope, move || crew.help(verifier)).ok();
+            let helpers: Vec<_> = others.iter_mut().filter_map(spawn).collect();
+            let led = crew.lead(own, writer, helpers.len(), budget);
+            let helped =
+                helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|why| panic::resume_unwind(why)));
+            helped.fold(led, Result::and)
+        });
+        (crew.claimed.load(Relaxed).min(crew.doubt.load(Relaxed)), outcome)
+    });
+    cells.truncate(right);
+    outcome
+}
+
+struct Crew<'a, S, T> {
+    simd: S,
+    plan: &'a Plan<'a>,
+    extent: Extent,
+    tape: &'a Tape<'a, T>,
+    relay: Option<Relay<'a>>,
+    watch: &'a Watch,
+    /// Each heap before this one is verified, or will be, or is not before `doubt`.
+    claimed: AtomicUsize,
+    /// The first heap that is wrong, or whose verification was given up.
+    doubt: AtomicUsize,
+    dismissed: AtomicBool,
+}
+
+/// Dismisses the crew when any thread leaves, even by a panic, so that none waits for it in vain.
+struct Dismissal<'a>(&'a AtomicBool);
+
+impl Drop for Dismissal<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+impl<S: Simd, T: Narrow> Crew<'_, S, T> {
+    fn lead(&self, verifier: &mut Verifier<S>, mut writer: Writer<T>, helpers: usize, budget: &Budget) -> Result<()> {
+        let _dismissal = Dismissal(&self.dismissed);
+        let mut speculator = Speculator::new(self.simd, self.plan, writer.cells());
+        let steps = (self.extent.batch * self.plan.outlook.cycles / CYCLES_PER_STEP) as u64;
+        let mut spent = Ok(());
+        for _ in 0..self.extent.batches {
+            self.speculate_batch(&mut speculator, &mut writer);
+            // Two batches for each helper keep them busy. More would only add to a roll-back.
+            while self.verify_batch(verifier, 2 * helpers)? {}
+            spent = budget.spend(steps);
+            if spent.is_err() || self.doubt.load(Relaxed) != usize::MAX || self.dismissed.load(Relaxed) {
+                break;
+            }
+        }
+        while self.verify_batch(verifier, 0)? {}
+        spent
+    }
+
+    fn help(&self, verifier: &mut Verifier<S>) -> Result<()> {
+        let _dismissal = Dismissal(&self.dismissed);
+        let mut idle = 0;
+        while !self.dismissed.load(Relaxed) {
+            let run_leg = |relay: &Relay| relay.run_leg(self.simd, self.tape.published());
+            if self.verify_batch(verifier, 0)? || self.relay.as_ref().is_some_and(run_leg) {
+                idle = 0;
+            } else {
+                wait(&mut idle);
+            }
+        }
+        Ok(())
+    }
+
+    fn speculate_batch(&self, speculator: &mut Speculator<S, T>, writer: &mut Writer<T>) {
+        let planes = self.plan.outlook.usual_planes;
+        let Some(relay) = &self.relay else {
+            let (distant, blank) = (self.plan.split_probes(LANES).0, vec![[0; LANES]; planes]);
+            let blocks = std::iter::repeat_n(&blank[..], self.extent.batch / LANES);
+            return self.speculate(speculator, writer, distant, blocks);
+        };
+        let (end, mut idle) = (writer.cells().len() + self.extent.batch, 0);
+        while writer.cells().len() < end && !self.dismissed.load(Relaxed) {
+            if let Some(marks) = relay.marks(writer.cells().len()) {
+                self.speculate(speculator, writer, relay.close, marks.chunks_exact(planes));
+                idle = 0;
+            } else if !relay.run_leg(self.simd, writer.cells()) {
+                wait(&mut idle);
+            }
+        }
+    }
+
+    /// Adds a block for each set of marks that is `given`.
+    fn speculate<'m>(
+        &self,
+        speculator: &mut Speculator<S, T>,
+        writer: &mut Writer<T>,
+        probes: &[Probe],
+        given: impl Iterator<Item = &'m [Marks]>,
+    ) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for given in given {
+                    let block = speculator.block(writer.cells(), probes, given);
+                    writer.append(block);
+                }
+            },
+        );
+        if let Some(heap) = speculator.overflow {
+            self.doubt.fetch_min(heap, Relaxed);
+        }
+        writer.publish();
+    }
+
+    /// Verifies the next batch, if more than `backlog` are waiting.
+    fn verify_batch(&self, verifier: &mut Verifier<S>, backlog: usize) -> Result<bool> {
+        let (cells, batch) = (self.tape.published(), self.extent.batch);
+        let waiting = |first| first + (backlog + 1) * batch <= cells.len() && first < self.doubt.load(Relaxed);
+        let Ok(first) = self.claimed.fetch_update(Relaxed, Relaxed, |first| waiting(first).then_some(first + batch))
+        else {
+            return Ok(false);
+        };
+        let wrong = verifier.first_wrong(self.plan, cells, first..first + batch, self.watch);
+        if let Some(heap) = *wrong.as_ref().unwrap_or(&Some(first)) {
+            self.doubt.fetch_min(heap, Relaxed);
+        }
+        wrong.map(|_| true)
+    }
+}
+
+/// Waits a little, and longer the more often it has been `idle` in a row. Work usually comes within
+/// microseconds, sooner than a sleeping thread can be woken.
+fn wait(idle: &mut u32) {
+    *idle = idle.saturating_add(1);
+    match *idle {
+        ..256 => hint::spin_loop(),
+        256..1024 => thread::yield_now(),
+        _ => thread::sleep(Duration::from_micros(50)),
+    }
+}
