@@ -54,8 +54,8 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn load_table(self, table: &[u8; 16]) -> Ymm {
-        Ymm(unsafe { _mm256_broadcastsi128_si256(transmute::<[u8; 16], __m128i>(*table)) })
+    fn load_halves(self, low: &[u8; 16], high: &[u8; 16]) -> Ymm {
+        Ymm(unsafe { _mm256_setr_m128i(transmute::<[u8; 16], __m128i>(*low), transmute::<[u8; 16], __m128i>(*high)) })
     }
 
     #[inline(always)]
@@ -99,6 +99,11 @@ impl Vector for Ymm {
     #[inline(always)]
     fn without(self, other: Self) -> Self {
         Self(unsafe { _mm256_andnot_si256(other.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn high_nibbles(self) -> Self {
+        Self(unsafe { _mm256_and_si256(_mm256_srli_epi16::<4>(self.0), _mm256_set1_epi8(15)) })
     }
 
     #[inline(always)]

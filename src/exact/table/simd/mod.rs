@@ -38,12 +38,24 @@ pub(super) trait Simd: Copy + Send + Sync + 'static {
     /// Runs `work`, compiled for this instruction set.
     fn vectorize<R>(self, work: impl FnOnce() -> R) -> R;
 
+    /// Like `vectorize`, but as a function of its own. A tight loop that is merged into a large
+    /// function has to share the registers, and reloads its constants on every turn.
+    #[inline(never)]
+    fn vectorize_apart<R>(self, work: impl FnOnce() -> R) -> R {
+        self.vectorize(work)
+    }
+
     fn load(self, bytes: &[u8; LANES]) -> Self::Vector;
     fn load_u16(self, items: &[u16; LANES / 2]) -> Self::Vector;
     fn load_u32(self, items: &[u32; LANES / 4]) -> Self::Vector;
-    /// Loads a table for [`Vector::look_up`].
-    fn load_table(self, table: &[u8; 16]) -> Self::Vector;
+    fn load_halves(self, low: &[u8; 16], high: &[u8; 16]) -> Self::Vector;
     fn splat_u32(self, item: u32) -> Self::Vector;
+
+    /// Loads one table for both halves of a [`Vector::look_up`].
+    #[inline(always)]
+    fn load_table(self, table: &[u8; 16]) -> Self::Vector {
+        self.load_halves(table, table)
+    }
 
     #[inline(always)]
     fn splat(self, byte: u8) -> Self::Vector {
@@ -62,7 +74,9 @@ pub(super) trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + B
     fn narrow(self, next: Self) -> Self;
     /// `self & !other`.
     fn without(self, other: Self) -> Self;
-    /// The entries of this table at the low four bits of each index; 0 where the index is 128 or more.
+    fn high_nibbles(self) -> Self;
+    /// Each half is a table for the same half of the indices. Gives the entries at their low four
+    /// bits, and 0 where an index is 128 or more.
     fn look_up(self, indices: Self) -> Self;
     /// Bit i tells whether byte i is not zero.
     fn nonzero(self) -> u32;
@@ -104,6 +118,9 @@ mod tests {
                 simd.load_u16(&std::array::from_fn(|i| u16::from(self.0[i]) * 251)),
                 simd.load_u32(&std::array::from_fn(|i| u32::from(self.0[i]) * 16_777_213)),
                 simd.load_table(self.0.first_chunk().unwrap()).look_up(y),
+                simd.load_halves(self.0.last_chunk().unwrap(), self.1.first_chunk().unwrap()),
+                x.look_up(y),
+                x.high_nibbles(),
                 x & y,
                 x | y,
                 x ^ y,

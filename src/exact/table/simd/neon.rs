@@ -53,8 +53,8 @@ impl Simd for Neon {
     }
 
     #[inline(always)]
-    fn load_table(self, table: &[u8; 16]) -> Halves {
-        Halves([unsafe { transmute::<[u8; 16], uint8x16_t>(*table) }; 2])
+    fn load_halves(self, low: &[u8; 16], high: &[u8; 16]) -> Halves {
+        Halves(unsafe { transmute::<[[u8; 16]; 2], [uint8x16_t; 2]>([*low, *high]) })
     }
 
     #[inline(always)]
@@ -101,6 +101,11 @@ impl Vector for Halves {
     #[inline(always)]
     fn without(self, other: Self) -> Self {
         self.zip(other, |x, y| unsafe { vbicq_u8(x, y) })
+    }
+
+    #[inline(always)]
+    fn high_nibbles(self) -> Self {
+        Self(self.0.map(|half| unsafe { vshrq_n_u8::<4>(half) }))
     }
 
     #[inline(always)]

@@ -56,8 +56,8 @@ impl Simd for Scalar {
     }
 
     #[inline(always)]
-    fn load_table(self, table: &[u8; 16]) -> Bytes {
-        Bytes(from_fn(|lane| table[lane % 16]))
+    fn load_halves(self, low: &[u8; 16], high: &[u8; 16]) -> Bytes {
+        Bytes(from_fn(|lane| if lane < 16 { low[lane] } else { high[lane - 16] }))
     }
 
     #[inline(always)]
@@ -103,8 +103,14 @@ impl Vector for Bytes {
     }
 
     #[inline(always)]
+    fn high_nibbles(self) -> Self {
+        Self(self.0.map(|byte| byte >> 4))
+    }
+
+    #[inline(always)]
     fn look_up(self, indices: Self) -> Self {
-        indices.zip(indices, |index, _| self.0[usize::from(index % 16)] * u8::from(index < 128))
+        let entry = |lane: usize, index: u8| self.0[lane / 16 * 16 + usize::from(index % 16)] * u8::from(index < 128);
+        Self(from_fn(|lane| entry(lane, indices.0[lane])))
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ mod sparse;
 mod takes;
 #[cfg(test)]
 mod tests;
+mod threads;
 
 use dense::Dense;
 use sparse::Sparse;
@@ -21,10 +22,6 @@ use crate::shape::TakeAndBreak;
 
 /// Costs are estimated in processor cycles, and a step of the budget is a few nanoseconds.
 const CYCLES_PER_STEP: usize = 10;
-
-/// The work, in cycles, for which another thread is worth starting: some ten times what that costs.
-/// Tests share even the smallest jobs, so that short tables exercise the threads.
-const CYCLES_PER_THREAD: usize = if cfg!(test) { 1 << 8 } else { 1 << 20 };
 
 /// The kernel for `shape`, with the best vector instructions that this processor has.
 pub(crate) fn kernel(shape: &TakeAndBreak, budget: &Budget) -> Box<dyn Kernel> {

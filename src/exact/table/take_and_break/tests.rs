@@ -28,6 +28,8 @@ fn grundys_game() -> TakeAndBreak {
 
 /// Extends `values` to `len` heaps by listing every move.
 fn plain(shape: &TakeAndBreak, mut values: Vec<u32>, len: usize) -> Vec<u32> {
+    // No true table breaks this bound, and speculation relies on it.
+    values.iter_mut().take(32).for_each(|value| *value %= 64);
     let mut max = values.iter().copied().max().unwrap_or(0);
     for heap in values.len()..len {
         let g = &values[..];

@@ -16,8 +16,8 @@ use scan::{Need, Scanner, ceiling, sieve_pays};
 use set::{PAGE, ValueSet};
 use sieve::Sieve;
 
-use super::CYCLES_PER_THREAD;
 use super::takes::{Takes, rests};
+use super::threads::threads_for;
 use crate::base::{Budget, Lease, Result};
 use crate::exact::table::Values;
 use crate::exact::table::simd::Simd;
@@ -25,6 +25,9 @@ use crate::exact::table::values::{Cell, with_cells};
 
 /// The fewest heaps for which it pays to prepare the sieve for the whole table.
 const LEAST_SIFTED: usize = 16;
+
+/// The most rows that are started ahead: by then the cost of starting threads is lost in the work.
+const MOST_AHEAD: usize = 1024;
 
 pub(super) struct Dense<S> {
     simd: S,
@@ -39,6 +42,8 @@ pub(super) struct Dense<S> {
     seen: usize,
     /// The length of the table when a repetition was last looked for.
     searched: usize,
+    /// The heap at which to think again of starting rows ahead.
+    next_share: usize,
     #[cfg(test)]
     pub shared_rows: usize,
 }
@@ -56,6 +61,7 @@ impl<S: Simd> Dense<S> {
             repetition: None,
             seen: 0,
             searched: 0,
+            next_share: 0,
             #[cfg(test)]
             shared_rows: 0,
         }
@@ -89,12 +95,14 @@ impl<S: Simd> Dense<S> {
             #[inline(always)]
             || {
                 while values.len() < len {
-                    let value = with_cells!(values.cells(), cells => self.next_value(takes, cells, len, budget))?;
+                    let value =
+                        with_cells!(values.cells(), cells => self.next_value(takes, cells, len, budget))? as u32;
                     let repetition =
                         with_cells!(values.cells(), cells => self.repetition.filter(|it| it.admits(cells, value)));
                     values.push(value)?;
                     (self.max, self.repetition, self.seen) = (self.max.max(value as usize), repetition, values.len());
-                    budget.spend((2 + takes.leaving_one.len() + takes.leaving_two.len()) as u64)?;
+                    let parts = takes.leaving_three.len() * triples::last_part(self.seen, self.reach());
+                    budget.spend((2 + takes.leaving_one.len() + takes.leaving_two.len() + parts) as u64)?;
                 }
                 Ok(())
             },
@@ -115,11 +123,11 @@ impl<S: Simd> Dense<S> {
 
     /// The value of the heap after `cells`, on the way to `len` heaps.
     #[inline(always)]
-    fn next_value<T: Cell>(&mut self, takes: &Takes, cells: &[T], len: usize, budget: &Budget) -> Result<u32> {
+    fn next_value<T: Cell>(&mut self, takes: &Takes, cells: &[T], len: usize, budget: &Budget) -> Result<usize> {
         let (heap, reach) = (cells.len(), self.reach());
         self.collect_singles(takes, cells)?;
         let Some(heaps) = heaps_to_split(takes, heap, reach) else {
-            return mex(takes, cells, &self.singles, &self.rows, reach, budget);
+            return Ok(least_missing(|page| self.singles.page(page)));
         };
 
         let worthwhile = self.sieve.is_some() || len - heap + heaps.len() >= LEAST_SIFTED;
@@ -135,12 +143,13 @@ impl<S: Simd> Dense<S> {
             _ => Need::All,
         };
         self.rows.cover(&scanner, heaps.clone(), reach, need, budget)?;
-        if self.repetition.is_none() && !self.rows.has_started(heaps.end) {
+        if heap >= self.next_share && self.repetition.is_none() && !self.rows.has_started(heaps.end) {
             // The splits that must wait for the table to grow are left to one thread, so keep them few.
-            let count = (heap / 32).min(len - heap - 1);
-            let useful = count * self.cycles_per_heap(heap) / CYCLES_PER_THREAD;
-            if useful >= 2 && budget.threads() >= 2 {
-                self.rows.start_ahead(&scanner, count.min(1024), need, useful.min(budget.threads()), budget)?;
+            let count = (heap / 32).min(MOST_AHEAD).min(len - heap - 1);
+            let threads = threads_for(count.saturating_mul(self.cycles_per_heap(heap)), budget);
+            self.next_share = heap + count;
+            if threads > 1 {
+                self.rows.start_ahead(&scanner, count, need, threads, budget)?;
                 #[cfg(test)]
                 {
                     self.shared_rows += count;
@@ -148,15 +157,15 @@ impl<S: Simd> Dense<S> {
             }
         }
 
-        let value = mex(takes, cells, &self.singles, &self.rows, reach, budget)?;
+        let value = mex(&scanner, takes, &self.singles, &self.rows, reach)?;
         let mut sure = true;
         for rest in rests(&takes.leaving_two, heap, 2) {
-            if self.rows.get(rest).settled <= value as usize {
+            if self.rows.get(rest).settled <= value {
                 self.rows.settle(&scanner, rest, reach)?;
                 sure = false;
             }
         }
-        if sure { Ok(value) } else { mex(takes, cells, &self.singles, &self.rows, reach, budget) }
+        if sure { Ok(value) } else { mex(&scanner, takes, &self.singles, &self.rows, reach) }
     }
 
     #[inline(always)]
@@ -179,30 +188,33 @@ impl<S: Simd> Dense<S> {
     }
 }
 
-/// The least value that is in no row of a move of the heap after `cells`, nor among the singles.
+/// The least value that no move of the next heap has, going by the `singles` and the `rows`.
 #[inline(always)]
-fn mex<T: Cell>(
+fn mex<S: Simd, T: Cell>(
+    scanner: &Scanner<S, T>,
     takes: &Takes,
-    cells: &[T],
     singles: &ValueSet,
     rows: &Rows,
     reach: usize,
-    budget: &Budget,
-) -> Result<u32> {
+) -> Result<usize> {
+    let options = |page| {
+        let rows = rests(&takes.leaving_two, scanner.cells.len(), 2).map(|rest| rows.get(rest));
+        rows.fold(singles.page(page), |options, row| options | row.values.page(page))
+    };
+    if !takes.leaving_three.is_empty() {
+        return triples::mex(scanner, &takes.leaving_three, rows, reach, options);
+    }
+    Ok(least_missing(options))
+}
+
+#[inline(always)]
+fn least_missing(members: impl Fn(usize) -> u128) -> usize {
     let mut page = 0;
     loop {
-        let mut options = singles.page(page);
-        for rest in rests(&takes.leaving_two, cells.len(), 2) {
-            options |= rows.get(rest).values.page(page);
+        match members(page) {
+            u128::MAX => page += 1,
+            members => return page * PAGE + members.trailing_ones() as usize,
         }
-        while options != u128::MAX {
-            let value = page * PAGE + options.trailing_ones() as usize;
-            match triples::page_with(value, &takes.leaving_three, cells, rows, reach, budget)? {
-                Some(more) => options |= more,
-                None => return Ok(value as u32),
-            }
-        }
-        page += 1;
     }
 }
 

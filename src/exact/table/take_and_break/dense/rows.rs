@@ -7,8 +7,8 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
-use std::{panic, thread};
 
+use super::super::threads::share;
 use super::scan::{Need, Scanner, ceiling};
 use super::set::ValueSet;
 use super::tally::Tally;
@@ -121,15 +121,7 @@ impl Rows {
             }
             Ok(())
         };
-        thread::scope(|scope| {
-            // If the system refuses a thread, the others do its share.
-            let helpers: Vec<_> =
-                (1..threads).filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok()).collect();
-            let own = work();
-            let helped =
-                helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|why| panic::resume_unwind(why)));
-            helped.fold(own, Result::and)
-        })?;
+        share((1..threads).map(|_| work), work)?;
         budget.spend((count * scanner.cells.len() / 32) as u64)
     }
 

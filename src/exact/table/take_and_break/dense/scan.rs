@@ -11,9 +11,9 @@ use crate::base::{Result, Watch};
 use crate::exact::table::simd::Simd;
 use crate::exact::table::values::Cell;
 
-/// Splits tallied for each value of the game. By then about one split in thirty has a new value,
+/// Splits tallied for each value of the game. By then about one split in fifty has a new value,
 /// which is where the sieve becomes faster.
-const TALLIED_PER_VALUE: usize = 4;
+const TALLIED_PER_VALUE: usize = 8;
 
 /// Missing values kept in play beyond those that the scan itself is expected to find: other moves
 /// may give them.
@@ -52,7 +52,7 @@ pub(super) fn ceiling(max: usize) -> usize {
 /// Whether the sieve beats the tally on this many `splits`.
 pub(super) fn sieve_pays<S: Simd>(max: usize, splits: usize) -> bool {
     // A pass over one bank costs about a quarter of a tally.
-    S::SHUFFLES && max < 4 * BANK * PAGE && splits >= TALLIED_PER_VALUE * max + 2 * STRETCH
+    S::SHUFFLES && max < 4 * BANK * PAGE && splits >= TALLIED_PER_VALUE * max + STRETCH
 }
 
 impl<S: Simd, T: Cell> Scanner<'_, S, T> {
@@ -70,7 +70,7 @@ impl<S: Simd, T: Cell> Scanner<'_, S, T> {
         if parts.is_empty() {
             return Ok(usize::MAX);
         }
-        if self.max < 32 && parts.len() < 4 * STRETCH {
+        if self.max < 32 && parts.len() < 2 * STRETCH {
             // These fit a machine word, and the compiler shifts eight at a time.
             found.add_page(0, splits(self.cells, heap, parts).fold(0u32, |word, value| word | 1 << value).into());
             return Ok(usize::MAX);
@@ -78,7 +78,7 @@ impl<S: Simd, T: Cell> Scanner<'_, S, T> {
         let sieve = self.sieve.filter(|_| sieve_pays::<S>(self.max, parts.len()));
         let (whole, ragged) = (parts.len() / STRETCH, parts.len() % STRETCH);
         let tallied = if sieve.is_some() {
-            (TALLIED_PER_VALUE * self.max + STRETCH).saturating_sub(ragged) / STRETCH
+            ((TALLIED_PER_VALUE * self.max + STRETCH / 2).saturating_sub(ragged) / STRETCH).min(whole)
         } else {
             whole
         };
@@ -97,6 +97,8 @@ impl<S: Simd, T: Cell> Scanner<'_, S, T> {
 
         let all = ceiling(self.max) / PAGE;
         let mut end = if need == Need::All { all } else { all.min((self.max + 1) / PAGE + 1) };
+        // Splits before `parts` are scanned later, and small parts often give values that no others do.
+        let spare = SPARE + parts.start / 16;
         let mut start = 0;
         while start < end {
             let mut pages = start..end.min(start + BANK);
@@ -105,11 +107,11 @@ impl<S: Simd, T: Cell> Scanner<'_, S, T> {
                 if pages.is_empty() {
                     break;
                 }
-                let hits = sieve.sift(self.simd, self.cells, heap, first, pages.clone(), found);
+                let hits = sieve.sift(self.simd, heap, first, pages.clone(), found);
                 if need == Need::LeastMissing {
-                    // Hits only get rarer, so this overestimates those to come.
-                    let left = whole - tallied - count;
-                    end = pages_holding(found, SPARE + hits * left / 2, end);
+                    // Hits get rarer as the scan goes on: half the present rate errs on the safe side.
+                    let expected = (hits + 1) * (whole - tallied - count) / 2;
+                    end = pages_holding(found, expected + spare, end);
                     pages.end = pages.end.min(end);
                 }
                 self.check(count)?;

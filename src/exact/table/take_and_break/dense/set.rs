@@ -40,15 +40,21 @@ impl ValueSet {
         self.bytes[value / 8] |= 1 << (value % 8);
     }
 
+    /// The bits from the page `index` on.
     #[inline(always)]
-    pub fn contains(&self, value: usize) -> bool {
-        self.bytes.get(value / 8).is_some_and(|byte| byte >> (value % 8) & 1 == 1)
+    pub fn bytes_from(&mut self, index: usize) -> &mut [u8] {
+        &mut self.bytes[index * PAGE / 8..]
     }
 
     /// The members from `PAGE * index` on. Pages beyond the ceiling are empty.
     #[inline(always)]
     pub fn page(&self, index: usize) -> u128 {
-        self.bytes.as_chunks().0.get(index).map_or(0, |&page| u128::from_le_bytes(page))
+        u128::from_le_bytes(*self.page_bytes(index))
+    }
+
+    #[inline(always)]
+    pub fn page_bytes(&self, index: usize) -> &[u8; 16] {
+        self.bytes.as_chunks().0.get(index).unwrap_or(&[0; 16])
     }
 
     #[inline(always)]
@@ -56,27 +62,4 @@ impl ValueSet {
         let page = &mut self.bytes.as_chunks_mut().0[index];
         *page = (u128::from_le_bytes(*page) | members).to_le_bytes();
     }
-
-    /// One page of the set of all members xor `constant`.
-    #[inline(always)]
-    pub fn page_xor(&self, index: usize, constant: usize) -> u128 {
-        let mut page = self.page(index ^ (constant / PAGE));
-        for level in 0..PAGE.ilog2() {
-            // Flipping a bit of every member swaps neighbouring groups of that size.
-            let (width, lower) = (1 << level, LOWER_GROUPS[level as usize]);
-            let swapped = (page & lower) << width | page >> width & lower;
-            page = if constant & width == 0 { page } else { swapped };
-        }
-        page
-    }
 }
-
-/// Entry i has the values of a page in which bit i is clear.
-const LOWER_GROUPS: [u128; 7] = {
-    let (mut masks, mut level) = ([0; 7], 0);
-    while level < masks.len() {
-        masks[level] = u128::MAX / ((1 << (1 << level)) + 1);
-        level += 1;
-    }
-    masks
-};

@@ -16,7 +16,7 @@ use crate::exact::table::values::Cell;
 pub(super) const BANK: usize = 8;
 
 /// Splits sifted between two updates of the missing values.
-pub(super) const STRETCH: usize = 1024;
+pub(super) const STRETCH: usize = 2048;
 
 /// Vectors that share the load of each page.
 const ABREAST: usize = 4;
@@ -43,9 +43,14 @@ impl Places {
     }
 
     #[inline(always)]
-    fn stretch(&self, first: usize) -> [&[[u8; LANES]]; 2] {
-        [self.bytes[first..first + STRETCH].as_chunks().0, self.bits[first..first + STRETCH].as_chunks().0]
+    fn stretch(&self, first: usize) -> [&[u8; STRETCH]; 2] {
+        [&self.bytes, &self.bits].map(|places| places[first..].first_chunk().expect("the sieve is up to date"))
     }
+}
+
+#[inline(always)]
+fn abreast(stretch: &[u8; STRETCH]) -> std::slice::Iter<'_, [[u8; LANES]; ABREAST]> {
+    stretch.as_chunks().0.as_chunks().0.iter()
 }
 
 #[derive(Default)]
@@ -70,10 +75,9 @@ impl Sieve {
     /// Adds to `found` the values in `pages`, which lie in one bank, of the splits of `heap` whose
     /// smaller part is in the stretch from `first` on. Tells how many splits had a missing value.
     #[inline(always)]
-    pub fn sift<S: Simd, T: Cell>(
+    pub fn sift<S: Simd>(
         &self,
         simd: S,
-        cells: &[T],
         heap: usize,
         first: usize,
         pages: Range<usize>,
@@ -97,33 +101,50 @@ impl Sieve {
         let [small_bytes, small_bits] = self.backward.stretch(self.backward.bits.len() - 1 - last);
         let [large_bytes, large_bits] = self.forward.stretch(heap - last);
         let mut hits = [0u32; STRETCH / LANES];
-        for at in (0..STRETCH / LANES).step_by(ABREAST) {
+        let (bytes, bits) =
+            (abreast(small_bytes).zip(abreast(large_bytes)), abreast(small_bits).zip(abreast(large_bits)));
+        for ((bytes, bits), hits) in bytes.zip(bits).zip(hits.as_chunks_mut::<ABREAST>().0) {
             let [mut indices, mut missing] = [[simd.splat(0); ABREAST]; 2];
             for i in 0..ABREAST {
-                indices[i] = (simd.load(&small_bytes[at + i]) ^ simd.load(&large_bytes[at + i])).wrapping_add(skip);
+                indices[i] = (simd.load(&bytes.0[i]) ^ simd.load(&bytes.1[i])).wrapping_add(skip);
+                missing[i] = tables[0].look_up(indices[i]);
             }
-            for table in &*tables {
+            for table in &tables[1..] {
                 for i in 0..ABREAST {
-                    missing[i] = missing[i] ^ table.look_up(indices[i]);
                     indices[i] = indices[i].wrapping_add(lower);
+                    missing[i] = missing[i] ^ table.look_up(indices[i]);
                 }
             }
             for i in 0..ABREAST {
-                let bit = simd.load(&small_bits[at + i]) ^ simd.load(&large_bits[at + i]) ^ bank;
-                hits[at + i] = (missing[i] & bit_of.look_up(bit.saturating_add(simd.splat(128 - 16)))).nonzero();
+                let bit = simd.load(&bits.0[i]) ^ simd.load(&bits.1[i]) ^ bank;
+                hits[i] = (missing[i] & bit_of.look_up(bit.saturating_add(simd.splat(128 - 16)))).nonzero();
             }
         }
 
         // Hits are too common to branch on above, and too rare to look for one vector at a time.
-        let mut busy = hits.iter().enumerate().fold(0u32, |busy, (at, &hits)| busy | u32::from(hits != 0) << at);
-        let mut count = 0;
+        let mut busy = 0;
+        for (half, hits) in hits.as_chunks::<LANES>().0.iter().enumerate() {
+            let mut any = [0; LANES];
+            any.iter_mut().zip(hits).for_each(|(any, &hits)| *any = u8::from(hits != 0));
+            busy |= u64::from(simd.load(&any).nonzero()) << (half * LANES);
+        }
+        // Each round takes one hit from every vector that has any, and works out all their values
+        // before it stores one: a load may have to wait for the address of every earlier store.
+        let found = found.bytes_from(pages.start / BANK * BANK);
+        let (mut places, mut count) = ([(0, 0); STRETCH / LANES], 0);
         while busy != 0 {
-            let at = busy.trailing_zeros() as usize;
-            let part = last - at * LANES - hits[at].trailing_zeros() as usize;
-            found.insert((cells[part] ^ cells[heap - part]).into() as usize);
-            hits[at] &= hits[at] - 1;
-            busy ^= u32::from(hits[at] == 0) << at;
-            count += 1;
+            let mut round = std::mem::take(&mut busy);
+            let places = &mut places[..round.count_ones() as usize];
+            for place in &mut *places {
+                let at = round.trailing_zeros() as usize % hits.len();
+                let split = (at * LANES + hits[at].trailing_zeros() as usize) % STRETCH;
+                *place = (small_bytes[split] ^ large_bytes[split], small_bits[split] ^ large_bits[split]);
+                hits[at] &= hits[at] - 1;
+                busy |= u64::from(hits[at] != 0) << at;
+                round &= round - 1;
+            }
+            places.iter().for_each(|&(byte, bit)| found[usize::from(byte)] |= 1 << (bit % 8));
+            count += places.len();
         }
         count
     }

@@ -6,6 +6,9 @@ use super::set::{PAGE, ValueSet};
 use crate::exact::table::simd::{LANES, Simd, Vector};
 use crate::exact::table::values::Cell;
 
+/// Values worked out, by vector instructions, before any is noted.
+const BATCH: usize = 256;
+
 /// The values of the splits of `heap` whose smaller part is among `parts`.
 #[inline(always)]
 pub(super) fn splits<T: Cell>(cells: &[T], heap: usize, parts: Range<usize>) -> impl Iterator<Item = usize> {
@@ -26,19 +29,16 @@ impl Tally {
     pub fn note<T: Cell>(&mut self, cells: &[T], heap: usize, parts: Range<usize>) {
         let seen = &mut self.seen[..];
         let last = seen.len().checked_sub(1).expect("a tally has room for every value");
-        let large = &cells[heap + 1 - parts.end..heap + 1 - parts.start];
-        let ((small, small_rest), (large_rest, large)) = (cells[parts].as_chunks::<32>(), large.as_rchunks::<32>());
-        for (small, large) in small.iter().zip(large.iter().rev()) {
-            let mut values = [T::default(); 32];
-            for i in 0..32 {
-                values[i] = small[i] ^ large[31 - i];
+        let mut values = [0; BATCH];
+        for first in parts.clone().step_by(BATCH) {
+            let values = &mut values[..BATCH.min(parts.end - first)];
+            let splits = splits(cells, heap, first..first + values.len());
+            values.iter_mut().zip(splits).for_each(|(slot, value)| *slot = value as u32);
+            let (eights, rest) = values.as_chunks::<8>();
+            for &eight in eights {
+                eight.into_iter().for_each(|value| seen[value as usize & last] = 1);
             }
-            for value in values {
-                seen[value.into() as usize & last] = 1;
-            }
-        }
-        for (&small, &large) in small_rest.iter().zip(large_rest.iter().rev()) {
-            seen[(small ^ large).into() as usize & last] = 1;
+            rest.iter().for_each(|&value| seen[value as usize & last] = 1);
         }
     }
 

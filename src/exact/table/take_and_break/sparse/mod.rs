@@ -22,8 +22,8 @@ use run::run;
 use space::Space;
 use verify::{STRIDE, Verifier};
 
-use super::CYCLES_PER_THREAD;
 use super::takes::Takes;
+use super::threads::threads_for;
 use crate::base::{Budget, Lease, Result};
 use crate::exact::table::Values;
 use crate::exact::table::simd::Simd;
@@ -41,6 +41,9 @@ const BATCH_CYCLES: usize = 1 << 18;
 /// The most work in a run, in cycles: progress is reported between runs.
 const RUN_CYCLES: usize = 1 << 28;
 
+/// The most heaps in a run, whose ranks are kept beside their values.
+const RUN_HEAPS: usize = 1 << 21;
+
 /// The leader picks every value itself, so more threads than this would only wait for it.
 const MOST_THREADS: usize = 8;
 
@@ -50,6 +53,8 @@ pub(super) struct Sparse<S> {
     verifiers: Vec<Verifier<S>>,
     /// The space, size of cell and length of table with which the verifiers began.
     schooling: Option<(Space, usize, usize)>,
+    /// The start of the last run that added nothing. Another from there might do no better.
+    stuck_at: Option<usize>,
     #[cfg(test)]
     pub work: super::tests::Work,
 }
@@ -61,6 +66,7 @@ impl<S: Simd> Sparse<S> {
             census: Census::new(budget),
             verifiers: Vec::new(),
             schooling: None,
+            stuck_at: None,
             #[cfg(test)]
             work: Default::default(),
         }
@@ -106,7 +112,9 @@ impl<S: Simd> Sparse<S> {
         if !pays(outlook, gap, rival, takes) {
             return Ok(next_review(start));
         }
-        let earliest = (rare.last().unwrap_or(&0) + takes.most + 1).max(start).next_multiple_of(2);
+        let earliest =
+            (rare.last().unwrap_or(&0) + takes.most + 1).max(start + usize::from(self.stuck_at == Some(start)));
+        let earliest = earliest.next_multiple_of(2);
         if start < earliest {
             return Ok(earliest);
         }
@@ -114,14 +122,12 @@ impl<S: Simd> Sparse<S> {
         let plan = Plan::new(takes, space, rare, outlook, cells, budget)?;
         let extent = extent(outlook, gap, start, len);
         let heaps = extent.heaps();
-        let threads = match (heaps.min(gap) * outlook.cycles / CYCLES_PER_THREAD).min(MOST_THREADS) {
-            ..2 => 1,
-            useful => useful.min(budget.threads()),
-        };
+        let threads = threads_for(heaps.min(gap) * outlook.cycles, budget).min(MOST_THREADS);
         lease.make_room(cells, heaps)?;
         self.engage::<T>(threads, space, start, budget);
         let outcome = run(self.simd, &plan, extent, &mut self.verifiers[..threads], cells, budget);
         self.census.skip_to(cells.len());
+        self.stuck_at = (cells.len() == start).then_some(start);
         outcome?;
         let rolled_back = cells.len() < start + heaps;
         #[cfg(test)]
@@ -136,7 +142,7 @@ impl<S: Simd> Sparse<S> {
     /// Makes sure of a verifier for each thread, with witnesses that suit the table as it is now.
     fn engage<T>(&mut self, threads: usize, space: Space, start: usize, budget: &Budget) {
         // The frequent values drift, and a longer table has better witnesses to offer.
-        let suits = |(old, size, since)| old == space && size == size_of::<T>() && start / 8 < since;
+        let suits = |(old, size, since)| old == space && size == size_of::<T>() && start / 32 < since;
         if !self.schooling.is_some_and(suits) {
             self.verifiers.clear();
             self.schooling = Some((space, size_of::<T>(), start));
@@ -161,14 +167,15 @@ fn pays(outlook: Outlook, gap: usize, rival: usize, takes: &Takes) -> bool {
     // Verification costs about as much as speculation. A roll-back wastes a batch, and the dense
     // method needs several times its usual cost to find its feet.
     let speculating = (2 * outlook.cycles).saturating_mul(gap + STRIDE);
-    speculating.saturating_add(PLAN_CYCLES + 8 * (takes.most + 2) * rival) < gap.saturating_mul(rival)
+    let rolling_back = rival.saturating_mul(8 * (takes.most + 2)).saturating_add(PLAN_CYCLES);
+    speculating.saturating_add(rolling_back) < gap.saturating_mul(rival)
 }
 
 fn extent(outlook: Outlook, gap: usize, start: usize, len: usize) -> Extent {
     // A run may pass `len` a little, so that many short calls share one plan. It at most doubles
     // the table, after which the outlook is stale.
     let wanted = (len - start).max((start / 16).min(16 * PLAN_CYCLES / outlook.cycles));
-    let heaps = wanted.min(start).min(RUN_CYCLES / outlook.cycles).max(1);
+    let heaps = wanted.min(start).min(RUN_CYCLES / outlook.cycles).clamp(1, RUN_HEAPS);
     let batch = (gap / 8).min(heaps / 8).min(BATCH_CYCLES / outlook.cycles).max(STRIDE);
     let batch = 1 << batch.ilog2();
     Extent { batch, batches: heaps.div_ceil(batch) }

@@ -1,7 +1,7 @@
-//! What stays fixed during one run of speculation: the probes and the planes.
+//! What stays fixed during one run of speculation: the probes, and how many planes they mark.
 
 use super::super::takes::Takes;
-use super::plane::{Narrow, PLANE, Plane, Probe};
+use super::plane::{Narrow, PLANE, Probe};
 use super::space::{Class, Space};
 use crate::base::{Budget, Lease, Result};
 use crate::exact::table::simd::LANES;
@@ -14,10 +14,10 @@ pub(super) struct Plan<'a> {
     pub space: Space,
     /// The first heap of the run. It is even, and no take alone leads from it to a rare heap.
     pub start: usize,
-    /// Every move that can have a common value, the farthest first.
+    /// Every move that can have a common value, the farthest first. Their constants are ranks.
     pub probes: Vec<Probe>,
-    /// The common planes, a multiple of four, with room for values twice as large as the latest.
-    pub planes: Vec<Plane>,
+    /// How many planes a heap may need: a multiple of four, with room for ranks twice as high as the latest.
+    pub most_planes: usize,
     pub outlook: Outlook,
     _lease: Lease,
 }
@@ -38,8 +38,10 @@ impl Outlook {
         let tops = blocks.map(|block| block.iter().fold(0, |top, &cell| cell.into().max(top)));
         let mut ranks: Vec<usize> = tops.map(|top| space.rank(top) as usize).collect();
         ranks.sort_unstable();
-        let planes = ranks[ranks.len() * 3 / 4] / PLANE + 1;
-        let usual_planes = if planes <= 2 { 2 } else { planes.next_multiple_of(4) };
+        // A further plane is marked when a heap needs it. That costs a detour, which hurts most where
+        // there are few planes, and it is work that other threads cannot share.
+        let planes = |eighths: usize| ranks[ranks.len() * eighths / 8] / PLANE + 1;
+        let usual_planes = if planes(6) <= 2 { 2 } else { planes(4).next_multiple_of(4) };
         // A probe takes a cycle for a plane of a block, and picking the mex about ten for a heap.
         let probes = rare * takes.leaving_two.len() + takes.leaving_one.len();
         Outlook { usual_planes, highest_rank: ranks[ranks.len() - 1], cycles: 10 + probes * usual_planes / LANES }
@@ -59,7 +61,9 @@ impl<'a> Plan<'a> {
         let mut probes = Vec::new();
         lease.reserve(&mut probes, rare.len() * takes.leaving_two.len() + takes.leaving_one.len())?;
         for take in &takes.leaving_two {
-            probes.extend(rare.iter().map(|&heap| Probe::new(take + heap, cells[heap])));
+            probes.extend(
+                rare.iter().map(|&heap| Probe::new(take + heap, T::from_value(space.rank(cells[heap].into())))),
+            );
         }
         let singles = takes.leaving_one.iter().filter(|&&take| space.keeps_class(take));
         probes.extend(singles.map(|&take| Probe::new(take, T::default())));
@@ -68,9 +72,8 @@ impl<'a> Plan<'a> {
         probes.dedup();
         probes.reverse();
 
-        let ranks = (2 * outlook.highest_rank).max(16 * PLANE).next_power_of_two().min(T::LIMIT as usize / 2);
-        let planes = (0..ranks / PLANE).map(|index| Plane::new::<T>(space, Class::Common, index)).collect();
-        Ok(Plan { takes, space, start: cells.len(), probes, planes, outlook, _lease: lease })
+        let ranks = (2 * outlook.highest_rank).max(16 * PLANE).next_power_of_two().min(T::NO_RANK as usize);
+        Ok(Plan { takes, space, start: cells.len(), probes, most_planes: ranks / PLANE, outlook, _lease: lease })
     }
 
     /// The probes of at least this `distance`, and the others.
@@ -78,8 +81,19 @@ impl<'a> Plan<'a> {
         self.probes.split_at(self.probes.partition_point(|probe| probe.distance >= distance))
     }
 
-    pub fn usual_planes(&self) -> &[Plane] {
-        &self.planes[..self.outlook.usual_planes]
+    /// The ranks of the heaps that the probes reach from the start, with room for `more`.
+    #[inline(always)]
+    pub fn ranks<T: Narrow>(&self, cells: &[T], more: usize, lease: &mut Lease) -> Result<Vec<T>> {
+        let reach = self.probes.first().map_or(0, |farthest| farthest.distance).max(LANES);
+        let (space, first) = (self.space, self.start - reach);
+        let mut ranks = Vec::new();
+        lease.reserve(&mut ranks, reach + more)?;
+        ranks.extend_from_slice(&cells[first..]);
+        for (at, cell) in ranks.iter_mut().enumerate() {
+            let common = space.class((*cell).into(), first + at) == Class::Common;
+            *cell = T::from_value(if common { space.rank((*cell).into()) } else { T::NO_RANK });
+        }
+        Ok(ranks)
     }
 }
 

@@ -1,11 +1,12 @@
-//! The one vector operation behind both speculation and verification.
+//! The vector operation behind both speculation and verification.
 //!
 //! A *probe* is a move that every large heap has: take some counters and split off one fixed heap.
-//! For 32 heaps in a row, its options are 32 values in a row, xor a constant. A *plane* is eight
-//! values of one class with consecutive ranks. They differ only in their low four bits, so one byte
-//! shuffle turns the 32 options into 32 bytes, each with the bit of its option, if it is in the plane.
+//! For a *block* of 32 heaps in a row, its options are 32 cells in a row, xor a constant. A *plane*
+//! is eight values of one class with consecutive ranks. One byte shuffle turns the 32 options into
+//! 32 bytes, each with the bit of its option, if that is in the plane.
 
-use super::space::{Class, Space};
+use std::ops::Range;
+
 use crate::exact::table::simd::{LANES, Simd, Vector};
 use crate::exact::table::values::Cell;
 
@@ -19,6 +20,9 @@ pub(super) type Marks = [u8; LANES];
 pub(super) trait Narrow: Cell {
     /// Planes can hold the values below this.
     const LIMIT: u32;
+
+    /// Stands for the rank of a rare heap. Its xor with a true rank is beyond every plane.
+    const NO_RANK: u32 = Self::LIMIT / 2;
 
     fn from_value(value: u32) -> Self;
     /// Four bytes of cells that hold `even` and `odd` in turn.
@@ -37,6 +41,7 @@ impl Narrow for u8 {
         value as u8
     }
 
+    #[inline(always)]
     fn pattern(even: u32, odd: u32) -> u32 {
         (even | odd << 8) * 0x0001_0001
     }
@@ -60,6 +65,7 @@ impl Narrow for u16 {
         value as u16
     }
 
+    #[inline(always)]
     fn pattern(even: u32, odd: u32) -> u32 {
         even | odd << 16
     }
@@ -78,7 +84,7 @@ impl Narrow for u16 {
     }
 }
 
-/// The move from each heap n to an option of value g(n − `distance`) xor a constant.
+/// The move from each heap n to the option that is the cell n − `distance` xor a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Probe {
     pub distance: usize,
@@ -102,78 +108,90 @@ impl Probe {
     }
 }
 
-/// Eight values of one class, for blocks that start at an even heap.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Plane {
-    /// As a [`Narrow::pattern`], what to xor with a value of the plane to get its place in `bits`.
-    pub origin: u32,
-    pub bits: [u8; 16],
-}
-
-impl Plane {
-    /// The plane of the ranks from `PLANE * index` on.
-    pub fn new<T: Narrow>(space: Space, class: Class, index: usize) -> Self {
-        let value = |bit: usize, heap| space.value(class, (PLANE * index + bit) as u32, heap);
-        let mut bits = [0; 16];
-        for bit in 0..PLANE {
-            bits[value(bit, 0) as usize % 16] = 1 << bit;
-        }
-        let origin = value(0, 0) & !15;
-        Plane { origin: T::pattern(origin, origin ^ value(0, 0) ^ value(0, 1)), bits }
-    }
-}
-
-/// Looks up each of `places` in `bits`, and gives 0 for those from 16 up.
+/// Brings `places` below 16 to where a look-up finds them, and all others to where it gives 0.
 #[inline(always)]
-pub(super) fn bits_at<S: Simd>(simd: S, bits: S::Vector, places: S::Vector) -> S::Vector {
-    bits.look_up(places.saturating_add(simd.splat(128 - 16)))
+pub(super) fn confine<S: Simd>(simd: S, places: S::Vector) -> S::Vector {
+    places.saturating_add(simd.splat(128 - 16))
 }
 
-/// Adds to `marks`, one for each of `planes`, the options that `probes` give the block at `first`.
-/// The planes are a whole number of pairs, and start at a multiple of four if there are more than two.
-#[inline(always)]
+/// Adds to `marks` the options, in the common `planes`, that `probes` give the block at `first` of
+/// `ranks`. The planes are a pair, or a multiple of four, and start at a multiple of their number,
+/// or of eight.
 pub(super) fn mark<S: Simd, T: Narrow>(
     simd: S,
-    cells: &[T],
+    ranks: &[T],
     first: usize,
     probes: &[Probe],
-    planes: &[Plane],
+    planes: Range<usize>,
     marks: &mut [Marks],
 ) {
-    let ((fours, two), (four_marks, two_marks)) = (planes.as_chunks::<4>(), marks.as_chunks_mut());
-    for (planes, marks) in fours.iter().zip(four_marks) {
-        mark_together(simd, cells, first, probes, planes, marks);
-    }
-    if let (Some(planes), Some(marks)) = (two.first_chunk::<2>(), two_marks.first_chunk_mut()) {
-        mark_together(simd, cells, first, probes, planes, marks);
-    }
+    simd.vectorize_apart(
+        #[inline(always)]
+        move || {
+            let (eights, rest) = marks[..planes.len()].as_chunks_mut::<8>();
+            for (plane, marks) in (planes.start..).step_by(8).zip(eights) {
+                mark_together(simd, ranks, first, probes, plane, marks);
+            }
+            let plane = planes.end - rest.len();
+            if let Some(marks) = rest.first_chunk_mut::<4>() {
+                mark_together(simd, ranks, first, probes, plane, marks);
+            } else if let Some(marks) = rest.first_chunk_mut::<2>() {
+                mark_together(simd, ranks, first, probes, plane, marks);
+            }
+        },
+    );
 }
 
-/// Neighbouring planes share each load. Four of them fill the registers of AVX2.
+/// Neighbouring planes share each load. Eight of them fill the registers of AVX2.
 #[inline(always)]
 fn mark_together<S: Simd, T: Narrow, const N: usize>(
     simd: S,
-    cells: &[T],
+    ranks: &[T],
     first: usize,
     probes: &[Probe],
-    planes: &[Plane; N],
+    plane: usize,
     marks: &mut [Marks; N],
 ) {
-    let origin = simd.splat_u32(planes[0].origin);
-    let [mut found, mut bits, mut shifts] = [[simd.splat(0); N]; 3];
-    for i in 0..N {
-        found[i] = simd.load(&marks[i]);
-        bits[i] = simd.load_table(&planes[i].bits);
-        // These 32 ranks lie among 64 values, so the origins differ only in their low byte.
-        shifts[i] = simd.splat((planes[i].origin ^ planes[0].origin) as u8);
+    if !S::SHUFFLES {
+        return mark_one_by_one(ranks, first, probes, plane, marks);
     }
-    for probe in probes {
-        let places = T::xor(simd, probe.leaves(cells, first), simd.splat_u32(probe.pattern) ^ origin);
-        for i in 0..N {
-            found[i] = found[i] | bits_at(simd, bits[i], places ^ shifts[i]);
+    let lower = simd.load_table(&[1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]);
+    let upper = simd.load_table(&[0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128]);
+    let high_byte = T::from_value((PLANE * plane) as u32 & !0xFF).into();
+    let [mut found, mut low_bytes] = [[simd.splat(0); N]; 2];
+    for i in 0..N {
+        (found[i], low_bytes[i]) = (simd.load(&marks[i]), simd.splat((PLANE * (plane + i)) as u8));
+    }
+    // Two probes at a time, since an or can take two cycles. An odd one out is its own partner.
+    let (twos, odd) = probes.as_chunks::<2>();
+    let odd = odd.first().map(|&probe| [probe; 2]);
+    for twos in [twos, odd.as_slice()] {
+        for two in twos {
+            let mut options = [simd.splat(0); 2];
+            for (options, probe) in options.iter_mut().zip(two) {
+                let pattern = simd.splat_u32(probe.pattern ^ T::pattern(high_byte, high_byte));
+                *options = T::xor(simd, probe.leaves(ranks, first), pattern);
+            }
+            for i in (0..N / 2).map(|pair| 2 * pair) {
+                let (a, b) = (confine(simd, options[0] ^ low_bytes[i]), confine(simd, options[1] ^ low_bytes[i]));
+                found[i] = found[i] | (lower.look_up(a) | lower.look_up(b));
+                found[i + 1] = found[i + 1] | (upper.look_up(a) | upper.look_up(b));
+            }
         }
     }
     for i in 0..N {
         marks[i] = found[i].to_bytes();
+    }
+}
+
+/// Without shuffles it is faster to take each option to its plane.
+fn mark_one_by_one<T: Narrow>(ranks: &[T], first: usize, probes: &[Probe], plane: usize, marks: &mut [Marks]) {
+    for probe in probes {
+        for (lane, &rank) in probe.leaves::<T, LANES>(ranks, first).iter().enumerate() {
+            let option = (rank.into() ^ probe.constant::<T>()) as usize;
+            if let Some(marks) = marks.get_mut((option / PLANE).wrapping_sub(plane)) {
+                marks[lane] |= 1 << (option % PLANE);
+            }
+        }
     }
 }

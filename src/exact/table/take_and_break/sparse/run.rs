@@ -6,9 +6,10 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
-use std::{hint, panic, thread};
+use std::{hint, thread};
 
 use super::super::CYCLES_PER_STEP;
+use super::super::threads::share;
 use super::plan::{Extent, Plan};
 use super::plane::{Marks, Narrow, Probe};
 use super::relay::Relay;
@@ -28,40 +29,53 @@ pub(super) fn run<S: Simd, T: Narrow>(
     cells: &mut Vec<T>,
     budget: &Budget,
 ) -> Result<()> {
-    let threads = verifiers.len();
+    let mut lease = budget.lease();
+    let mut ranks = simd.vectorize(
+        #[inline(always)]
+        || plan.ranks(cells, extent.heaps(), &mut lease),
+    )?;
+    let relay = (verifiers.len() > 1).then(|| Relay::new(plan, ranks.len(), extent, verifiers.len())).flatten();
     let (own, others) = verifiers.split_first_mut().expect("the calling thread has a verifier");
-    let (right, outcome) = with_tape(cells, |tape, writer| {
-        let crew = &Crew {
-            simd,
-            plan,
-            extent,
-            tape,
-            relay: if threads > 1 { Relay::new(plan, extent, threads) } else { None },
-            watch: budget.watch(),
-            claimed: AtomicUsize::new(plan.start),
-            doubt: AtomicUsize::new(usize::MAX),
-            dismissed: AtomicBool::new(false),
-        };
-        let outcome = thread::scope(|scope| {
-            // If the system refuses a thread, the others do its share.
-            let spawn = |verifier| thread::Builder::new().spawn_scoped(scope, move || crew.help(verifier)).ok();
-            let helpers: Vec<_> = others.iter_mut().filter_map(spawn).collect();
-            let led = crew.lead(own, writer, helpers.len(), budget);
-            let helped =
-                helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|why| panic::resume_unwind(why)));
-            helped.fold(led, Result::and)
-        });
-        (crew.claimed.load(Relaxed).min(crew.doubt.load(Relaxed)), outcome)
+    let (right, outcome) = with_tape(cells, |cells, cell_writer| {
+        with_tape(&mut ranks, |ranks, rank_writer| {
+            let crew = &Crew {
+                simd,
+                plan,
+                extent,
+                cells,
+                ranks,
+                relay,
+                watch: budget.watch(),
+                claimed: AtomicUsize::new(plan.start),
+                doubt: AtomicUsize::new(usize::MAX),
+                dismissed: AtomicBool::new(false),
+            };
+            let speculator = Speculator::new(simd, plan, rank_writer.cells());
+            let leader = Leader { speculator, cells: cell_writer, ranks: rank_writer };
+            let helpers = others.len();
+            let outcome = share(others.iter_mut().map(|verifier| || crew.help(verifier)), || {
+                crew.lead(leader, own, helpers, budget)
+            });
+            (crew.claimed.load(Relaxed).min(crew.doubt.load(Relaxed)), outcome)
+        })
     });
     cells.truncate(right);
     outcome
+}
+
+/// What only the calling thread has.
+struct Leader<'a, S, T> {
+    speculator: Speculator<'a, S, T>,
+    cells: Writer<'a, T>,
+    ranks: Writer<'a, T>,
 }
 
 struct Crew<'a, S, T> {
     simd: S,
     plan: &'a Plan<'a>,
     extent: Extent,
-    tape: &'a Tape<'a, T>,
+    cells: &'a Tape<'a, T>,
+    ranks: &'a Tape<'a, T>,
     relay: Option<Relay<'a>>,
     watch: &'a Watch,
     /// Each heap before this one is verified, or will be, or is not before `doubt`.
@@ -81,13 +95,18 @@ impl Drop for Dismissal<'_> {
 }
 
 impl<S: Simd, T: Narrow> Crew<'_, S, T> {
-    fn lead(&self, verifier: &mut Verifier<S>, mut writer: Writer<T>, helpers: usize, budget: &Budget) -> Result<()> {
+    fn lead(
+        &self,
+        mut leader: Leader<S, T>,
+        verifier: &mut Verifier<S>,
+        helpers: usize,
+        budget: &Budget,
+    ) -> Result<()> {
         let _dismissal = Dismissal(&self.dismissed);
-        let mut speculator = Speculator::new(self.simd, self.plan, writer.cells());
         let steps = (self.extent.batch * self.plan.outlook.cycles / CYCLES_PER_STEP) as u64;
         let mut spent = Ok(());
         for _ in 0..self.extent.batches {
-            self.speculate_batch(&mut speculator, &mut writer);
+            self.speculate_batch(&mut leader);
             // Two batches for each helper keep them busy. More would only add to a roll-back.
             while self.verify_batch(verifier, 2 * helpers)? {}
             spent = budget.spend(steps);
@@ -103,7 +122,7 @@ impl<S: Simd, T: Narrow> Crew<'_, S, T> {
         let _dismissal = Dismissal(&self.dismissed);
         let mut idle = 0;
         while !self.dismissed.load(Relaxed) {
-            let run_leg = |relay: &Relay| relay.run_leg(self.simd, self.tape.published());
+            let run_leg = |relay: &Relay| relay.run_leg(self.simd, self.ranks.published());
             if self.verify_batch(verifier, 0)? || self.relay.as_ref().is_some_and(run_leg) {
                 idle = 0;
             } else {
@@ -113,50 +132,45 @@ impl<S: Simd, T: Narrow> Crew<'_, S, T> {
         Ok(())
     }
 
-    fn speculate_batch(&self, speculator: &mut Speculator<S, T>, writer: &mut Writer<T>) {
-        let planes = self.plan.outlook.usual_planes;
+    fn speculate_batch(&self, leader: &mut Leader<S, T>) {
         let Some(relay) = &self.relay else {
-            let (distant, blank) = (self.plan.split_probes(LANES).0, vec![[0; LANES]; planes]);
-            let blocks = std::iter::repeat_n(&blank[..], self.extent.batch / LANES);
-            return self.speculate(speculator, writer, distant, blocks);
+            let blank = vec![[0; LANES]; self.plan.outlook.usual_planes];
+            return self.speculate(leader, self.plan.split_probes(LANES).0, &blank, self.extent.batch);
         };
-        let (end, mut idle) = (writer.cells().len() + self.extent.batch, 0);
-        while writer.cells().len() < end && !self.dismissed.load(Relaxed) {
-            if let Some(marks) = relay.marks(writer.cells().len()) {
-                self.speculate(speculator, writer, relay.close, marks.chunks_exact(planes));
+        let (end, mut idle) = (leader.ranks.cells().len() + self.extent.batch, 0);
+        while leader.ranks.cells().len() < end && !self.dismissed.load(Relaxed) {
+            if let Some(marks) = relay.marks(leader.ranks.cells().len()) {
+                self.speculate(leader, relay.close, &marks, relay.leg);
                 idle = 0;
-            } else if !relay.run_leg(self.simd, writer.cells()) {
+            } else if !relay.run_leg(self.simd, leader.ranks.cells()) {
                 wait(&mut idle);
             }
         }
     }
 
-    /// Adds a block for each set of marks that is `given`.
-    fn speculate<'m>(
-        &self,
-        speculator: &mut Speculator<S, T>,
-        writer: &mut Writer<T>,
-        probes: &[Probe],
-        given: impl Iterator<Item = &'m [Marks]>,
-    ) {
+    /// Adds `heaps` heaps. The `given` marks are those of each block in turn, over and over.
+    fn speculate(&self, leader: &mut Leader<S, T>, probes: &[Probe], given: &[Marks], heaps: usize) {
+        let Leader { speculator, cells, ranks } = leader;
         self.simd.vectorize(
             #[inline(always)]
             || {
-                for given in given {
-                    let block = speculator.block(writer.cells(), probes, given);
-                    writer.append(block);
+                for given in given.chunks_exact(self.plan.outlook.usual_planes).cycle().take(heaps / LANES) {
+                    let block = speculator.block(ranks.cells(), probes, given);
+                    cells.append(block[0]);
+                    ranks.append(block[1]);
                 }
             },
         );
-        if let Some(heap) = speculator.overflow {
-            self.doubt.fetch_min(heap, Relaxed);
+        if let Some(place) = speculator.overflow {
+            self.doubt.fetch_min(place + cells.cells().len() - ranks.cells().len(), Relaxed);
         }
-        writer.publish();
+        ranks.publish();
+        cells.publish();
     }
 
     /// Verifies the next batch, if more than `backlog` are waiting.
     fn verify_batch(&self, verifier: &mut Verifier<S>, backlog: usize) -> Result<bool> {
-        let (cells, batch) = (self.tape.published(), self.extent.batch);
+        let (cells, batch) = (self.cells.published(), self.extent.batch);
         let waiting = |first| first + (backlog + 1) * batch <= cells.len() && first < self.doubt.load(Relaxed);
         let Ok(first) = self.claimed.fetch_update(Relaxed, Relaxed, |first| waiting(first).then_some(first + batch))
         else {

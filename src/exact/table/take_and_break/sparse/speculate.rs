@@ -16,8 +16,9 @@ const WORD_PLANES: usize = WORD / PLANE;
 /// Words in a vector, and so heaps that are settled between two uses of the vector unit.
 const GROUP: usize = LANES / 4;
 
-/// Stands for the rank of a rare heap. Its xor with a true rank is beyond every plane.
-const NO_RANK: u16 = 1 << 15;
+/// Only ranks below this push on the first word. The constant of a near probe is the rank of a heap
+/// below 32, and g(n) < 2n by induction.
+const PUSHING: usize = 64;
 
 /// Word d has the ranks that a heap leaves free for the heap d places after it. Distances from
 /// `LANES` on are padding, so that any group can be loaded whole.
@@ -28,67 +29,56 @@ pub(super) struct Speculator<'a, S, T> {
     plan: &'a Plan<'a>,
     /// The probes that are not near.
     distant: &'a [Probe],
-    /// The distance of each near probe, and the rank of its constant.
-    near: Vec<(usize, u16)>,
+    near: &'a [Probe],
     /// The push of each rank that can rule out one of the first word, and then one that does not.
-    pushes: Vec<Push>,
+    pushes: [Push; PUSHING + 1],
     /// The values of the first word, at even and at odd heaps.
     values: [[T; WORD]; 2],
     /// The ranks that earlier blocks leave free for each heap of the next.
     free: [[u32; GROUP]; 4],
     /// The ranks of the last block, then those of this one.
-    ranks: [u16; 2 * LANES],
+    recent: [T; 2 * LANES],
     /// The options that distant probes give this block, in the first `marked` planes.
     marks: Vec<Marks>,
     marked: usize,
-    /// The first heap whose value was beyond the planes. It and all later ones are wrong.
+    /// The place in the ranks of the first heap that was beyond all planes. It and all later ones are wrong.
     pub overflow: Option<usize>,
 }
 
 impl<'a, S: Simd, T: Narrow> Speculator<'a, S, T> {
-    pub fn new(simd: S, plan: &'a Plan, cells: &[T]) -> Self {
-        let space = plan.space;
+    /// A speculator for the heaps after those that have these `ranks`.
+    pub fn new(simd: S, plan: &'a Plan, ranks: &[T]) -> Self {
         let (distant, near) = plan.split_probes(LANES);
-        let near: Vec<_> =
-            near.iter().map(|probe| (probe.distance, space.rank(probe.constant::<T>()) as u16)).collect();
-
-        let pushing = near.iter().map(|&(_, rank)| usize::from(rank) + 1).fold(WORD, usize::max).next_multiple_of(WORD);
-        let mut pushes = vec![[u32::MAX; 2 * LANES]; pushing + 1];
-        for &(distance, constant) in &near {
+        let mut pushes = [[u32::MAX; 2 * LANES]; PUSHING + 1];
+        for probe in near {
             for option in 0..WORD {
-                pushes[option ^ usize::from(constant)][distance] &= !(1 << option);
+                pushes[option ^ probe.constant::<T>() as usize][probe.distance] &= !(1 << option);
             }
         }
 
-        let mut ranks = [NO_RANK; 2 * LANES];
+        let latest = &ranks[ranks.len() - LANES..];
         let mut free = [[u32::MAX; GROUP]; 4];
-        for back in 1..LANES {
-            let (heap, value) = (plan.start - back, cells[plan.start - back].into());
-            if space.class(value, heap) == Class::Common {
-                ranks[LANES - back] = space.rank(value) as u16;
-                let push = &pushes[pushing.min(space.rank(value) as usize)][back..];
-                free.as_flattened_mut().iter_mut().zip(push).for_each(|(free, push)| *free &= push);
-            }
+        for (back, &rank) in (1..).zip(latest.iter().rev()) {
+            let push = &pushes[PUSHING.min(rank.into() as usize)][back..];
+            free.as_flattened_mut().iter_mut().zip(push).for_each(|(free, push)| *free &= push);
         }
 
-        let value = |rank: usize, heap| T::from_value(space.value(Class::Common, rank as u32, heap));
+        let value = |rank: usize, heap| T::from_value(plan.space.value(Class::Common, rank as u32, heap));
         let values = [0, 1].map(|heap| std::array::from_fn(|rank| value(rank, heap)));
-        let marks = vec![[0; LANES]; plan.planes.len()];
-        Speculator { simd, plan, distant, near, pushes, values, free, ranks, marks, marked: 0, overflow: None }
+        let (recent, marks) = (std::array::from_fn(|at| latest[at % LANES]), vec![[0; LANES]; plan.most_planes]);
+        Speculator { simd, plan, distant, near, pushes, values, free, recent, marks, marked: 0, overflow: None }
     }
 
-    /// The values of the block after `cells`. Of the distant probes it runs only `probes`: the
-    /// marks of the others, in the usual planes, are `given`.
+    /// The values and the ranks of the block after `ranks`. Of the distant probes it runs only
+    /// `probes`: the marks of the others, in the usual planes, are `given`.
     #[inline(always)]
-    pub fn block(&mut self, cells: &[T], probes: &[Probe], given: &[Marks]) -> [T; LANES] {
-        let simd = self.simd;
-        let planes = self.plan.usual_planes();
-        self.marked = planes.len();
+    pub fn block(&mut self, ranks: &[T], probes: &[Probe], given: &[Marks]) -> [[T; LANES]; 2] {
+        self.marked = given.len();
         for (marks, given) in self.marks.iter_mut().zip(given) {
-            *marks = simd.load(given).to_bytes();
+            *marks = self.simd.load(given).to_bytes();
         }
-        mark(simd, cells, cells.len(), probes, planes, &mut self.marks[..planes.len()]);
-        if planes.len() < WORD_PLANES {
+        mark(self.simd, ranks, ranks.len(), probes, 0..self.marked, &mut self.marks);
+        if self.marked < WORD_PLANES {
             // A plane that is not marked has no value that is sure to be free.
             self.marks[2..WORD_PLANES].fill([u8::MAX; LANES]);
         }
@@ -98,6 +88,26 @@ impl<'a, S: Simd, T: Narrow> Speculator<'a, S, T> {
         }
 
         let mut block = [T::default(); LANES];
+        if self.near.last().is_some_and(|probe| probe.distance == 1) {
+            self.settle_block::<1>(ranks, &unmarked, &mut block);
+        } else {
+            self.settle_block::<2>(ranks, &unmarked, &mut block);
+        }
+        let halves = self.recent.as_chunks_mut().0;
+        halves[0] = halves[1];
+        [block, halves[1]]
+    }
+
+    /// Picks the values in turn. No probe is nearer than `NEAREST`, and with 2 the processor can
+    /// work on two heaps at once.
+    #[inline(always)]
+    fn settle_block<const NEAREST: usize>(
+        &mut self,
+        ranks: &[T],
+        unmarked: &[[u32; GROUP]; 4],
+        block: &mut [T; LANES],
+    ) {
+        let simd = self.simd;
         let mut ahead = [simd.splat(0); 4];
         for (ahead, free) in ahead.iter_mut().zip(&self.free) {
             *ahead = simd.load_u32(free);
@@ -106,27 +116,25 @@ impl<'a, S: Simd, T: Narrow> Speculator<'a, S, T> {
             let mut free = words(ahead[0] & simd.load_u32(unmarked));
             ahead = [ahead[1], ahead[2], ahead[3], simd.splat(u8::MAX)];
             // Written out, so that `free` stays in registers.
-            self.settle::<0>(cells, group, &mut free, &mut ahead, &mut block);
-            self.settle::<1>(cells, group, &mut free, &mut ahead, &mut block);
-            self.settle::<2>(cells, group, &mut free, &mut ahead, &mut block);
-            self.settle::<3>(cells, group, &mut free, &mut ahead, &mut block);
-            self.settle::<4>(cells, group, &mut free, &mut ahead, &mut block);
-            self.settle::<5>(cells, group, &mut free, &mut ahead, &mut block);
-            self.settle::<6>(cells, group, &mut free, &mut ahead, &mut block);
-            self.settle::<7>(cells, group, &mut free, &mut ahead, &mut block);
+            self.settle::<NEAREST, 0>(ranks, group, &mut free, &mut ahead, block);
+            self.settle::<NEAREST, 1>(ranks, group, &mut free, &mut ahead, block);
+            self.settle::<NEAREST, 2>(ranks, group, &mut free, &mut ahead, block);
+            self.settle::<NEAREST, 3>(ranks, group, &mut free, &mut ahead, block);
+            self.settle::<NEAREST, 4>(ranks, group, &mut free, &mut ahead, block);
+            self.settle::<NEAREST, 5>(ranks, group, &mut free, &mut ahead, block);
+            self.settle::<NEAREST, 6>(ranks, group, &mut free, &mut ahead, block);
+            self.settle::<NEAREST, 7>(ranks, group, &mut free, &mut ahead, block);
         }
         for (free, ahead) in self.free.iter_mut().zip(ahead) {
             *free = words(ahead);
         }
-        self.ranks.copy_within(LANES.., 0);
-        block
     }
 
     /// Picks the value of heap `AT` of a group, and pushes it on the rest of the group and on those `ahead`.
     #[inline(always)]
-    fn settle<const AT: usize>(
+    fn settle<const NEAREST: usize, const AT: usize>(
         &mut self,
-        cells: &[T],
+        ranks: &[T],
         group: usize,
         free: &mut [u32; GROUP],
         ahead: &mut [S::Vector; 4],
@@ -135,15 +143,15 @@ impl<'a, S: Simd, T: Narrow> Speculator<'a, S, T> {
         let lane = GROUP * group + AT;
         let push = if free[AT] != 0 {
             let rank = free[AT].trailing_zeros() as usize;
-            (self.ranks[LANES + lane], block[lane]) = (rank as u16, self.values[AT % 2][rank]);
+            (self.recent[LANES + lane], block[lane]) = (T::from_value(rank as u32), self.values[AT % 2][rank]);
             &self.pushes[rank]
         } else {
-            let rank = self.high_rank(cells, lane);
-            self.ranks[LANES + lane] = rank as u16;
+            let rank = self.high_rank(ranks, lane);
+            self.recent[LANES + lane] = T::from_value(rank as u32);
             block[lane] = T::from_value(self.plan.space.value(Class::Common, rank as u32, AT));
-            &self.pushes[rank.min(self.pushes.len() - 1)]
+            &self.pushes[rank.min(PUSHING)]
         };
-        for later in AT + 1..GROUP {
+        for later in AT + NEAREST..GROUP {
             free[later] &= push[later - AT];
         }
         for (ahead, push) in ahead.iter_mut().zip(push[GROUP - AT..].as_chunks().0) {
@@ -154,7 +162,7 @@ impl<'a, S: Simd, T: Narrow> Speculator<'a, S, T> {
     /// The least free rank of a heap, a word at a time, marking more planes as they are needed.
     #[cold]
     #[inline(never)]
-    fn high_rank(&mut self, cells: &[T], lane: usize) -> usize {
+    fn high_rank(&mut self, ranks: &[T], lane: usize) -> usize {
         self.simd.vectorize(
             #[inline(always)]
             || {
@@ -162,21 +170,21 @@ impl<'a, S: Simd, T: Narrow> Speculator<'a, S, T> {
                 for word in first..self.marks.len() / WORD_PLANES {
                     let end = (word + 1) * WORD_PLANES;
                     if self.marked < end {
-                        let (planes, marks) = (&self.plan.planes[self.marked..end], &mut self.marks[self.marked..end]);
+                        let marks = &mut self.marks[self.marked..end];
                         marks.fill([0; LANES]);
-                        mark(self.simd, cells, cells.len(), self.distant, planes, marks);
+                        mark(self.simd, ranks, ranks.len(), self.distant, self.marked..end, marks);
                         self.marked = end;
                     }
                     let mut taken = word_of(&self.marks[end - WORD_PLANES..end], lane);
-                    for &(distance, constant) in &self.near {
-                        let rank = usize::from(self.ranks[LANES + lane - distance] ^ constant);
+                    for probe in self.near {
+                        let rank = (self.recent[LANES + lane - probe.distance].into() ^ probe.constant::<T>()) as usize;
                         taken |= u32::from(rank / WORD == word) << (rank % WORD);
                     }
                     if taken != u32::MAX {
                         return word * WORD + taken.trailing_ones() as usize;
                     }
                 }
-                self.overflow.get_or_insert(cells.len() + lane);
+                self.overflow.get_or_insert(ranks.len() + lane);
                 0
             },
         )

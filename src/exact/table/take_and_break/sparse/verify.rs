@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::plan::Plan;
-use super::plane::{Marks, Narrow, PLANE, Plane, Probe, bits_at};
+use super::plane::{Marks, Narrow, PLANE, Probe, confine};
 use super::space::{Class, Space};
 use super::witness::find_witnesses;
 use crate::base::{Budget, Lease, Result, Watch};
@@ -26,7 +26,7 @@ const SPAN: usize = 8 * STRIDE;
 const BURST: usize = 8;
 
 /// Witnesses that a straggler offers, of which one is kept.
-const CANDIDATES: usize = 8;
+const CANDIDATES: usize = 6;
 
 /// The longest list. Beyond it, running through the list would cost more than a search.
 const MOST_WITNESSES: usize = 1 << 13;
@@ -38,8 +38,11 @@ pub(super) struct Verifier<S> {
     lease: Lease,
 }
 
+/// The eight values differ only in their low four bits, so a shuffle can look them up as they are.
 struct RarePlane {
-    plane: Plane,
+    /// As a pattern, what to xor with a value of the plane to get its place in `bits`.
+    origin: u32,
+    bits: [u8; 16],
     /// The multiples of 16 that the values follow at even and odd heaps, as a pattern.
     floor: u32,
     /// At even and odd heaps, entry i has the bits of the values up to the floor plus i.
@@ -98,10 +101,16 @@ impl<S: Simd> Verifier<S> {
         let (simd, rare) = (self.simd, &mut self.planes[index]);
         let mut wanted = [[0; LANES]; SPAN / LANES];
         let wanted = &mut wanted[..span.len() / LANES];
-        let mut covered = true;
-        for (first, wanted) in span.clone().step_by(STRIDE).zip(wanted.as_chunks_mut().0) {
-            covered &= rare.cover(simd, cells, first, wanted);
-        }
+        let covered = simd.vectorize_apart(
+            #[inline(always)]
+            || {
+                let mut covered = true;
+                for (first, wanted) in span.clone().step_by(STRIDE).zip(wanted.as_chunks_mut().0) {
+                    covered &= rare.cover(simd, cells, first, wanted);
+                }
+                covered
+            },
+        );
         if covered {
             return Ok(end);
         }
@@ -112,7 +121,7 @@ impl<S: Simd> Verifier<S> {
                 let bit = missing.trailing_zeros();
                 let value = plan.space.value(Class::Rare, (PLANE * index) as u32 + bit, heap);
                 let room = if rare.witnesses.len() < MOST_WITNESSES { CANDIDATES } else { 0 };
-                if !find_witnesses(plan, &cells[..heap], T::from_value(value), room, &mut candidates, watch)? {
+                if !find_witnesses(simd, plan, &cells[..heap], T::from_value(value), room, &mut candidates, watch)? {
                     return Ok(heap);
                 }
                 if let Some(witness) = rare.adopt(simd, cells, span.start, &candidates, wanted) {
@@ -129,8 +138,14 @@ impl RarePlane {
     fn new<T: Narrow>(space: Space, index: usize) -> Self {
         let value = |bit: usize, heap| space.value(Class::Rare, (PLANE * index + bit) as u32, heap);
         let up_to = |heap, i| (0..PLANE).filter(|&bit| value(bit, heap) as usize % 16 <= i).map(|bit| 1 << bit).sum();
+        let mut bits = [0; 16];
+        for bit in 0..PLANE {
+            bits[value(bit, 0) as usize % 16] = 1 << bit;
+        }
+        let origin = value(0, 0) & !15;
         RarePlane {
-            plane: Plane::new::<T>(space, Class::Rare, index),
+            origin: T::pattern(origin, origin ^ value(0, 0) ^ value(0, 1)),
+            bits,
             floor: T::pattern(value(0, 0) & !15, value(0, 1) & !15),
             up_to: [0, 1].map(|heap| std::array::from_fn(|i| up_to(heap, i))),
             witnesses: Vec::new(),
@@ -150,7 +165,7 @@ impl RarePlane {
 
     #[inline(always)]
     fn options<S: Simd, T: Narrow>(&self, simd: S, witness: Probe, leaves: &[T; LANES]) -> S::Vector {
-        bits_at(simd, simd.load_table(&self.plane.bits), T::xor(simd, leaves, simd.splat_u32(witness.pattern)))
+        simd.load_table(&self.bits).look_up(confine(simd, T::xor(simd, leaves, simd.splat_u32(witness.pattern))))
     }
 
     /// Whether the witnesses give all that the heaps from `first` on need. If not, `wanted` has the rest.
@@ -190,7 +205,7 @@ impl RarePlane {
     ) -> Option<Probe> {
         let mut best = None;
         for candidate in candidates {
-            let witness = Probe { pattern: candidate.pattern ^ self.plane.origin, ..*candidate };
+            let witness = Probe { pattern: candidate.pattern ^ self.origin, ..*candidate };
             let (mut new, mut all) = (0, 0);
             for (first, wanted) in (first..).step_by(LANES).zip(&*wanted) {
                 let options = self.options(simd, witness, witness.leaves(cells, first));
