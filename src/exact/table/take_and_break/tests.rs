@@ -111,6 +111,27 @@ impl Task for Trial<'_> {
     }
 }
 
+/// A trial of the sparse method alone, even where it does not pay. It is told the heaps that it hands back.
+struct Speculation<'a>(Trial<'a>);
+
+impl Task for Speculation<'_> {
+    type Output = Work;
+
+    fn run<S: Simd>(self, simd: S) -> Work {
+        let Trial { shape, expected, prefix, threads, .. } = self.0;
+        let (takes, budget) = (Takes::new(shape), Budget::untimed().with_threads(threads));
+        let mut values = table_of(&expected[..prefix], &budget);
+        let mut sparse = Sparse::new(simd, &budget);
+        let slow_rival = usize::MAX / (1 << 16);
+        while values.len() < expected.len() {
+            let until = sparse.extend(&takes, &mut values, expected.len(), slow_rival, &budget);
+            expected.iter().take(until.unwrap()).skip(values.len()).for_each(|&value| values.push(value).unwrap());
+        }
+        assert_agree(&values, expected);
+        sparse.work
+    }
+}
+
 /// What a kernel has done, so that a test can tell that it reached the method that it is about.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Work {
@@ -138,11 +159,12 @@ fn noise(seed: u64, bits: u32) -> impl Iterator<Item = u32> {
     std::iter::successors(next(&seed), next).map(move |state| (state >> (64 - bits)) as u32)
 }
 
-/// Made-up values that keep to the space of `mask`, but for `rare` heaps among the first 400.
+/// Made-up values that keep to the space of `mask`, but for about `rare` heaps in the first half.
 fn sparse_noise(seed: u64, bits: u32, mask: u32, swapped_at: Option<usize>, rare: usize, len: usize) -> Vec<u32> {
-    let rare: Vec<usize> = noise(!seed, 20).take(rare).map(|heap| heap as usize % 400).collect();
+    let mut is_rare = vec![false; len];
+    noise(!seed, 20).take(rare).for_each(|heap| is_rare[heap as usize % (len / 2)] = true);
     let in_class = |(heap, value): (usize, u32)| {
-        let odd = rare.contains(&heap) == (swapped_at == Some(heap % 2));
+        let odd = is_rare[heap] == (swapped_at == Some(heap % 2));
         if ((value & mask).count_ones() % 2 == 1) == odd { value } else { value ^ 1 << mask.trailing_zeros() }
     };
     noise(seed, bits).take(len).enumerate().map(in_class).collect()
@@ -168,17 +190,21 @@ proptest! {
     }
 
     #[test]
-    fn any_space_and_width_gives_the_plain_table(
-        mut shape in random_shape(8),
-        (seed, bits, mask) in (any::<u64>(), 3..10u32, 1..512u32),
-        (swapping, rare, threads) in (any::<bool>(), 0..150usize, 1..=3usize),
+    fn speculation_is_right_in_any_space_and_at_any_width(
+        (mut shape, extra_takes) in (random_shape(8), 1..4usize),
+        (seed, bits, mask, shift) in (any::<u64>(), 3..=11u32, 1..2048u32, 0..8u32),
+        (swapping, rare, threads) in (any::<bool>(), select(&[0, 3, 30, 300, 1200][..]), 1..=3usize),
     ) {
-        shape.digits.push(6);
-        let take = shape.digits.len() - 1;
-        let mask = (mask % (1 << bits)).max(1);
-        let prefix = sparse_noise(seed, bits, mask, swapping.then_some(1 - take % 2), rare, 6000);
-        let expected = plain(&shape, prefix, 6600);
-        Trial { threads, ..Trial::new(&shape, &expected, 6000) }.on_every_level();
+        // Classes can trade places only if the takes that split have one parity.
+        shape.digits.iter_mut().skip(1).step_by(2).filter(|_| swapping).for_each(|digit| *digit &= 3);
+        shape.digits.resize(6, 0);
+        shape.digits.extend([6, 2].repeat(extra_takes));
+        let mask = ((mask << (shift * shift / 7)) % (1 << bits)).max(1);
+        let prefix = sparse_noise(seed, bits, mask, swapping.then_some(1), rare, 6000);
+        let expected = plain(&shape, prefix, 6300);
+        let trial = Trial { threads, ..Trial::new(&shape, &expected, 6000) };
+        prop_assert!(with_best_simd(Speculation(trial)).runs > 0);
+        Speculation(trial).run(Scalar);
     }
 
     #[test]
@@ -232,6 +258,14 @@ fn a_new_rare_value_rolls_speculation_back() {
 }
 
 #[test]
+fn speculation_goes_on_past_the_ranks_that_fit_a_byte() {
+    // Heap 11,538 has the value 509, whose rank is the one at which a narrowed cell is capped.
+    let shape = code("0.366");
+    let work = with_best_simd(Speculation(Trial::new(&shape, &plain(&shape, Vec::new(), 12_000), 11_000)));
+    assert!(work.runs > 0);
+}
+
+#[test]
 fn threads_share_the_rows_of_a_game_with_no_sparse_space() {
     let shape = code("0.007");
     let expected = plain(&shape, Vec::new(), 12_000);
@@ -243,8 +277,7 @@ fn threads_share_the_rows_of_a_game_with_no_sparse_space() {
 
 #[test]
 fn values_outgrow_eight_and_sixteen_bits() {
-    // With g(n) = n so far, taking one and splitting gives few values; taking nothing and splitting
-    // a heap whose parts are all 0 but the first gives every value that those have.
+    // The next heap splits into each of the first heaps and one of value 0.
     let shape = code("4.0");
     for limit in [1 << 8, 1 << 16] {
         let prefix: Vec<u32> = (0..limit).chain(std::iter::repeat_n(0, limit as usize + 1)).collect();

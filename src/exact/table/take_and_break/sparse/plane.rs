@@ -157,10 +157,12 @@ fn mark_together<S: Simd, T: Narrow, const N: usize>(
     }
     let lower = simd.load_table(&[1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]);
     let upper = simd.load_table(&[0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128]);
-    let high_byte = T::from_value((PLANE * plane) as u32 & !0xFF).into();
-    let [mut found, mut low_bytes] = [[simd.splat(0); N]; 2];
+    // The high bits of the planes' ranks are cancelled before a cell is capped at 255, and the low
+    // seven after. So a capped cell keeps its top bit, and is in no plane.
+    let high_bits = ((PLANE * plane) as u32 % T::NO_RANK) & !0x7F;
+    let [mut found, mut low_bits] = [[simd.splat(0); N]; 2];
     for i in 0..N {
-        (found[i], low_bytes[i]) = (simd.load(&marks[i]), simd.splat((PLANE * (plane + i)) as u8));
+        (found[i], low_bits[i]) = (simd.load(&marks[i]), simd.splat((PLANE * (plane + i)) as u8 & 0x7F));
     }
     // Two probes at a time, since an or can take two cycles. An odd one out is its own partner.
     let (twos, odd) = probes.as_chunks::<2>();
@@ -169,11 +171,11 @@ fn mark_together<S: Simd, T: Narrow, const N: usize>(
         for two in twos {
             let mut options = [simd.splat(0); 2];
             for (options, probe) in options.iter_mut().zip(two) {
-                let pattern = simd.splat_u32(probe.pattern ^ T::pattern(high_byte, high_byte));
+                let pattern = simd.splat_u32(probe.pattern ^ T::pattern(high_bits, high_bits));
                 *options = T::xor(simd, probe.leaves(ranks, first), pattern);
             }
             for i in (0..N / 2).map(|pair| 2 * pair) {
-                let (a, b) = (confine(simd, options[0] ^ low_bytes[i]), confine(simd, options[1] ^ low_bytes[i]));
+                let (a, b) = (confine(simd, options[0] ^ low_bits[i]), confine(simd, options[1] ^ low_bits[i]));
                 found[i] = found[i] | (lower.look_up(a) | lower.look_up(b));
                 found[i + 1] = found[i + 1] | (upper.look_up(a) | upper.look_up(b));
             }
@@ -193,5 +195,40 @@ fn mark_one_by_one<T: Narrow>(ranks: &[T], first: usize, probes: &[Probe], plane
                 marks[lane] |= 1 << (option % PLANE);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::exact::table::simd::{Task, with_best_simd};
+
+    struct EveryPlane<T>(Vec<T>);
+
+    impl<T: Narrow> Task for EveryPlane<T> {
+        type Output = ();
+
+        fn run<S: Simd>(self, simd: S) {
+            let EveryPlane(ranks) = self;
+            let probes =
+                [(32, 0), (37, 5), (64, 127)].map(|(distance, rank)| Probe::new(distance, T::from_value(rank)));
+            for count in [2, 4, 8, 12] {
+                let starts = (0..=(T::NO_RANK as usize / PLANE).min(80) - count).step_by(count.min(8));
+                for (plane, first) in
+                    starts.flat_map(|plane| (64..ranks.len()).step_by(LANES).map(move |at| (plane, at)))
+                {
+                    let [mut together, mut one_by_one] = [[[0; LANES]; 12]; 2];
+                    mark(simd, &ranks, first, &probes, plane..plane + count, &mut together);
+                    mark_one_by_one(&ranks, first, &probes, plane, &mut one_by_one[..count]);
+                    assert_eq!(together, one_by_one, "{count} planes from {plane}, at {first}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_rank_marks_its_own_plane_and_no_other() {
+        with_best_simd(EveryPlane::<u8>((0..=128).cycle().take(256).collect()));
+        with_best_simd(EveryPlane::<u16>((0..700).chain([u16::NO_RANK as u16; 68]).collect()));
     }
 }
