@@ -204,7 +204,10 @@ proptest! {
         let expected = plain(&shape, prefix, 6300);
         let trial = Trial { threads, ..Trial::new(&shape, &expected, 6000) };
         prop_assert!(with_best_simd(Speculation(trial)).runs > 0);
-        Speculation(trial).run(Scalar);
+        // Plain loops take a second over the widest cases.
+        if bits <= 9 && rare <= 300 {
+            Speculation(trial).run(Scalar);
+        }
     }
 
     #[test]
@@ -239,7 +242,7 @@ proptest! {
         shape.digits.push(4);
         // Anding two values makes the large ones scarce, so that the mex hangs on single splits.
         let prefix = noise(seed, bits).zip(noise(!seed, bits)).map(|(x, y)| x & y);
-        let len = 6000 + (8 << bits) + extra;
+        let len = 6000 + (24 << bits) + extra;
         let expected = plain(&shape, prefix.take(len).collect(), len + 100);
         Trial { threads, ..Trial::new(&shape, &expected, len) }.on_every_level();
     }

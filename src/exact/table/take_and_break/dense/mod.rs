@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use repetition::Repetition;
 use rows::Rows;
-use scan::{Need, Scanner, ceiling, sieve_pays};
+use scan::{Need, Scanner, TALLIED_PER_VALUE, ceiling, sieve_pays};
 use set::{PAGE, ValueSet};
 use sieve::Sieve;
 
@@ -75,7 +75,7 @@ impl<S: Simd> Dense<S> {
     /// An estimate of the cost of a heap, when the table has `len`.
     pub fn cycles_per_heap(&self, len: usize) -> usize {
         let splits = (len / 2).min(self.reach());
-        100 + splits.min(4 * self.max) + if S::SHUFFLES { splits / 4 } else { splits }
+        100 + splits.min(TALLIED_PER_VALUE * self.max) + if S::SHUFFLES { splits / 4 } else { splits }
     }
 
     pub fn look_for_repetition(&mut self, takes: &Takes, values: &Values, budget: &Budget) -> Result<()> {

@@ -13,13 +13,13 @@ use crate::exact::table::values::Cell;
 
 /// Splits tallied for each value of the game. By then about one split in fifty has a new value,
 /// which is where the sieve becomes faster.
-const TALLIED_PER_VALUE: usize = 8;
+pub(super) const TALLIED_PER_VALUE: usize = 8;
 
 /// Missing values kept in play beyond those that the scan itself is expected to find: other moves
 /// may give them.
 const SPARE: usize = 4;
 
-/// Stretches between two looks at the clock: a millisecond or less.
+/// Stretches between two looks at the clock: a few milliseconds at most.
 const STRETCHES_PER_CHECK: usize = 1 << 10;
 
 /// Which values a scan must settle.

@@ -28,6 +28,7 @@ impl Tally {
     #[inline(always)]
     pub fn note<T: Cell>(&mut self, cells: &[T], heap: usize, parts: Range<usize>) {
         let seen = &mut self.seen[..];
+        // The length is a power of two, so masking changes no value, and spares the check of each index.
         let last = seen.len().checked_sub(1).expect("a tally has room for every value");
         let mut values = [0; BATCH];
         for first in parts.clone().step_by(BATCH) {

@@ -112,9 +112,8 @@ impl<S: Simd> Sparse<S> {
         if !pays(outlook, gap, rival, takes) {
             return Ok(next_review(start));
         }
-        let earliest =
-            (rare.last().unwrap_or(&0) + takes.most + 1).max(start + usize::from(self.stuck_at == Some(start)));
-        let earliest = earliest.next_multiple_of(2);
+        let clear_of_rare = rare.last().unwrap_or(&0) + takes.most + 1;
+        let earliest = clear_of_rare.max(start + usize::from(self.stuck_at == Some(start))).next_multiple_of(2);
         if start < earliest {
             return Ok(earliest);
         }
@@ -123,7 +122,7 @@ impl<S: Simd> Sparse<S> {
         let extent = extent(outlook, gap, start, len);
         let heaps = extent.heaps();
         let threads = threads_for(heaps.min(gap) * outlook.cycles, budget).min(MOST_THREADS);
-        lease.make_room(cells, heaps)?;
+        lease.make_room(cells, heaps + extent.next)?;
         self.engage::<T>(threads, space, start, budget);
         let outcome = run(self.simd, &plan, extent, &mut self.verifiers[..threads], cells, budget);
         self.census.skip_to(cells.len());
@@ -178,5 +177,6 @@ fn extent(outlook: Outlook, gap: usize, start: usize, len: usize) -> Extent {
     let heaps = wanted.min(start).min(RUN_CYCLES / outlook.cycles).clamp(1, RUN_HEAPS);
     let batch = (gap / 8).min(heaps / 8).min(BATCH_CYCLES / outlook.cycles).max(STRIDE);
     let batch = 1 << batch.ilog2();
-    Extent { batch, batches: heaps.div_ceil(batch) }
+    let next = len.saturating_sub(start + heaps).min(2 * heaps.min(gap)).min(RUN_HEAPS);
+    Extent { batch, batches: heaps.div_ceil(batch), next }
 }

@@ -102,6 +102,8 @@ impl<'a> Plan<'a> {
 pub(super) struct Extent {
     pub batch: usize,
     pub batches: usize,
+    /// How many heaps the next run is likely to add.
+    pub next: usize,
 }
 
 impl Extent {

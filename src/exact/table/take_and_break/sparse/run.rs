@@ -3,6 +3,7 @@
 //! No job belongs to a thread. The leader does whatever no helper has claimed, so one thread alone
 //! runs the same code, and the values never depend on who did what.
 
+use std::mem::{self, MaybeUninit};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
@@ -19,7 +20,10 @@ use super::verify::Verifier;
 use crate::base::{Budget, Result, Watch};
 use crate::exact::table::simd::{LANES, Simd};
 
-/// Extends `cells`, which have room, by the `extent`, or up to the first heap that speculation gets
+/// The smallest page of memory on common systems.
+const PAGE_BYTES: usize = 4096;
+
+/// Extends `cells`, which have room for this run and the next, by the `extent`, or up to the first heap that speculation gets
 /// wrong. There is a thread for each of the `verifiers`. The cells are true after an error too.
 pub(super) fn run<S: Simd, T: Narrow>(
     simd: S,
@@ -36,8 +40,8 @@ pub(super) fn run<S: Simd, T: Narrow>(
     )?;
     let relay = (verifiers.len() > 1).then(|| Relay::new(plan, ranks.len(), extent, verifiers.len())).flatten();
     let (own, others) = verifiers.split_first_mut().expect("the calling thread has a verifier");
-    let (right, outcome) = with_tape(cells, |cells, cell_writer| {
-        with_tape(&mut ranks, |ranks, rank_writer| {
+    let (right, outcome) = with_tape(cells, extent.heaps(), |cells, cell_writer, rest| {
+        with_tape(&mut ranks, extent.heaps(), |ranks, rank_writer, _| {
             let crew = &Crew {
                 simd,
                 plan,
@@ -52,10 +56,12 @@ pub(super) fn run<S: Simd, T: Narrow>(
             };
             let speculator = Speculator::new(simd, plan, rank_writer.cells());
             let leader = Leader { speculator, cells: cell_writer, ranks: rank_writer };
-            let helpers = others.len();
-            let outcome = share(others.iter_mut().map(|verifier| || crew.help(verifier)), || {
-                crew.lead(leader, own, helpers, budget)
+            let (count, mut next_run) = (others.len(), &mut rest[..extent.next]);
+            let helpers = others.iter_mut().map(|verifier| {
+                let untouched = mem::take(&mut next_run);
+                || crew.help(verifier, untouched)
             });
+            let outcome = share(helpers, || crew.lead(leader, own, count, budget));
             (crew.claimed.load(Relaxed).min(crew.doubt.load(Relaxed)), outcome)
         })
     });
@@ -118,13 +124,17 @@ impl<S: Simd, T: Narrow> Crew<'_, S, T> {
         spent
     }
 
-    fn help(&self, verifier: &mut Verifier<S>) -> Result<()> {
+    /// With nothing else to do, a helper has the system map the `untouched` cells of the next run.
+    /// In the fastest games that is a tenth of the leader's time.
+    fn help(&self, verifier: &mut Verifier<S>, untouched: &mut [MaybeUninit<T>]) -> Result<()> {
         let _dismissal = Dismissal(&self.dismissed);
-        let mut idle = 0;
+        let (mut pages, mut idle) = (untouched.iter_mut().step_by(PAGE_BYTES / size_of::<T>()), 0);
         while !self.dismissed.load(Relaxed) {
             let run_leg = |relay: &Relay| relay.run_leg(self.simd, self.ranks.published());
             if self.verify_batch(verifier, 0)? || self.relay.as_ref().is_some_and(run_leg) {
                 idle = 0;
+            } else if let Some(cell) = pages.next() {
+                cell.write(T::default());
             } else {
                 wait(&mut idle);
             }

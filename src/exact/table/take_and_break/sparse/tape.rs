@@ -4,6 +4,7 @@
 //! tape exists, so anyone may read them; those after it are touched only through the one [`Writer`].
 
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 use std::slice;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Release};
@@ -22,14 +23,23 @@ unsafe impl<T: Send + Sync> Sync for Tape<'_, T> {}
 pub(super) struct Writer<'a, T> {
     tape: &'a Tape<'a, T>,
     len: usize,
-    capacity: usize,
+    end: usize,
 }
 
-/// Lets `work` append to `cells`, within their capacity. What it has published stays.
-pub(super) fn with_tape<T: Copy, R>(cells: &mut Vec<T>, work: impl FnOnce(&Tape<T>, Writer<T>) -> R) -> R {
-    let (len, capacity) = (cells.len(), cells.capacity());
-    let tape = Tape { start: cells.as_mut_ptr(), published: AtomicUsize::new(len), cells: PhantomData };
-    let result = work(&tape, Writer { tape: &tape, len, capacity });
+/// Lets `work` append up to `room` cells, which must fit the capacity. What it has published stays.
+/// It also gets the rest of the capacity, which is no part of the tape.
+pub(super) fn with_tape<T: Copy, R>(
+    cells: &mut Vec<T>,
+    room: usize,
+    work: impl FnOnce(&Tape<T>, Writer<T>, &mut [MaybeUninit<T>]) -> R,
+) -> R {
+    let len = cells.len();
+    assert!(room <= cells.capacity() - len, "a tape cannot grow");
+    let (start, end) = (cells.as_mut_ptr(), len + room);
+    // SAFETY: this lies within the allocation, and neither the tape nor its writer reaches past `end`.
+    let rest = unsafe { slice::from_raw_parts_mut(start.add(end).cast(), cells.capacity() - end) };
+    let tape = Tape { start, published: AtomicUsize::new(len), cells: PhantomData };
+    let result = work(&tape, Writer { tape: &tape, len, end }, rest);
     // SAFETY: only initialised cells within the capacity are ever published.
     unsafe { cells.set_len(tape.published.into_inner()) };
     result
@@ -53,7 +63,7 @@ impl<T: Copy> Writer<'_, T> {
 
     #[inline(always)]
     pub fn append<const N: usize>(&mut self, block: [T; N]) {
-        assert!(N <= self.capacity - self.len, "a tape cannot grow");
+        assert!(N <= self.end - self.len, "a tape cannot grow");
         // SAFETY: the block fits in the allocation, and no slice given out reaches past `len`.
         unsafe { self.tape.start.add(self.len).cast::<[T; N]>().write(block) };
         self.len += N;
