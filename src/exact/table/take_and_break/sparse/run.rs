@@ -113,8 +113,8 @@ impl<S: Simd, T: Narrow> Crew<'_, S, T> {
         let mut spent = Ok(());
         for _ in 0..self.extent.batches {
             self.speculate_batch(&mut leader);
-            // Two batches for each helper keep them busy. More would only add to a roll-back.
-            while self.verify_batch(verifier, 2 * helpers)? {}
+            // Four batches for each helper outlast its naps. More would only add to a roll-back.
+            while self.verify_batch(verifier, 4 * helpers)? {}
             spent = budget.spend(steps);
             if spent.is_err() || self.doubt.load(Relaxed) != usize::MAX || self.dismissed.load(Relaxed) {
                 break;
@@ -136,7 +136,7 @@ impl<S: Simd, T: Narrow> Crew<'_, S, T> {
             } else if let Some(cell) = pages.next() {
                 cell.write(T::default());
             } else {
-                wait(&mut idle);
+                self.wait(&mut idle);
             }
         }
         Ok(())
@@ -153,7 +153,7 @@ impl<S: Simd, T: Narrow> Crew<'_, S, T> {
                 self.speculate(leader, relay.close, &marks, relay.leg);
                 idle = 0;
             } else if !relay.run_leg(self.simd, leader.ranks.cells()) {
-                wait(&mut idle);
+                self.wait(&mut idle);
             }
         }
     }
@@ -192,15 +192,15 @@ impl<S: Simd, T: Narrow> Crew<'_, S, T> {
         }
         wrong.map(|_| true)
     }
-}
 
-/// Waits a little, and longer the more often it has been `idle` in a row. Work usually comes within
-/// microseconds, sooner than a sleeping thread can be woken.
-fn wait(idle: &mut u32) {
-    *idle = idle.saturating_add(1);
-    match *idle {
-        ..256 => hint::spin_loop(),
-        256..1024 => thread::yield_now(),
-        _ => thread::sleep(Duration::from_micros(50)),
+    /// Waits a little, and longer the more often this thread has been `idle` in a row. The legs of a
+    /// relay come within microseconds, sooner than a sleeper wakes; batches can wait for a nap.
+    fn wait(&self, idle: &mut u32) {
+        *idle = idle.saturating_add(1);
+        match *idle {
+            ..256 => hint::spin_loop(),
+            256..1024 if self.relay.is_some() => thread::yield_now(),
+            _ => thread::sleep(Duration::from_micros(50)),
+        }
     }
 }

@@ -88,18 +88,18 @@ impl<'a, S: Simd, T: Narrow> Speculator<'a, S, T> {
         }
 
         let mut block = [T::default(); LANES];
-        if self.near.last().is_some_and(|probe| probe.distance == 1) {
-            self.settle_block::<1>(ranks, &unmarked, &mut block);
-        } else {
-            self.settle_block::<2>(ranks, &unmarked, &mut block);
+        match self.near.last().map(|nearest| nearest.distance) {
+            Some(1) => self.settle_block::<1>(ranks, &unmarked, &mut block),
+            Some(2 | 3) => self.settle_block::<2>(ranks, &unmarked, &mut block),
+            _ => self.settle_block::<4>(ranks, &unmarked, &mut block),
         }
         let halves = self.recent.as_chunks_mut().0;
         halves[0] = halves[1];
         [block, halves[1]]
     }
 
-    /// Picks the values in turn. No probe is nearer than `NEAREST`, and with 2 the processor can
-    /// work on two heaps at once.
+    /// Picks the values in turn. No probe is nearer than `NEAREST`, so the processor can work on
+    /// that many heaps at once.
     #[inline(always)]
     fn settle_block<const NEAREST: usize>(
         &mut self,
