@@ -30,6 +30,7 @@ mod rules;
 mod shape;
 
 mod exact;
+mod shape;
 
 mod law;
 

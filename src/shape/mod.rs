@@ -9,6 +9,7 @@ mod curve;
 mod isolate;
 mod piece;
 mod symbolic;
+mod take_and_break;
 mod targets;
 mod term;
 mod trend;
@@ -16,6 +17,7 @@ mod windows;
 
 pub(crate) use curve::Curve;
 pub(crate) use piece::{Piece, Window};
+pub(crate) use take_and_break::TakeAndBreak;
 pub(crate) use targets::Candidates;
 pub(crate) use term::Term;
 pub(crate) use trend::Domain;

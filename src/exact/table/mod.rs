@@ -1,7 +1,10 @@
 //! Bottom-up tables of one-heap games: one kernel for each shape of rule.
 
 mod multiset;
+mod simd;
 mod sliding;
+mod summary;
+mod take_and_break;
 mod values;
 
 pub(crate) use values::Values;
