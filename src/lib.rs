@@ -30,7 +30,6 @@ mod rules;
 mod shape;
 
 mod exact;
-mod shape;
 
 mod law;
 

@@ -167,12 +167,21 @@ pub(super) struct TableArgs {
     /// Print P (the player to move loses) or N (wins) in place of values
     #[arg(long)]
     pub outcomes: bool,
-    /// Print only the last and greatest values, the count of zeros and a checksum
+    /// Print only figures: the greatest value, a checksum, the histogram and the rare values
     #[arg(long)]
     pub summary: bool,
     /// Print one line a position, for other tools
     #[arg(long, conflicts_with_all = ["summary", "json"])]
     pub format: Option<Format>,
+    /// Save the table to this file as it grows, and carry on from it if it exists
+    #[arg(long, value_name = "FILE")]
+    pub checkpoint: Option<PathBuf>,
+    /// How often to save [default: 60s]
+    #[arg(long, value_name = "DURATION", requires = "checkpoint")]
+    pub checkpoint_every: Option<String>,
+    /// Work out a sample of the entries again, by the plain mex of the rule's moves
+    #[arg(long)]
+    pub double_check: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

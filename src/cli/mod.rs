@@ -2,10 +2,13 @@
 
 mod args;
 mod files;
+mod job;
 mod output;
 mod requests;
 mod shell;
+mod store;
 mod supervisor;
+mod table;
 mod text;
 
 use std::io::{self, Write};
@@ -14,13 +17,12 @@ use std::time::Duration;
 
 use annotate_snippets::Renderer;
 use clap::{CommandFactory, Parser};
-use serde::Serialize;
 
-use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
-use crate::commands::{games, judge, mancala, moves, solve, table};
-use args::{Cli, Command, Common};
+use crate::base::{Error, ErrorKind, Evidence, Result};
+use crate::commands::{games, judge, mancala, moves, solve};
+use args::{Cli, Command};
+use job::Job;
 use output::Output;
-use supervisor::Supervisor;
 
 const BAD_INPUT: u8 = 2;
 const NO_ANSWER: u8 = 3;
@@ -68,16 +70,7 @@ fn run(Cli { command, common }: Cli) -> Result<()> {
             let report = moves::run(&request, &job.budget)?;
             job.answer(&report, |out| text::moves(&report, out))
         }
-        Command::Table(args) => {
-            let (format, request) = (args.format, requests::table(args, &common)?);
-            let job = Job::start(&common, None)?;
-            let report = table::run(&request, &job.budget)?;
-            if let Some(format) = format {
-                format.check(&report)?;
-                warn_if_conjectured(report.grounds().0);
-            }
-            job.stream(&report, |out| text::table(&report, format, out))
-        }
+        Command::Table(args) => table::run(&args, &common),
         Command::Judge(args) => {
             let request = requests::judge(args, &common)?;
             let job = Job::start(&common, None)?;
@@ -107,36 +100,5 @@ fn run(Cli { command, common }: Cli) -> Result<()> {
             let report = serde_json::json!({ "script": String::from_utf8_lossy(&script) });
             Job::start(&common, None)?.answer(&report, |out| out.write_all(&script))
         }
-    }
-}
-
-/// One command's work. It starts once the input is read, so that waiting for input takes no budget.
-struct Job {
-    budget: Budget,
-    supervisor: Supervisor,
-    json: bool,
-}
-
-impl Job {
-    fn start(common: &Common, default_time: Option<Duration>) -> Result<Job> {
-        let budget = requests::budget(common, default_time)?;
-        Ok(Job { supervisor: Supervisor::start(&budget), budget, json: common.json })
-    }
-
-    /// Writes a finished answer, however long its reader takes.
-    fn answer(&self, report: &impl Serialize, text: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<()> {
-        self.supervisor.stop_the_clock();
-        self.stream(report, text)
-    }
-
-    /// Writes an answer whose writing is part of the work, and so within the time limit.
-    fn stream(&self, report: &impl Serialize, text: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<()> {
-        output::write(&self.budget, self.supervisor.begin_output(), |out| {
-            if self.json {
-                serde_json::to_writer(&mut *out, report).map_err(io::Error::from).and_then(|()| writeln!(out))
-            } else {
-                text(out)
-            }
-        })
     }
 }

@@ -4,6 +4,9 @@ use std::io::{self, BufWriter, Write};
 
 use crate::base::{Budget, Error, ErrorKind, Result, Watch};
 
+/// Writing so much at once is the main work, and its progress is what to show.
+const LONG: u64 = 1 << 26;
+
 pub(super) type Output<'a> = BufWriter<Watched<'a>>;
 
 pub(super) struct Watched<'a> {
@@ -16,7 +19,9 @@ pub(super) struct Watched<'a> {
 impl Write for Watched<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.watch.check().map_err(io::Error::other)?;
-        self.budget.report("bytes written", self.written, None);
+        if self.written >= LONG {
+            self.budget.report("bytes written", self.written, None);
+        }
         self.stdout.write(bytes).inspect(|count| self.written += *count as u64)
     }
 
@@ -25,7 +30,12 @@ impl Write for Watched<'_> {
     }
 }
 
-pub(super) fn write(budget: &Budget, watch: Watch, content: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<()> {
+/// Tells whether the reader took it all.
+pub(super) fn write(
+    budget: &Budget,
+    watch: Watch,
+    content: impl FnOnce(&mut Output) -> io::Result<()>,
+) -> Result<bool> {
     let mut out =
         BufWriter::with_capacity(1 << 16, Watched { stdout: io::stdout().lock(), budget, watch: &watch, written: 0 });
     match content(&mut out).and_then(|()| out.flush()) {
@@ -34,8 +44,8 @@ pub(super) fn write(budget: &Budget, watch: Watch, content: impl FnOnce(&mut Out
                 Error::new(ErrorKind::NoAnswer, format!("cannot write the answer: {cause}"))
                     .cure("send it somewhere else")
             });
-            Err(error.note(format!("the output is cut off after {} bytes, which are right", out.get_ref().written)))
+            Err(error.note("the output is cut off, but right as far as it goes"))
         }
-        _ => Ok(()),
+        outcome => Ok(outcome.is_ok()),
     }
 }

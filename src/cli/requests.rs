@@ -24,16 +24,18 @@ pub(super) fn moves(args: PositionArgs, common: &Common) -> Result<moves::Reques
     Ok(moves::Request { game, positions: positions(&args)?, list: args.list, as_ranges: !common.json })
 }
 
-pub(super) fn table(args: TableArgs, common: &Common) -> Result<table::Request> {
+pub(super) fn table(args: &TableArgs, common: &Common) -> Result<table::Request> {
     let game = game(&args.game, &args.stray, common)?;
-    let (Some(to), []) = (args.to, &args.stray[..]) else {
+    let given = |name, text: &Option<String>| text.clone().map(|text| flag(name, text));
+    let (Some(to), []) = (given("--to", &args.to), &args.stray[..]) else {
         let example = args.stray.last().map_or("100", String::as_str);
         return Err(
             Error::input("`table` takes a game, and its range from `--to`").cure(format!("write `--to {example}`"))
         );
     };
-    let (from, length) = (args.from.map(|it| flag("--from", it)), args.length.map(|it| flag("--length", it)));
-    Ok(table::Request { game, from, to: flag("--to", to), length, outcomes: args.outcomes, summary: args.summary })
+    let (from, length) = (given("--from", &args.from), given("--length", &args.length));
+    let TableArgs { outcomes, summary, double_check, .. } = *args;
+    Ok(table::Request { game, from, to, length, outcomes, summary, double_check })
 }
 
 pub(super) fn judge(args: JudgeArgs, common: &Common) -> Result<judge::Request> {
@@ -93,15 +95,20 @@ fn parameter(text: &str) -> Result<(String, Text)> {
     Ok((name.into(), value))
 }
 
+fn number(name: &str, text: &str) -> Result<u64> {
+    flag(name, text.into()).natural(&Budget::default()).map(|number| number.saturating_u64())
+}
+
+/// Seconds, unless it has a unit.
+pub(super) fn duration(name: &str, text: &str) -> Result<Duration> {
+    let seconds = || number(name, text).ok().map(Duration::from_secs);
+    let with_unit = humantime::parse_duration(text).or_else(|_| humantime::parse_duration(&format!("{text}s")));
+    with_unit.ok().or_else(seconds).ok_or_else(|| bad_flag(name, text, "`10s`, `500ms` or `2m`"))
+}
+
 pub(super) fn budget(common: &Common, default_time: Option<Duration>) -> Result<Budget> {
     let mut budget = Budget::untimed();
-    let number =
-        |name: &str, text: &str| flag(name, text.into()).natural(&Budget::default()).map(|it| it.saturating_u64());
-    let time = common.time.as_deref().map(|text| {
-        let seconds = || number("--time", text).ok().map(Duration::from_secs);
-        let with_unit = humantime::parse_duration(text).or_else(|_| humantime::parse_duration(&format!("{text}s")));
-        with_unit.ok().or_else(seconds).ok_or_else(|| bad_flag("--time", text, "`10s`, `500ms` or `2m`"))
-    });
+    let time = common.time.as_deref().map(|text| duration("--time", text));
     if let Some(time) = time.transpose()?.or(default_time) {
         budget = budget.with_time(time);
     }

@@ -22,6 +22,8 @@ pub(super) struct Supervisor(Arc<Shared>);
 struct Shared {
     watch: Watch,
     is_timed: AtomicBool,
+    /// There is a checkpoint to write first, however long that takes.
+    is_patient: AtomicBool,
     /// `None` once nothing more may be drawn.
     bar: Mutex<Option<ProgressBar>>,
 }
@@ -32,7 +34,12 @@ impl Supervisor {
         // Without a handler, Ctrl-C still ends the process; it only says less.
         let _ = ctrlc::set_handler(move || canceller.cancel());
         let bar = Mutex::new(io::stderr().is_terminal().then(ProgressBar::no_length));
-        let shared = Arc::new(Shared { watch: budget.watch().clone(), is_timed: AtomicBool::new(true), bar });
+        let shared = Arc::new(Shared {
+            watch: budget.watch().clone(),
+            is_timed: AtomicBool::new(true),
+            is_patient: AtomicBool::new(false),
+            bar,
+        });
         let theirs = Arc::clone(&shared);
         let _ = thread::Builder::new().spawn(move || theirs.supervise());
         Supervisor(shared)
@@ -41,6 +48,14 @@ impl Supervisor {
     /// From now on only Ctrl-C stops the program.
     pub fn stop_the_clock(&self) {
         self.0.is_timed.store(false, Relaxed);
+    }
+
+    /// Runs `work`, and does not end the process meanwhile.
+    pub fn patiently<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.0.is_patient.store(true, Relaxed);
+        let result = work();
+        self.0.is_patient.store(false, Relaxed);
+        result
     }
 
     /// Clears the way for output, and gives the watch that it must obey.
@@ -74,6 +89,7 @@ impl Shared {
         // The other owner is the job.
         while Arc::strong_count(&self) > 1 {
             match self.watch().check() {
+                _ if self.is_patient.load(Relaxed) => overdue_since = None,
                 Err(error) if overdue_since.get_or_insert_with(Instant::now).elapsed() >= GRACE => {
                     self.clear();
                     let reached = self.watch.progress().map(|progress| format!("it had come to {progress}"));
@@ -94,7 +110,9 @@ impl Shared {
 
 fn draw(bar: &ProgressBar, progress: Option<Progress>) {
     let template = match progress {
-        Some(Progress { total: Some(_), .. }) => "{spinner} {human_pos} of {human_len} {msg}, {elapsed} [{bar:24}]",
+        Some(Progress { total: Some(_), .. }) => {
+            "{spinner} {human_pos} of {human_len} {msg}, {per_sec:0}, about {eta} left [{bar:12}]"
+        }
         Some(_) => "{spinner} {human_pos} {msg}, {elapsed}",
         None => "{spinner} working, {elapsed}",
     };
@@ -102,11 +120,15 @@ fn draw(bar: &ProgressBar, progress: Option<Progress>) {
         bar.set_style(style.progress_chars("=> "));
     }
     if let Some(Progress { unit, done, total }) = progress {
+        let is_new = bar.message() != unit;
         bar.update(|state| {
             state.set_pos(done);
             state.set_len(total.unwrap_or(done));
         });
-        bar.set_message(unit);
+        if is_new {
+            bar.set_message(unit);
+            bar.reset_eta();
+        }
     }
     bar.tick();
 }

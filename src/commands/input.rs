@@ -46,10 +46,16 @@ impl Text {
 }
 
 impl GameRequest {
+    pub(super) fn source(&self) -> Result<Source> {
+        if self.game.is_name() {
+            catalogue::find(self.game.text.trim()).map(|named| named.source())
+        } else {
+            Ok(self.game.source())
+        }
+    }
+
     pub(super) fn build(&self, budget: &Budget) -> Result<Game> {
-        let source =
-            if self.game.is_name() { catalogue::find(self.game.text.trim())?.source() } else { self.game.source() };
-        let builder = GameBuilder::from_source(source);
+        let builder = GameBuilder::from_source(self.source()?);
         let builder =
             self.parameters.iter().fold(builder, |builder, (name, value)| builder.param_from(name, value.source()));
         if self.misere { builder.misere() } else { builder }.build(budget)

@@ -3,6 +3,7 @@
 //! Nothing here reads a file or prints. The reports' JSON is promised; the Rust types are not.
 
 pub(crate) mod catalogue;
+pub mod checkpoint;
 pub mod games;
 mod input;
 pub mod judge;

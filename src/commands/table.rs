@@ -2,14 +2,14 @@
 
 use std::cell::RefCell;
 
-use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::checkpoint::Checkpoint;
 use super::input::{self, GameRequest, Text};
-use crate::base::{Budget, Evidence, Result};
+use crate::base::{Budget, Error, Evidence, Result};
 use crate::number::{Int, Interval};
 use crate::rules::syntax::Form;
-use crate::solver::{Entry, Summary, Table, TableRange};
+use crate::solver::{Entry, Filling, Summary, Table};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -21,75 +21,111 @@ pub struct Request {
     pub length: Option<Text>,
     pub outcomes: bool,
     pub summary: bool,
+    pub double_check: bool,
 }
 
+/// What a front can add to a long run.
+#[derive(Default)]
+pub struct Hooks<'a> {
+    pub checkpoint: Option<Checkpoint<'a>>,
+    /// Called now and then with the table so far, so that it can be shown as it grows.
+    pub show: Option<Show<'a>>,
+}
+
+pub type Show<'a> = &'a mut dyn FnMut(&Labels, &Table) -> Result<()>;
+
 #[derive(Debug)]
-pub struct Report {
-    pub(crate) range: TableRange,
+pub struct Labels {
     /// What the rule calls the heap, or each coordinate.
     pub(crate) names: Vec<String>,
-    pub(crate) contents: Contents,
     pub(crate) codes: Vec<String>,
 }
 
 #[derive(Debug)]
-pub(crate) enum Contents {
-    Whole(Table),
-    Summary(Summary),
+pub struct Report {
+    pub(crate) labels: Labels,
+    pub(crate) table: Table,
+    pub(crate) summary: Option<Summary>,
+    /// How many entries were worked out a second time.
+    pub(crate) double_checked: Option<usize>,
+    /// Why the finished table is not in its checkpoint.
+    pub unsaved: Option<Error>,
 }
 
-pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
+pub fn run(request: &Request, Hooks { mut checkpoint, mut show }: Hooks, budget: &Budget) -> Result<Report> {
     let game = request.game.build(budget)?;
     let optional = |text: &Option<Text>| text.as_ref().map(|text| text.natural(budget)).transpose();
     let numbers = Interval::new(optional(&request.from)?.unwrap_or(Int::ZERO), request.to.natural(budget)?);
     let range = game.table_range(numbers, optional(&request.length)?, request.outcomes)?;
-    let contents = match request.summary {
-        true => Contents::Summary(game.summary_of(&range, budget)?),
-        false => Contents::Whole(game.table_of(&range, budget)?),
-    };
     let named = game.rules().patterns().find(|pattern| pattern.fits(range.length) && pattern.form != Form::Starred);
     let numbered = || (0..range.length.unwrap_or(0)).map(|index| format!("x{index}")).collect();
-    let names = named.map_or_else(numbered, |pattern| pattern.names.clone());
-    let report = Report { range, names, contents, codes: input::codes_in_words(&game) };
-    let (evidence, reason) = report.grounds();
-    super::admit(evidence, reason, request.game.strict)?;
-    Ok(report)
-}
+    let labels =
+        Labels { names: named.map_or_else(numbered, |it| it.names.clone()), codes: input::codes_in_words(&game) };
 
-impl Report {
-    pub(crate) fn grounds(&self) -> (Evidence, &str) {
-        match &self.contents {
-            Contents::Whole(table) => (table.evidence(), table.reason()),
-            Contents::Summary(summary) => (summary.evidence, &summary.reason),
-        }
+    if checkpoint.is_some() && range.length.is_some() {
+        let error = Error::input("a checkpoint holds a table of heaps, but these positions are tuples");
+        return Err(error.cure("leave out `--checkpoint`"));
     }
+    let known = checkpoint.as_mut().map(|it| it.open(&request.game, &game, budget)).transpose()?;
+    let (is_watched, mut unsaved) = (checkpoint.is_some() || show.is_some(), None);
+    let mut pause = |table: &Table, is_last: bool| {
+        if let Some(checkpoint) = checkpoint.as_mut().filter(|checkpoint| is_last || checkpoint.is_due()) {
+            // A full disk must not end the run: there may be room next time.
+            unsaved = checkpoint.save(&request.game, &table.cells).err();
+        }
+        super::admit(table.evidence(), table.reason(), request.game.strict)?;
+        show.as_mut().filter(|_| !is_last).map_or(Ok(()), |show| show(&labels, table))
+    };
+    let filling = Filling {
+        from_zero: known.is_some() || request.double_check,
+        without_laws: request.summary,
+        known,
+        pause: is_watched.then_some(&mut pause),
+    };
+    let table = filling.run(&game, range, budget).map_err(|error| match (&checkpoint, &unsaved) {
+        (Some(checkpoint), None) => error.known(|| checkpoint.to_string()),
+        (_, unsaved) => unsaved.iter().fold(error, |error, unsaved| error.note(unsaved.message())),
+    })?;
+    super::admit(table.evidence(), table.reason(), request.game.strict)?;
+    let double_checked = request.double_check.then(|| table.double_check(&game, budget)).transpose()?;
+    let summary = request.summary.then(|| Summary::of(&table, &game));
+    Ok(Report { labels, table, summary, double_checked, unsaved })
 }
 
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("from", &self.range.numbers.first)?;
-        map.serialize_entry("to", &self.range.numbers.last)?;
-        match &self.contents {
-            Contents::Whole(table) => {
-                let (side, depth) = (self.range.numbers.len().saturating_u64(), self.range.length.unwrap_or(1));
-                map.serialize_entry("values", &Nested { entries: &RefCell::new(table.iter()), side, depth })?;
-            }
-            Contents::Summary(summary) => {
-                map.serialize_entry("last", &summary.last)?;
-                map.serialize_entry("max", &summary.max)?;
-                map.serialize_entry("max_at", &summary.max_at)?;
-                map.serialize_entry("zeros", &summary.zeros)?;
-                map.serialize_entry("checksum", &summary.checksum)?;
-            }
+        #[derive(Serialize)]
+        #[serde(bound = "Values: Serialize")]
+        struct Json<'a, Values> {
+            from: &'a Int,
+            to: &'a Int,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            values: Option<Values>,
+            #[serde(flatten)]
+            summary: &'a Option<Summary>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            double_checked: Option<usize>,
+            evidence: Evidence,
+            reason: &'a str,
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            codes: &'a [String],
         }
-        let (evidence, reason) = self.grounds();
-        map.serialize_entry("evidence", &evidence)?;
-        map.serialize_entry("reason", reason)?;
-        if !self.codes.is_empty() {
-            map.serialize_entry("codes", &self.codes)?;
+        let Report { table, summary, double_checked, labels, .. } = self;
+        let (numbers, entries) = (&table.range.numbers, RefCell::new(table.iter()));
+        let nested =
+            Nested { entries: &entries, side: numbers.len().saturating_u64(), depth: table.range.length.unwrap_or(1) };
+        let (values, evidence, reason) = (summary.is_none().then_some(nested), table.evidence(), table.reason());
+        Json {
+            from: &numbers.first,
+            to: &numbers.last,
+            values,
+            summary,
+            double_checked: *double_checked,
+            evidence,
+            reason,
+            codes: &labels.codes,
         }
-        map.end()
+        .serialize(serializer)
     }
 }
 

@@ -39,6 +39,11 @@ pub(crate) trait Method {
         Ok(None)
     }
 
+    /// Takes note of a value that is known already, which may spare work.
+    fn learn(&mut self, _position: &Position, _value: &NimValue) -> Result<()> {
+        Ok(())
+    }
+
     fn evidence(&self) -> Evidence {
         Evidence::Computed
     }

@@ -28,7 +28,7 @@ pub(crate) struct Mover<'a> {
 
 impl Mover<'_> {
     #[inline]
-    pub(super) fn each_move(&mut self, from: Words, sink: &mut impl Sink) -> Flow {
+    pub fn each_move(&mut self, from: Words, sink: &mut impl Sink) -> Flow {
         match from {
             Words::Heap(WINDOWS_FROM..) if self.windows.is_some() => self.each_move_from(&from.position(), sink),
             _ => self.engine.each_move(from, sink),

@@ -60,6 +60,11 @@ impl Method for Searched<'_> {
         })
     }
 
+    fn learn(&mut self, position: &Position, value: &NimValue) -> Result<()> {
+        let node = self.search.moves.node(position)?;
+        self.search.record(node, value.number().map_or(WIN, |number| number.saturating_u64() as u32))
+    }
+
     fn reason(&self) -> String {
         let what = if self.misere { "misère outcomes" } else { "values" };
         let count = self.search.visited();

@@ -1,6 +1,7 @@
 //! Exact arithmetic: whole numbers of any size, fractions, sets of ranges, roots and primes.
 
 pub(crate) mod digits;
+mod divisor_sieve;
 mod int;
 mod int_set;
 mod monotone;
@@ -12,6 +13,7 @@ pub(crate) mod roots;
 mod sequence;
 pub(crate) mod word;
 
+pub(crate) use divisor_sieve::DivisorSieve;
 pub use int::Int;
 pub(crate) use int_set::{IntSet, Interval};
 pub(crate) use monotone::first_true;

@@ -3,7 +3,6 @@ use proptest::prelude::*;
 use super::plain::{self, Plain};
 use super::{Verdict, check, game, random};
 use crate::base::Result;
-use crate::exact::table::Tabulated;
 use crate::exact::{Context, Method, Runs, Searched};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::{Evaluator, Position};
@@ -103,13 +102,6 @@ fn the_barrier_law_equals_the_plain_table() {
 fn runs_equal_the_plain_table() {
     check(300, 50, (random::window_rule(), prop::sample::select(&["", "", "; misere"][..])), |(rule, play)| {
         agrees(&(rule + play), |context, _| Some(Box::new(Runs::new(context)?)))
-    });
-}
-
-#[test]
-fn kernels_equal_the_plain_table() {
-    check(250, 35, random::window_rule(), |rule| {
-        agrees(&rule, |context, top| Some(Box::new(Tabulated::new(context, top)?)))
     });
 }
 

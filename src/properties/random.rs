@@ -5,6 +5,8 @@ use proptest::sample::select;
 
 type Text = BoxedStrategy<String>;
 
+const HELPERS: &str = "let f(x) = x // 2 + (x % 3 == 1); let h(x) = 0 if x <= 0 else h(x - 1) + x % 2";
+
 fn words(words: &'static [&'static str]) -> Text {
     select(words).prop_map(String::from).boxed()
 }
@@ -189,8 +191,7 @@ pub fn any_rule() -> Text {
     );
     let list =
         statement(&["xs[0]", "xs[-1]", "len(xs)"], &["(*xs) -> (*xs[:N], N, *xs[N:])", "(*xs) -> replace(xs, N, N)"]);
-    let helpers = "; let f(x) = x // 2 + (x % 3 == 1); let h(x) = 0 if x <= 0 else h(x - 1) + x % 2";
-    prop_oneof![6 => heap, 2 => looped, 3 => pair, 1 => list].prop_map(move |rule| rule + helpers).boxed()
+    prop_oneof![6 => heap, 2 => looped, 3 => pair, 1 => list].prop_map(|rule| format!("{rule}; {HELPERS}")).boxed()
 }
 
 /// Functions of the heap: the monotone ones that shapes are made of, and their near misses.
@@ -356,4 +357,116 @@ pub fn small_game() -> Text {
     );
     let ending = prop_oneof![Just(String::new()), Just("; misere".into()), win_condition(), win_condition()].boxed();
     templates(&["ME", "ME", "M; ME"], &[('M', &moves), ('E', &ending)])
+}
+
+/// A rule from the whole grammar, with results bent so that most of them are smaller heaps.
+pub fn descending_rule() -> Text {
+    let statement = |variables, depth, shapes: &[&'static str]| {
+        let Expressions { number, condition, collection } = expressions(variables, depth);
+        templates(shapes, &[('N', &number), ('C', &condition), ('S', &collection)])
+    };
+    let shapes = [
+        "take 1 + floor(N) % 9",
+        "take 1 + abs(floor(N)) if C",
+        "n -> y where y = floor(N) if y < n",
+        "take 1..floor(N) % 40",
+        "take t for t in S if t > 0",
+        "n -> [n // 2, # of n // 3, n - 1 - floor(N) % 600] if n > 0",
+        "n -> [] if C",
+        "n -> [x % (n + 1) - 1 for x in S]",
+        "take d for d in digits(n, 1 + #) if d > 0 if C",
+        "n -> n + 1 if n % 50 == 7",
+        "n -> n/3 if n % 3 == 0 and n > 0",
+        "take 1 + digits(n + 1)[-1]",
+        "n -> {n - 1, n // 2, n - 700}; take 2 if C",
+    ];
+    let looped = [
+        "take t for t in 1..n % 70 if C",
+        "n -> t for t in n/2 - 20..n/2 if C and t < n",
+        "n -> [t, n - t] for t in 1..min(n - 1, 9) if C",
+    ];
+    let one = prop_oneof![3 => statement(&["n"], 1, &shapes), 1 => statement(&["n"], 2, &shapes), 2 => statement(&["n", "t"], 1, &looped)];
+    templates(&["R; H", "R; R; H"], &[('R', &one.boxed()), ('H', &words(&[HELPERS]))])
+}
+
+/// A take-and-break game written as moves, or nearly one.
+pub fn split_rule() -> Text {
+    let (take, edge) = (words(&["0", "1", "1", "2", "3"]), words(&["0", "1", "1", "2"]));
+    let guard = words(&[
+        "",
+        "",
+        "",
+        "",
+        " if n > 2",
+        " if a != 2",
+        " if a <= n/2",
+        " if 2*a != n",
+        " if 2*a < n",
+        " if a != n - a",
+    ]);
+    let statement = templates(
+        &[
+            "n -> [a, n-a] for a in 1..n-1G",
+            "n -> [a, n-t-a] where t = 1 + T for a in E..n-t-EG",
+            "n -> [a-1, n-a] for a in 1..nG",
+            "n -> [a, n-t-a] for t in 1..1 + T for a in E..(n-t)//2G",
+            "n -> [2*a, n-2*a] for a in 1..(n-1)/2G",
+            "n -> [a, b, n-T-a-b] for a in 1..n for b in a..n if n-a-b >= EG",
+            "n -> [a, b-a, n-b] for b in 2..n-1 for a in 1..b-1G",
+            "n -> [a, b, n-1-a-b] for a in E..n for b in E..n-1-a-EG",
+            "n -> [] if n == 1 + T",
+            "n -> [] if 0 < n < #",
+            "n -> n - t for t in 1..1 + T if n > t",
+            "take {1 + T, 4}",
+            "take 2 if n > T",
+            "4.#",
+            "0.##",
+        ],
+        &[('T', &take), ('E', &edge), ('G', &guard)],
+    );
+    templates(&["R", "R; R", "R; R; R"], &[('R', &statement)])
+}
+
+/// A subtraction game with many amounts, or nearly one.
+pub fn subtraction_rule() -> Text {
+    let statement = templates(
+        &[
+            "take squares",
+            "take primes",
+            "take triangular - {#}",
+            "take primes(n)",
+            "take {1 + # + 17*k for k in 0..99}",
+            "take t for t in 1..n if popcount(t) == 2 + # % 3",
+            "n -> n - t*t for t in 1 + #..80",
+            "take {#*k + 1 for k in 0..40}",
+            "take t for t in 1..999 if t % 97 != #",
+            "take squares if n % 999 != #",
+            "take t + 1 for t in squares(n)",
+        ],
+        &[],
+    );
+    templates(&["R", "R; R"], &[('R', &statement)])
+}
+
+/// A game on pairs with moves along lines, or nearly one.
+pub fn line_rule() -> Text {
+    let (limit, step) = (
+        words(&["max(a, b)", "max(a, b)", "a + b", "a", "min(a, b)", "a - 1", "3"]),
+        words(&["0", "1", "1", "2", "3"]),
+    );
+    let statement = templates(
+        &[
+            "(a, b) -> {(a - t, b), (a, b - t), (a - t, b - t)} for t in 1..L",
+            "(a, b) -> (a - S*t, b - t) for t in 1..L",
+            "(a, b) -> (a - 2*t, b - S*t) for t in 1..L",
+            "(a, b) -> (x, b) for x in 0..<a",
+            "(a, b) -> (a, y) for y in S..b-1",
+            "(a, b) -> (a - 1, b - S)",
+            "(a, b) -> (a - t, b + 1 - t) for t in 1..a",
+            "(a, b) -> (a, b - 2) if a > S",
+            "symmetric",
+        ],
+        &[('L', &limit), ('S', &step)],
+    );
+    templates(&["R", "R; R", "R; R; R"], &[('R', &statement)])
 }

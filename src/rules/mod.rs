@@ -15,14 +15,14 @@ pub(crate) mod typed;
 mod value;
 
 pub(crate) use code::Code;
-pub(crate) use eval::{Builtin, Evaluator, Flow, Found, Halt, finished};
+pub(crate) use eval::{Builtin, Evaluator, Flow, Found, Halt, finished, next_arrangement};
 pub use move_set::Prefer;
 pub(crate) use move_set::{MoveCollector, MoveSet};
 pub use position::{Part, Position, Sum};
 pub(crate) use value::{Endless, Value};
 
 use crate::base::{Budget, Result, Source};
-use syntax::{Helper, Op, Pattern, Statement};
+use syntax::{Expr, Helper, Op, Pattern, Statement};
 
 /// A checked rule, with its parameters bound and its constants worked out.
 #[derive(Clone, Debug)]
@@ -67,6 +67,16 @@ impl Rules {
             symmetric: false,
             in_doubt: false,
         }
+    }
+
+    /// Whether the two differ at most in layout, comments and how their constants are written.
+    pub fn is_same_as(&self, other: &Rules) -> bool {
+        fn essence(rules: &Rules) -> ([&Vec<Statement>; 4], Vec<(usize, &Expr)>, [bool; 2]) {
+            let functions = rules.helpers.iter().enumerate().filter(|(_, helper)| !helper.arguments.is_empty());
+            let bodies: Vec<_> = functions.map(|(index, helper)| (index, &helper.body)).collect();
+            ([&rules.moves, &rules.legal, &rules.win, &rules.start], bodies, [rules.misere, rules.symmetric])
+        }
+        essence(self) == essence(other)
     }
 
     /// Whether some move may leave no part, or more than one.

@@ -17,7 +17,7 @@ pub(crate) struct Expr {
 }
 
 /// Each variant's comment lists its arguments.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Op {
     /// What only the parser makes: checking replaces it.
     Written(Written),
@@ -72,7 +72,7 @@ pub(crate) enum Op {
     UpTo,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Written {
     Name(String),
     /// The arguments.
@@ -130,7 +130,7 @@ pub(crate) enum Form {
 }
 
 /// A move, or a `legal`, `win` or `start` statement: what holds for the positions that fit a pattern.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Statement {
     pub pattern: Pattern,
     pub body: Expr,
@@ -209,6 +209,20 @@ impl Expr {
             Op::Where(_) => 1,
             _ => 0,
         }
+    }
+}
+
+/// Whatever their places in the text.
+impl PartialEq for Expr {
+    fn eq(&self, other: &Expr) -> bool {
+        self.parts() == other.parts()
+    }
+}
+
+/// Whatever their names and places.
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Pattern) -> bool {
+        (self.form, self.names.len()) == (other.form, other.names.len())
     }
 }
 

@@ -51,6 +51,14 @@ impl Curve {
         }
     }
 
+    /// As `at`, but -1 in place of a value that does not fit in a word.
+    #[inline]
+    pub fn at_word(&self, heap: i64) -> i64 {
+        let staged =
+            self.stages.as_deref().and_then(|stages| stages.iter().try_fold(heap, |x, stage| stage.at_word(x)));
+        staged.filter(|_| !self.falls).or_else(|| self.at(&Int::new(heap)).word()).unwrap_or(-1)
+    }
+
     /// For a rising curve, its value at `heap` and the first heap that has it, all on machine words.
     /// `None` on the curve's first level, and wherever words or stages do not suffice.
     #[inline]
@@ -150,7 +158,7 @@ fn stages(term: &Term) -> Option<Vec<Stage>> {
     let offset = rest.as_constant()?;
     let mut stages = match atom {
         Atom::Apply(function, inner) => stages(inner)?.into_iter().chain([Stage::Apply(function.clone())]).collect(),
-        Atom::Heap | Atom::Choice => Vec::new(),
+        _ => Vec::new(),
     };
     if *factor != 1 || offset != 0 {
         stages.push(Stage::Affine { factor: factor.clone(), offset, divisor: Int::ONE });

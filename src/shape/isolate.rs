@@ -36,6 +36,10 @@ impl Facts {
         Some(Facts(self.0.iter().chain((!is_implied).then_some(term)).cloned().collect()))
     }
 
+    pub fn terms(&self) -> &[Term] {
+        &self.0
+    }
+
     pub fn and_all(&self, terms: &[Term]) -> Option<Facts> {
         terms.iter().try_fold(self.clone(), |facts, term| facts.and(term))
     }

@@ -4,10 +4,16 @@
 //! solves them for the heap that is left; `trend` bounds how a term can change; and `windows` cuts
 //! the heaps into pieces on which the moves are fixed, monotone windows. Whatever cannot be shown
 //! is left to a slower, general method.
+//!
+//! The shapes that only table kernels need are `take_and_break` and `lines`, which rest on `linear`,
+//! and `subtraction`.
 
 mod curve;
 mod isolate;
+mod linear;
+mod lines;
 mod piece;
+mod subtraction;
 mod symbolic;
 mod take_and_break;
 mod targets;
@@ -16,7 +22,9 @@ mod trend;
 mod windows;
 
 pub(crate) use curve::Curve;
+pub(crate) use lines::Lines;
 pub(crate) use piece::{Piece, Window};
+pub(crate) use subtraction::is_subtraction_game;
 pub(crate) use take_and_break::TakeAndBreak;
 pub(crate) use targets::Candidates;
 pub(crate) use term::Term;

@@ -13,6 +13,8 @@ pub(super) enum Atom {
     Heap,
     /// The number that the player chooses: a loop's variable, or the heap that is left.
     Choice,
+    /// A further unknown, for shapes that have several. Only `linear` reasons about these.
+    Other(usize),
     Apply(Function, Rc<Term>),
 }
 
@@ -166,7 +168,7 @@ impl Term {
         self.0.iter().try_fold(Term::default(), |sum, (monomial, coefficient)| {
             let product = monomial.iter().try_fold(Term::from(coefficient.clone()), |product, (atom, power)| {
                 let base = match atom {
-                    Atom::Heap => Term::heap(),
+                    Atom::Heap | Atom::Other(_) => atom.clone().into(),
                     Atom::Choice => replacement.clone(),
                     Atom::Apply(function, inner) => inner.choosing(replacement)?.apply(function.clone()),
                 };
@@ -176,12 +178,12 @@ impl Term {
         })
     }
 
-    /// The value of a term that has no choice in it.
+    /// The value of a term whose only unknown is the heap.
     pub fn at(&self, heap: &Int) -> Int {
         self.0.iter().fold(Int::ZERO, |sum, (monomial, coefficient)| {
             let factors = monomial.iter().map(|(atom, power)| match atom {
                 Atom::Apply(function, inner) => function.at(&inner.at(heap)).pow(*power),
-                Atom::Heap | Atom::Choice => heap.pow(*power),
+                _ => heap.pow(*power),
             });
             sum + factors.fold(coefficient.clone(), |product, factor| product * factor)
         })
@@ -292,6 +294,7 @@ impl fmt::Display for Atom {
         match self {
             Atom::Heap => f.write_str("n"),
             Atom::Choice => f.write_str("y"),
+            Atom::Other(index) => write!(f, "x{index}"),
             Atom::Apply(Function::Quotient(_), _) => write!(f, "({})", Term::from(self.clone())),
             Atom::Apply(Function::Root(2), inner) => write!(f, "isqrt({inner})"),
             Atom::Apply(Function::Root(degree), inner) => write!(f, "floor(root({inner}, {degree}))"),

@@ -1,7 +1,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::{Query, Solution, Summary, Table, TableRange, analysed, grounds, misere, normal, select, top_heap};
+use super::{Filling, Query, Solution, Table, TableRange, analysed, grounds, misere, normal, select, top_heap};
 use crate::base::{Budget, Error, Evidence, Result, Source};
 use crate::exact::Referee;
 use crate::number::{Int, Interval};
@@ -159,15 +159,7 @@ impl Game {
     /// ```
     pub fn table(&self, range: RangeInclusive<u64>, budget: &Budget) -> Result<Table> {
         let numbers = Interval::new((*range.start()).into(), (*range.end()).into());
-        self.table_of(&self.table_range(numbers, None, false)?, budget)
-    }
-
-    pub(crate) fn table_of(&self, range: &TableRange, budget: &Budget) -> Result<Table> {
-        Table::new(&self.rules, range, budget)
-    }
-
-    pub(crate) fn summary_of(&self, range: &TableRange, budget: &Budget) -> Result<Summary> {
-        Summary::new(&self.rules, range, budget)
+        Filling::default().run(self, self.table_range(numbers, None, false)?, budget)
     }
 
     /// The positions that a table of this game has, with tuples of `length` if that is given.
@@ -189,7 +181,7 @@ impl Game {
         };
         match length {
             Some(..=LONGEST) | None if self.rules.patterns().any(|it| it.fits(length)) => {
-                Ok(TableRange { numbers, length, outcomes })
+                Ok(TableRange { numbers, length, outcomes: outcomes || self.rules.misere })
             }
             Some(..=LONGEST) | None => {
                 Err(refusal("no pattern fits tuples of that length".into()).cure("leave out `--length`"))

@@ -12,7 +12,7 @@ mod table;
 pub use game::{Game, GameBuilder};
 pub use solution::{Move, Query, Solution, Winner};
 pub use table::{Entry, Table};
-pub(crate) use table::{Summary, TableRange};
+pub(crate) use table::{Filling, Summary, TableRange};
 
 use crate::base::{Budget, Evidence, Result};
 use crate::exact::Context;

@@ -12,7 +12,7 @@ fn the_time_limit_stops_every_kind_of_work() {
         ("solve 'take 1..sqrt(n)' 10^30+10^14", "is not known"),
         ("solve 'misere; 0.77' '[99 of 99]'", "sums of them"),
         ("solve 'take 1..sum(1..10^18)' 5", "a constant of the rule"),
-        ("table 'take t for t in 1..n if popcount(t*n) % 3 == 0' --to 10^8", "is known up to"),
+        ("table 'take t for t in 1..n if popcount(t*n) % 3 == 0' --to 10^8", "is known as far as"),
         ("moves 'n -> y for y in 0..n if popcount(y) > 70' 10^18", "no answer within"),
         ("mancala 10^18", "the output is cut off"),
     ] {

@@ -2,13 +2,14 @@
 
 mod mancala;
 mod solve;
+mod summary;
 mod table;
 
 use std::io::{self, Write};
 
 pub(super) use mancala::mancala;
 pub(super) use solve::solve;
-pub(super) use table::table;
+pub(super) use table::TablePrinter;
 
 use crate::base::Evidence;
 use crate::commands::{games, moves};

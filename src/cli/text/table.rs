@@ -1,45 +1,168 @@
-use std::io::{self, Write};
+//! A table as a grid for people, or as lines for other tools, written as it grows.
 
-use super::{WIDTH, grounds, heading};
-use crate::base::{Error, Result};
+use std::io::{self, Write};
+use std::ops::Range;
+
+use super::{WIDTH, grounds, heading, summary};
 use crate::cli::args::Format;
-use crate::commands::table::{Contents, Report};
+use crate::commands::table::{Labels, Report};
 use crate::exact::NimValue;
 use crate::number::Int;
-use crate::solver::{Entry, Summary, Table};
+use crate::solver::{Entry, Table};
 
-impl Format {
-    pub(in crate::cli) fn check(self, report: &Report) -> Result<()> {
-        if self == Format::Bfile && report.range.length.is_some() {
-            return Err(Error::input("a b-file is indexed by one number, but these positions are tuples")
-                .cure("use `--format csv`"));
+pub(in crate::cli) struct TablePrinter {
+    format: Option<Format>,
+    /// The entries written so far.
+    shown: usize,
+    /// The grid in use. A new one starts if the values outgrow it.
+    grid: Option<Grid>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Grid {
+    margin: usize,
+    width: usize,
+    columns: usize,
+}
+
+impl TablePrinter {
+    pub fn new(format: Option<Format>) -> Self {
+        TablePrinter { format, shown: 0, grid: None }
+    }
+
+    pub fn finish(&mut self, report: &Report, out: &mut impl Write) -> io::Result<()> {
+        let Report { labels, table, .. } = report;
+        match &report.summary {
+            Some(figures) => {
+                heading(table.evidence(), &labels.codes, out).and_then(|()| summary::summary(figures, out))?
+            }
+            None => self.more(labels, table, out)?,
         }
+        if self.format.is_some() {
+            return Ok(());
+        }
+        let checked =
+            report.double_checked.map(|count| format!(" The plain mex agrees at all {count} positions of a sample."));
+        grounds(table.evidence(), &format!("{}{}", table.reason(), checked.unwrap_or_default()), out)
+    }
+
+    /// Writes the entries that are new, in whole lines.
+    pub fn more(&mut self, labels: &Labels, table: &Table, out: &mut impl Write) -> io::Result<()> {
+        let new = self.shown..table.len();
+        self.shown = match self.format {
+            Some(format) => lines(labels, table, new, format, out)?,
+            None => self.rows(labels, table, new, out)?,
+        };
         Ok(())
+    }
+
+    fn rows(
+        &mut self,
+        labels: &Labels,
+        table: &Table,
+        mut new: Range<usize>,
+        out: &mut impl Write,
+    ) -> io::Result<usize> {
+        let grid = Grid::new(labels, table, widest(table, new.clone()).max(self.grid.map_or(0, |grid| grid.width)));
+        if self.grid != Some(grid) {
+            if self.grid.is_none() {
+                heading(table.evidence(), &labels.codes, out)?
+            } else {
+                writeln!(out)?
+            }
+            grid.head(labels, table, out)?;
+            self.grid = Some(grid);
+        }
+        let Grid { margin, width, columns } = grid;
+        while !new.is_empty() {
+            let position = table.range.position(new.start as u64);
+            let (label, blanks) = match position.as_heap() {
+                // Rows start at round heaps, so that a heap's row and column add up to it.
+                Some(heap) => {
+                    let blanks = heap.mod_floor(&Int::from_usize(columns));
+                    ((heap - &blanks).to_string(), blanks.saturating_u64() as usize)
+                }
+                None => (all_but_last(position.coordinates()), 0),
+            };
+            let end = (new.start + columns - blanks).min(table.range.count() as usize);
+            if end > new.end {
+                break;
+            }
+            write!(out, "{label:>margin$} |{}", " ".repeat(blanks * (width + 1)))?;
+            (new.start..end).try_for_each(|index| write!(out, " {:>width$}", table.entry(index)))?;
+            writeln!(out)?;
+            new.start = end;
+        }
+        Ok(new.start)
     }
 }
 
-pub(in crate::cli) fn table(report: &Report, format: Option<Format>, out: &mut impl Write) -> io::Result<()> {
-    if let (Contents::Whole(table), Some(format)) = (&report.contents, format) {
-        return lines(report, table, format, out);
+impl Grid {
+    fn new(labels: &Labels, table: &Table, width: usize) -> Grid {
+        let (range, corner) = (&table.range, corner(labels, table).chars().count());
+        let digits = range.numbers.last.to_string().len().min(WIDTH);
+        let Some(length) = range.length else {
+            let (margin, width) = (digits.max(corner).min(WIDTH), width.max("+19".len()));
+            let columns = [20, 10, 5, 2].into_iter().find(|count| margin + 2 + count * (width + 1) <= WIDTH);
+            return Grid { margin, width, columns: columns.unwrap_or(1) };
+        };
+        let margin = corner.max(length.saturating_sub(1) * (digits + 2)).min(WIDTH);
+        Grid {
+            margin,
+            width: width.max(digits),
+            columns: range.numbers.len().saturating_u64().min(range.count()) as usize,
+        }
     }
-    let (evidence, reason) = report.grounds();
-    heading(evidence, &report.codes, out)?;
-    match &report.contents {
-        Contents::Summary(summary) => figures(summary, out)?,
-        Contents::Whole(table) if report.range.length.is_none() => heaps(report, table, out)?,
-        Contents::Whole(table) => tuples(report, table, out)?,
+
+    fn head(self, labels: &Labels, table: &Table, out: &mut impl Write) -> io::Result<()> {
+        let Grid { margin, width, columns } = self;
+        let numbers = &table.range.numbers;
+        let titles: Vec<String> = match table.range.length {
+            Some(_) => numbers.iter().take(columns).map(|number| number.to_string()).collect(),
+            None => {
+                let reach = numbers.first.mod_floor(&Int::from_usize(columns)) + numbers.len();
+                (0..reach.saturating_u64().min(columns as u64)).map(|column| format!("+{column}")).collect()
+            }
+        };
+        write!(out, "{:>margin$} |", corner(labels, table))?;
+        titles.iter().try_for_each(|title| write!(out, " {title:>width$}"))?;
+        writeln!(out, "\n{}+{}", "-".repeat(margin + 1), "-".repeat(titles.len() * (width + 1)))
     }
-    grounds(evidence, reason, out)
+}
+
+fn corner(labels: &Labels, table: &Table) -> String {
+    match (table.range.length, labels.names.last()) {
+        (Some(_), Some(across)) => format!("{} \\ {across}", all_but_last(&labels.names)),
+        (_, name) => name.cloned().unwrap_or_default(),
+    }
+}
+
+fn all_but_last(items: &[impl ToString]) -> String {
+    items[..items.len().saturating_sub(1)].iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+}
+
+/// The width of the widest entry, within reason.
+fn widest(table: &Table, entries: Range<usize>) -> usize {
+    let (mut greatest, mut width) = (Int::ZERO, 1);
+    for index in entries {
+        match table.entry(index) {
+            Entry::Value(NimValue::Number(value)) => greatest = greatest.max(value),
+            Entry::Value(NimValue::Win) => width = "win".len(),
+            _ => {}
+        }
+    }
+    greatest.to_string().len().clamp(width, WIDTH)
 }
 
 /// Names in a rule are letters, digits and `_`, so no field needs quotes.
-fn lines(report: &Report, table: &Table, format: Format, out: &mut impl Write) -> io::Result<()> {
-    if format == Format::Csv {
-        report.names.iter().try_for_each(|name| write!(out, "{name},"))?;
+fn lines(labels: &Labels, table: &Table, new: Range<usize>, format: Format, out: &mut impl Write) -> io::Result<usize> {
+    if format == Format::Csv && new.start == 0 {
+        labels.names.iter().try_for_each(|name| write!(out, "{name},"))?;
         writeln!(out, "value")?;
     }
-    for (position, entry) in report.range.positions().zip(table.iter()) {
-        match (format, entry) {
+    for index in new.clone() {
+        let position = table.range.position(index as u64);
+        match (format, table.entry(index)) {
             (Format::Bfile, Entry::Illegal) => {}
             (Format::Bfile, entry) => writeln!(out, "{position} {entry}")?,
             (Format::Csv, entry) => {
@@ -48,75 +171,5 @@ fn lines(report: &Report, table: &Table, format: Format, out: &mut impl Write) -
             }
         }
     }
-    Ok(())
-}
-
-fn figures(summary: &Summary, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "last      {}", summary.last)?;
-    if let (Some(max), Some(max_at)) = (&summary.max, &summary.max_at) {
-        writeln!(out, "greatest  {max}, first at {max_at}")?;
-    }
-    writeln!(out, "zeros     {}", summary.zeros)?;
-    summary.checksum.iter().try_for_each(|checksum| writeln!(out, "checksum  {checksum}"))
-}
-
-/// Rows of ten or twenty, so that a heap's row and column add up to it.
-fn heaps(report: &Report, table: &Table, out: &mut impl Write) -> io::Result<()> {
-    let (numbers, width) = (&report.range.numbers, widest(table).max(3));
-    let margin = numbers.last.to_string().len().max(report.names[0].chars().count()).min(WIDTH);
-    let columns = [20, 10, 5, 2].into_iter().find(|count| margin + 2 + count * (width + 1) <= WIDTH).unwrap_or(1);
-    let skipped = numbers.first.mod_floor(&Int::from_usize(columns)).saturating_u64() as usize;
-    write!(out, "{:>margin$} |", report.names[0])?;
-    let shown = (&numbers.len() + Int::from_usize(skipped)).saturating_u64().min(columns as u64);
-    (0..shown).try_for_each(|column| write!(out, " {:>width$}", format!("+{column}")))?;
-    rule(margin, shown as usize * (width + 1), out)?;
-    let mut row = &numbers.first - Int::from_usize(skipped);
-    for (index, entry) in std::iter::repeat_n(None, skipped).chain(table.iter().map(Some)).enumerate() {
-        if index % columns == 0 {
-            write!(out, "\n{row:>margin$} |")?;
-            row += &Int::from_usize(columns);
-        }
-        match entry {
-            Some(entry) => write!(out, " {entry:>width$}")?,
-            None => write!(out, " {:width$}", "")?,
-        }
-    }
-    writeln!(out)
-}
-
-/// One row for each choice of all coordinates but the last.
-fn tuples(report: &Report, table: &Table, out: &mut impl Write) -> io::Result<()> {
-    let Some((across, down)) = report.names.split_last() else {
-        return table.iter().try_for_each(|entry| writeln!(out, "() | {entry}"));
-    };
-    let numbers = &report.range.numbers;
-    let (digits, corner) = (numbers.last.to_string().len().min(WIDTH), format!("{} \\ {across}", down.join(", ")));
-    let (width, margin) = (widest(table).max(digits), corner.chars().count().max(down.len() * (digits + 2)).min(WIDTH));
-    write!(out, "{corner:>margin$} |")?;
-    numbers.iter().try_for_each(|column| write!(out, " {column:>width$}"))?;
-    rule(margin, numbers.len().saturating_u64() as usize * (width + 1), out)?;
-    for (position, entry) in report.range.positions().zip(table.iter()) {
-        if let Some((_, others)) = position.coordinates().split_last().filter(|(last, _)| **last == numbers.first) {
-            write!(out, "\n{:>margin$} |", others.iter().map(Int::to_string).collect::<Vec<_>>().join(", "))?;
-        }
-        write!(out, " {entry:>width$}")?;
-    }
-    writeln!(out)
-}
-
-fn rule(margin: usize, body: usize, out: &mut impl Write) -> io::Result<()> {
-    write!(out, "\n{}+{}", "-".repeat(margin + 1), "-".repeat(body))
-}
-
-/// The width of the widest entry, within reason.
-fn widest(table: &Table) -> usize {
-    let (mut greatest, mut width) = (Int::ZERO, 1);
-    for entry in table.iter() {
-        match entry {
-            Entry::Value(NimValue::Number(value)) => greatest = greatest.max(value),
-            Entry::Value(NimValue::Win) => width = "win".len(),
-            _ => {}
-        }
-    }
-    greatest.to_string().len().clamp(width, WIDTH)
+    Ok(new.end)
 }

@@ -18,6 +18,25 @@ impl Mex {
         Mex { seen: Vec::new(), round: 0, has_options: false, terminal: misere.into(), lease: budget.lease() }
     }
 
+    pub fn has(&self, value: Label) -> bool {
+        self.seen.get(value as usize) == Some(&self.round)
+    }
+
+    /// Adds many options, with the state of the loop in registers.
+    #[inline]
+    pub fn all<T: Into<Label>>(&mut self, values: impl Iterator<Item = T>) -> Result<()> {
+        let (round, mut values) = (self.round, values.map(T::into).peekable());
+        self.has_options |= values.peek().is_some();
+        loop {
+            let seen = &mut self.seen[..];
+            let Some(too_wide) = values.find(|value| seen.get_mut(*value as usize).map(|it| *it = round).is_none())
+            else {
+                return Ok(());
+            };
+            self.lone(too_wide)?;
+        }
+    }
+
     #[cold]
     fn widen(&mut self, value: usize) -> Result<()> {
         self.lease.reserve(&mut self.seen, 2 * value + 2)?;

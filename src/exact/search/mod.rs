@@ -159,7 +159,7 @@ impl<'a, M: Moves, T: Tally> Search<'a, M, T> {
         self.record(node, label).map(|()| true)
     }
 
-    fn record(&mut self, node: Node, label: Label) -> Result<()> {
+    pub fn record(&mut self, node: Node, label: Label) -> Result<()> {
         self.labelled += 1;
         self.state.memo.set(node, label)
     }

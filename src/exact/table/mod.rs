@@ -1,18 +1,25 @@
-//! Bottom-up tables of one-heap games: one kernel for each shape of rule.
+//! Bottom-up tables in normal play: one kernel for each shape of rule. `docs/kernels.md` describes them.
 
+mod histogram;
+mod lanes;
+mod lines;
 mod multiset;
 mod simd;
 mod sliding;
+mod splits;
+mod subtraction;
 mod summary;
 mod take_and_break;
 mod values;
 
+pub(crate) use histogram::{Histogram, Rare};
 pub(crate) use values::Values;
 
 use super::{Context, Method, NimValue};
-use crate::base::{Budget, Error, ErrorKind, Result};
+use crate::base::{Budget, Result};
 use crate::number::Int;
 use crate::rules::Position;
+use crate::shape::TakeAndBreak;
 
 /// A way to tabulate the games of one shape.
 pub(crate) trait Kernel {
@@ -22,49 +29,110 @@ pub(crate) trait Kernel {
 }
 
 /// Makes a kernel for the heaps up to the given one, if the rule has its shape.
-type Maker = for<'a> fn(Context<'a>, &Int) -> Option<Box<dyn Kernel + 'a>>;
+type Maker = for<'a> fn(Context<'a>, usize) -> Option<Box<dyn Kernel + 'a>>;
 
-/// The kernels, most special first.
-const KERNELS: &[Maker] = &[sliding::kernel];
+/// The kernels for heaps, most special first.
+const KERNELS: &[(&str, Maker)] = &[
+    ("take-and-break", split_kernel),
+    ("sliding-window", sliding::kernel),
+    ("subtraction", subtraction::kernel),
+    ("general", lanes::kernel),
+];
 
+/// The steps that recognising one shape may take: about a second.
+const RECOGNITION: u64 = 1 << 28;
+
+fn split_kernel<'a>(context: Context<'a>, _top: usize) -> Option<Box<dyn Kernel + 'a>> {
+    let (rules, budget) = (context.rules(), context.budget());
+    let shape = rules.may_split().then(|| TakeAndBreak::of(rules.moves.iter(), rules, budget))??;
+    shape.splits().then(|| take_and_break::kernel(&shape, budget))
+}
+
+/// A kernel, and the positions of its table: heaps, or the pairs of a square, row by row.
+pub(crate) struct Tabulator<'a> {
+    pub kernel: Box<dyn Kernel + 'a>,
+    pub len: usize,
+    name: &'static str,
+    side: Option<usize>,
+}
+
+impl<'a> Tabulator<'a> {
+    /// For the heaps, or the tuples of some `length`, whose numbers go up to `top`.
+    pub fn new(context: Context<'a>, top: &Int, length: Option<usize>) -> Result<Option<Self>> {
+        let (rules, budget) = (context.rules(), context.budget());
+        let is_plain = rules.win.is_empty() && !rules.misere && !rules.legal.iter().any(|it| it.pattern.fits(length));
+        let side = top.to_usize().and_then(|top| top.checked_add(1)).filter(|_| is_plain);
+        let (len, makers): (_, &[(_, Maker)]) = match length {
+            None => (side, KERNELS),
+            Some(2) => (side.and_then(|side| side.checked_mul(side)), &[("line", lines::kernel)]),
+            Some(_) => (None, &[]),
+        };
+        let Some((len, side)) = len.zip(side).filter(|(len, _)| budget.afford(*len as u64).is_ok()) else {
+            return Ok(None);
+        };
+        for (name, make) in makers {
+            if let Some(kernel) = budget.attempt(RECOGNITION, || Ok(make(context, side - 1)))?.flatten() {
+                return Ok(Some(Tabulator { kernel, len, name, side: length.map(|_| side) }));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn reason(&self) -> String {
+        format!("A table of the values, by the {} kernel.", self.name)
+    }
+
+    /// Where a position is in the table, if it is.
+    pub fn index(&self, position: &Position) -> Option<usize> {
+        match (position, self.side) {
+            (Position::Heap(heap), None) => heap.to_usize(),
+            (Position::Tuple(pair), Some(side)) if pair.len() == 2 && pair[1] < side as i64 => {
+                pair[0].to_usize()?.checked_mul(side)?.checked_add(pair[1].to_usize()?)
+            }
+            _ => None,
+        }
+        .filter(|index| *index < self.len)
+    }
+}
+
+/// A table as a method. What lies outside it, as moves that go up or make tuples may, is searched.
 pub(crate) struct Tabulated<'a> {
-    kernel: Box<dyn Kernel + 'a>,
+    tabulator: Tabulator<'a>,
     values: Values,
+    search: super::Searched<'a>,
     budget: &'a Budget,
 }
 
 impl<'a> Tabulated<'a> {
-    /// A table of the heaps up to `top`, if a kernel suits the rule.
-    pub fn new(context: Context<'a>, top: &Int) -> Option<Self> {
-        let (rules, budget) = (context.rules(), context.budget());
-        let kernel =
-            KERNELS.iter().filter(|_| rules.win.is_empty() && !rules.misere).find_map(|make| make(context, top))?;
-        Some(Tabulated { kernel, values: Values::new(budget), budget })
-    }
-
-    /// The values, at least as far as `heap`.
-    pub fn through(&mut self, heap: &Int) -> Result<&Values> {
-        let len = heap.saturating_u64().saturating_add(1);
-        if len > self.values.len() as u64 {
-            self.budget.afford(len - self.values.len() as u64)?;
-            let len = len.try_into().map_err(|_| Error::new(ErrorKind::OutOfMemory, "the table cannot be so long"))?;
-            self.kernel.extend(&mut self.values, len, self.budget)?;
-        }
-        Ok(&self.values)
+    pub fn new(tabulator: Tabulator<'a>, context: Context<'a>) -> Self {
+        let budget = context.budget();
+        Tabulated { tabulator, values: Values::new(budget), search: super::Searched::top_down(context), budget }
     }
 }
 
 impl Method for Tabulated<'_> {
     fn value(&mut self, position: &Position) -> Result<NimValue> {
-        let heap = &position.coordinates()[0];
-        self.through(heap).map(|values| NimValue::small(values.get(heap.saturating_u64() as usize)))
+        let Some(index) = self.tabulator.index(position) else { return self.search.value(position) };
+        if index >= self.values.len() {
+            match self.tabulator.kernel.extend(&mut self.values, index + 1, self.budget) {
+                // Play from this position may never reach the fault.
+                Err(error) if error.is_bad_input() => self.tabulator.len = self.values.len(),
+                outcome => outcome?,
+            }
+            return self.value(position);
+        }
+        Ok(NimValue::small(self.values.get(index)))
     }
 
     fn reason(&self) -> String {
-        "A table of the values, from heap 0 up.".into()
+        self.tabulator.reason()
     }
 
     fn reach(&self) -> Option<String> {
-        Some(format!("the table reached heap {}", self.values.len().checked_sub(1)?))
+        let last = self.values.len().checked_sub(1)?;
+        Some(match self.tabulator.side {
+            Some(side) => format!("the table reached ({}, {})", last / side, last % side),
+            None => format!("the table reached heap {last}"),
+        })
     }
 }

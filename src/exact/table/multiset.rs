@@ -54,9 +54,39 @@ impl Multiset {
         }
     }
 
+    /// The least value from `value` on that is absent.
     #[inline]
-    pub fn mex(&self) -> u32 {
-        let top = self.full[LEVELS - 1].iter().take_while(|word| **word == u64::MAX).count();
-        self.full.iter().rev().fold(top, |index, words| index * 64 + words[index].trailing_ones() as usize) as u32
+    pub fn absent_from(&self, value: u32) -> u32 {
+        let (mut index, mut level) = (value as usize, 0);
+        // Up to the first word with a gap from here on, and then down through its first gaps.
+        loop {
+            let Some(word) = self.full[level].get(index / 64) else { return value };
+            let gaps = !word >> (index % 64);
+            if gaps != 0 {
+                index += gaps.trailing_zeros() as usize;
+                break;
+            }
+            (index, level) =
+                if level + 1 < LEVELS { (index / 64 + 1, level + 1) } else { (index / 64 * 64 + 64, level) };
+        }
+        self.full[..level].iter().rev().fold(index, |index, words| index * 64 + words[index].trailing_ones() as usize)
+            as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn gaps_are_found_across_every_level() {
+        let mut multiset = Multiset::new(&Budget::untimed());
+        multiset.admit(300_000).unwrap();
+        (0..300_000).for_each(|value| multiset.insert(value));
+        let gaps = [63, 64, 128, 4095, 8192, 262_144, 300_000];
+        gaps[..6].iter().for_each(|gap| multiset.remove(*gap));
+        for from in (0..300_000).step_by(31).chain(gaps).chain(gaps.map(|gap| gap + 1)).chain([1 << 25]) {
+            assert_eq!(multiset.absent_from(from), gaps.into_iter().find(|gap| *gap >= from).unwrap_or(from), "{from}");
+        }
     }
 }

@@ -72,6 +72,19 @@ impl Values {
         with_cells!(&self.cells, cells => visit_all(&cells[heaps], visit));
     }
 
+    /// The bytes of each cell.
+    pub fn width(&self) -> usize {
+        fn of<T>(_: &[T]) -> usize {
+            size_of::<T>()
+        }
+        with_cells!(&self.cells, cells => of(cells))
+    }
+
+    /// Appends the cells of `heaps`, little-endian.
+    pub fn append_bytes(&self, heaps: Range<usize>, bytes: &mut Vec<u8>) {
+        with_cells!(&self.cells, cells => bytes.extend(cells[heaps].iter().flat_map(|cell| cell.to_le_bytes())));
+    }
+
     pub(super) fn cells(&self) -> &Cells {
         &self.cells
     }

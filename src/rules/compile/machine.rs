@@ -3,7 +3,7 @@
 use super::program::{Instr, LONGEST_LIST, Program};
 use super::{Sink, WordSum, Words};
 use crate::base::Error;
-use crate::number::{Int, word};
+use crate::number::{DivisorSieve, Int, Primes, Sequence, word};
 use crate::rules::{Evaluator, Halt};
 
 /// Why a run ended early.
@@ -29,13 +29,20 @@ pub(super) struct Machine {
     program: Program,
     /// How far each of the program's sequences has been listed.
     covered: Vec<i64>,
+    sieve: DivisorSieve,
     sum: WordSum,
     sorted: Vec<i64>,
 }
 
 impl Machine {
     pub fn new(program: Program) -> Machine {
-        Machine { covered: vec![0; program.sequences.len()], program, sum: WordSum::default(), sorted: Vec::new() }
+        Machine {
+            covered: vec![0; program.sequences.len()],
+            program,
+            sieve: DivisorSieve::default(),
+            sum: WordSum::default(),
+            sorted: Vec::new(),
+        }
     }
 
     /// Runs a move, which gives its results to `sink`, or a condition, which returns its truth.
@@ -43,6 +50,7 @@ impl Machine {
         let Machine {
             program: Program { code, registers, lists, sets, sequences, takes_a_list },
             covered,
+            sieve,
             sum,
             sorted,
         } = self;
@@ -107,6 +115,7 @@ impl Machine {
                     }
                 }
                 Instr::Return(truth) => return Ok(truth),
+                Instr::GiveUp => return Err(Exit::GiveUp),
 
                 Instr::Clear(list) => list!(list).clear(),
                 Instr::Push(list, _) | Instr::Append(list, ..) if list!(list).len() > LONGEST_LIST => {
@@ -131,18 +140,16 @@ impl Machine {
                     list!(list).clear();
                     or_give_up!(word::digits(reg!(a), reg!(base), &mut list!(list)));
                 }
+                Instr::Divisors(list, a) => {
+                    or_give_up!((reg!(a) >= 0).then_some(()));
+                    sieve.divisors(reg!(a), &mut list!(list), primes)?;
+                }
                 Instr::Fill(list, function, a) => {
                     or_give_up!((reg!(a) >= 0).then_some(()));
                     list!(list) = function(&Int::new(reg!(a)), primes)?.iter().filter_map(Int::word).collect();
                 }
                 Instr::Cover(list, sequence, bound) => {
-                    if reg!(bound) > covered[sequence] {
-                        // Ahead of need, so that a table lists the sequence only a few times.
-                        let ahead = reg!(bound).max(covered[sequence].saturating_mul(2));
-                        let members = sequences[sequence].up_to(&Int::new(ahead), primes)?;
-                        list!(list) = members.iter().filter_map(Int::word).collect();
-                        covered[sequence] = ahead;
-                    }
+                    cover(&mut list!(list), &sequences[sequence], &mut covered[sequence], reg!(bound), primes)?;
                 }
                 Instr::Length(to, list) => reg!(to) = list!(list).len() as i64,
                 Instr::Index(to, list, index) => {
@@ -191,6 +198,23 @@ impl Machine {
             }
         }
     }
+}
+
+/// Makes `list`, which has the sequence up to `covered`, have it at least up to `bound`.
+pub(crate) fn cover(
+    list: &mut Vec<i64>,
+    sequence: &Sequence,
+    covered: &mut i64,
+    bound: i64,
+    primes: &Primes,
+) -> Result<(), Error> {
+    if bound > *covered {
+        // Ahead of need, so that a table lists the sequence only a few times.
+        let ahead = bound.max(covered.saturating_mul(2));
+        *list = sequence.up_to(&Int::new(ahead), primes)?.iter().filter_map(Int::word).collect();
+        *covered = ahead;
+    }
+    Ok(())
 }
 
 /// A negative index counts from the end.

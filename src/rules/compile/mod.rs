@@ -12,6 +12,9 @@ mod program;
 mod sink;
 
 pub(crate) use conditions::Conditions;
+pub(crate) use lower::moves as program_of;
+pub(crate) use machine::cover;
+pub(crate) use program::{Instr, Program, Reg};
 pub(crate) use sink::{Sink, WordSum, Words};
 
 use super::eval::next_arrangement;

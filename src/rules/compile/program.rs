@@ -4,14 +4,14 @@ use crate::base::Result;
 use crate::number::{Int, IntSet, Primes, Sequence};
 
 /// The index of a word.
-pub(super) type Reg = u32;
+pub(crate) type Reg = u32;
 /// The index of a list of words.
-pub(super) type List = u32;
+pub(crate) type List = u32;
 /// The index of an instruction.
-pub(super) type Target = u32;
+pub(crate) type Target = u32;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Instr {
+pub(crate) enum Instr {
     Copy(Reg, Reg),
     Add(Reg, Reg, Reg),
     Subtract(Reg, Reg, Reg),
@@ -37,6 +37,7 @@ pub(super) enum Instr {
     /// While the counter is below the second word, raises it and jumps.
     Next(Reg, Reg, Target),
     Return(bool),
+    GiveUp,
 
     Clear(List),
     Push(List, Reg),
@@ -47,6 +48,8 @@ pub(super) enum Instr {
     Rearrange(List, fn(&mut Vec<i64>)),
     /// Fills the list with the digits of a word, in a base.
     Digits(List, Reg, Reg),
+    /// Fills the list with the divisors of a word.
+    Divisors(List, Reg),
     /// Fills the list with a function of a word from 0 up.
     Fill(List, fn(&Int, &Primes) -> Result<Vec<Int>>, Reg),
     /// Makes the list hold a sequence of the program's at least up to a word. It is kept between runs.
@@ -74,7 +77,7 @@ pub(super) enum Instr {
 ///
 /// A heap or a fixed tuple is loaded into the first registers, and any other tuple into list 0.
 #[derive(Debug, Default)]
-pub(super) struct Program {
+pub(crate) struct Program {
     pub code: Vec<Instr>,
     pub registers: Vec<i64>,
     pub lists: Vec<Vec<i64>>,
@@ -87,7 +90,11 @@ pub(super) struct Program {
 pub(super) const LONGEST_LIST: usize = 1 << 18;
 
 impl Instr {
-    pub fn target_mut(&mut self) -> Option<&mut Target> {
+    pub fn target(mut self) -> Option<Target> {
+        self.target_mut().copied()
+    }
+
+    pub(super) fn target_mut(&mut self) -> Option<&mut Target> {
         match self {
             Instr::Jump(target)
             | Instr::JumpIfLess(.., target)

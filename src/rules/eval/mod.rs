@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use builtins::Builtin;
 pub(crate) use play::Found;
-pub(super) use play::next_arrangement;
+pub(crate) use play::next_arrangement;
 
 use super::syntax::{Expr, Form, Op, Pattern};
 use super::value::Set;

@@ -25,7 +25,7 @@ impl From<Sum> for Found {
 }
 
 /// Steps to the next distinct arrangement in lexicographic order; false after the last.
-pub(in crate::rules) fn next_arrangement<T: Ord>(items: &mut [T]) -> bool {
+pub(crate) fn next_arrangement<T: Ord>(items: &mut [T]) -> bool {
     let Some(pivot) = items.windows(2).rposition(|pair| pair[0] < pair[1]) else { return false };
     let greater = items.iter().rposition(|item| *item > items[pivot]).unwrap_or(pivot);
     items.swap(pivot, greater);

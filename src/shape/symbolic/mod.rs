@@ -3,14 +3,16 @@
 //! cannot be said with [`Term`]s.
 
 mod conditions;
+mod leaves;
 mod values;
 
 use super::isolate::{Bounds, Facts, as_linear};
-use super::term::Term;
+use super::term::{Atom, Term};
 use crate::base::Budget;
 use crate::number::Int;
 use crate::rules::syntax::{Expr, Form, Op};
 use crate::rules::{Rules, Value};
+pub(super) use leaves::{Leaf, Left, leaves};
 use values::Symbol;
 
 /// Paths through one expression, and windows of one rule.
@@ -31,10 +33,9 @@ pub(super) struct Moves {
 }
 
 pub(super) fn moves(rules: &Rules, budget: &Budget) -> Option<Moves> {
-    let mut run = Run { rules, budget, moves: Moves::default(), nodes: 0, calls: 0 };
+    let mut run = Run::new(rules, budget);
     for statement in rules.moves.iter().filter(|statement| statement.pattern.fits(None)) {
-        let place =
-            Place { scope: vec![Term::heap().into()], facts: Facts::default(), has_chosen: false, taken: false };
+        let place = Place { scope: vec![Term::heap().into()], facts: Facts::default(), loops: 0, taken: false };
         run.statement(&statement.body, &place)?;
     }
     Some(run.moves)
@@ -42,7 +43,7 @@ pub(super) fn moves(rules: &Rules, budget: &Budget) -> Option<Moves> {
 
 /// The heaps that meet a condition which cannot fail, as ranges with constant bounds.
 pub(super) fn solutions(condition: &Expr, rules: &Rules, budget: &Budget) -> Option<Vec<Bounds>> {
-    let mut run = Run { rules, budget, moves: Moves::default(), nodes: 0, calls: 0 };
+    let mut run = Run::new(rules, budget);
     let paths = run.test(condition, &[Term::choice().into()], &Facts::default().and(&Term::choice())?)?;
     let cases =
         paths.iter().filter(|(_, holds)| *holds).map(|(facts, _)| facts.isolate()).collect::<Option<Vec<_>>>()?;
@@ -53,6 +54,8 @@ struct Run<'a> {
     rules: &'a Rules,
     budget: &'a Budget,
     moves: Moves,
+    /// If present, paths end here as they are, and are not solved for the heap that is left.
+    leaves: Option<Vec<Leaf>>,
     nodes: usize,
     calls: usize,
 }
@@ -62,8 +65,8 @@ struct Run<'a> {
 struct Place {
     scope: Vec<Symbol>,
     facts: Facts,
-    /// A loop's variable stands for the choice. There is room for only one.
-    has_chosen: bool,
+    /// The loops whose variables are unknowns. To be solved for, there must be at most one: the choice.
+    loops: usize,
     /// Inside `take`: results are amounts.
     taken: bool,
 }
@@ -74,7 +77,11 @@ impl Place {
     }
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    fn new(rules: &'a Rules, budget: &'a Budget) -> Self {
+        Run { rules, budget, moves: Moves::default(), leaves: None, nodes: 0, calls: 0 }
+    }
+
     /// An exhausted budget reads as "no shape" here; the caller's next step reports it.
     fn count_node(&mut self) -> Option<()> {
         self.nodes += 1;
@@ -93,7 +100,12 @@ impl Run<'_> {
         self.count_node()?;
         let Place { scope, facts, .. } = place;
         match expr.parts() {
-            (Op::For(pattern), [collection, body]) if pattern.form == Form::Single => {
+            (Op::For(pattern), _) if pattern.form != Form::Single => None,
+            (Op::For(_), [collection, body]) if self.leaves.is_some() => match constant_collection(collection) {
+                Some(_) => self.unroll(collection, body, place),
+                None => self.choose(collection, body, place),
+            },
+            (Op::For(_), [collection, body]) => {
                 let before = (self.moves.options.len(), self.moves.faults.len());
                 self.choose(collection, body, place).or_else(|| {
                     self.moves.options.truncate(before.0);
@@ -112,19 +124,25 @@ impl Run<'_> {
                 }),
             (Op::Take, [amount]) => self.statement(amount, &Place { taken: true, ..place.clone() }),
             (Op::Set, items) => items.iter().try_for_each(|item| self.statement(item, place)),
+            _ if self.leaves.is_some() => self.leaf(expr, place),
             _ => (self.symbol(expr, scope, facts)?.into_iter())
                 .try_for_each(|(facts, result)| self.leave(&result, &facts, place)),
         }
     }
 
-    /// Runs a loop once, with its variable as the choice.
+    /// Runs a loop once, with an unknown for its variable.
     fn choose(&mut self, collection: &Expr, body: &Expr, place: &Place) -> Option<()> {
-        if place.has_chosen {
-            return None;
-        }
+        let variable: Term = match (&self.leaves, place.loops) {
+            (Some(_), loops) => Atom::Other(loops + 1).into(),
+            (None, 0) => Term::choice(),
+            (None, _) => return None,
+        };
         for (facts, set) in self.symbol(collection, &place.scope, &place.facts)? {
-            for (facts, _) in self.membership(&Term::choice(), set.set()?, &facts)?.into_iter().filter(|(_, it)| *it) {
-                self.statement(body, &Place { has_chosen: true, ..place.with(facts, Some(Term::choice().into())) })?;
+            for (facts, _) in self.membership(&variable, set.set()?, &facts)?.into_iter().filter(|(_, it)| *it) {
+                self.statement(
+                    body,
+                    &Place { loops: place.loops + 1, ..place.with(facts, Some(variable.clone().into())) },
+                )?;
             }
         }
         Some(())
@@ -132,12 +150,11 @@ impl Run<'_> {
 
     /// Runs a short loop over constants once for each.
     fn unroll(&mut self, collection: &Expr, body: &Expr, place: &Place) -> Option<()> {
-        let (constant, bound) = match collection.parts() {
-            (Op::UpTo, [constant, Expr { op: Op::Local(bound), .. }]) => (constant, Some(place.scope[*bound].whole()?)),
-            _ => (collection, None),
+        let bound = match collection.parts() {
+            (Op::UpTo, [_, Expr { op: Op::Local(bound), .. }]) => Some(place.scope[*bound].whole()?),
+            _ => None,
         };
-        let Op::Const(constant) = &constant.op else { return None };
-        constant.members().ok()?.enumerate().try_for_each(|(count, member)| {
+        constant_collection(collection)?.members().ok()?.enumerate().try_for_each(|(count, member)| {
             let (Value::Int(member), true) = (member, count < MOST_PATHS) else { return None };
             let member = Term::from(member);
             match bound.as_ref().map_or(Some(place.facts.clone()), |bound| place.facts.and(&(bound - &member))) {
@@ -151,7 +168,7 @@ impl Run<'_> {
     fn leave(&mut self, result: &Symbol, facts: &Facts, place: &Place) -> Option<()> {
         let (left, heap) = (Term::choice(), Term::heap());
         let named = if place.taken { &heap - &left } else { left.clone() };
-        let mut paths = if place.has_chosen {
+        let mut paths = if place.loops > 0 {
             let (slope, rest) = as_linear(&result.whole()?).filter(|(slope, _)| slope.abs() == Int::ONE)?;
             vec![(facts.choosing(&(&named - &rest).times(&slope))?, true)]
         } else {
@@ -183,6 +200,14 @@ impl Run<'_> {
             continued.extend(next(self, facts, value)?);
         }
         (continued.len() <= MOST_PATHS).then_some(continued)
+    }
+}
+
+/// A loop's collection if it is constant, apart from any bound.
+fn constant_collection(collection: &Expr) -> Option<&Value> {
+    match collection.parts() {
+        (Op::Const(constant), _) | (Op::UpTo, [Expr { op: Op::Const(constant), .. }, _]) => Some(constant),
+        _ => None,
     }
 }
 

@@ -134,7 +134,7 @@ impl Run<'_> {
         }
     }
 
-    fn arguments(&mut self, args: &[Expr], scope: &[Symbol], facts: &Facts) -> Option<Paths<Vec<Symbol>>> {
+    pub(super) fn arguments(&mut self, args: &[Expr], scope: &[Symbol], facts: &Facts) -> Option<Paths<Vec<Symbol>>> {
         args.iter().try_fold(vec![(facts.clone(), Vec::new())], |paths, arg| {
             self.then(paths, |run, facts, earlier| {
                 let paths = run.symbol(arg, scope, &facts)?.into_iter();

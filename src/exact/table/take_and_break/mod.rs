@@ -13,6 +13,7 @@ mod threads;
 
 use dense::Dense;
 use sparse::Sparse;
+pub(super) use sparse::census::walsh_hadamard;
 use takes::Takes;
 
 use super::simd::{Simd, Task, with_best_simd};

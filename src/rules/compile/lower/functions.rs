@@ -64,7 +64,7 @@ impl<'a> Lowering<'a> {
                 let (x, list) = (self.word(x)?, self.list(Vec::new()));
                 self.emit(match builtin {
                     Builtin::Factors => Instr::Fill(list, |x, primes| primes.factors(x), x),
-                    Builtin::Divisors => Instr::Fill(list, |x, primes| primes.divisors(x), x),
+                    Builtin::Divisors => Instr::Divisors(list, x),
                     _ => Instr::Fill(list, |x, primes| digits::zeckendorf(x, primes.budget()), x),
                 });
                 if builtin == Builtin::Divisors { self.ascending(list).into() } else { Operand::Tuple(list) }

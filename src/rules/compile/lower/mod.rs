@@ -25,7 +25,7 @@ const DEEPEST_CALL: usize = 4;
 /// A loop over at most this many constant tuples is unrolled.
 const MOST_UNROLLED: usize = 64;
 
-pub(super) fn moves(statement: &Statement, rules: &Rules) -> Option<Program> {
+pub(crate) fn moves(statement: &Statement, rules: &Rules) -> Option<Program> {
     let mut lowering = Lowering::new(&statement.pattern, rules);
     lowering.under_clauses(&statement.body, &mut |lowering, result| lowering.result(result, None))?;
     Some(lowering.finish())
@@ -136,6 +136,10 @@ impl<'a> Lowering<'a> {
                 Operand::Number(self.arithmetic(Binary::Subtract, zero.into(), number))
             }
             (Op::Not | Op::And | Op::Or | Op::Compare(_), _) => self.truth(expr)?.into(),
+            (Op::Binary(op), [left, right]) if numbers::has_simple_form(*op, right) => {
+                let (left, constant) = (self.number(left)?, right.as_int()?.word()?);
+                Operand::Number(self.by_constant(*op, left, constant))
+            }
             (Op::Binary(op), [left, right]) => match (self.operand(left)?, self.operand(right)?) {
                 (Operand::Number(left), Operand::Number(right)) => Operand::Number(self.arithmetic(*op, left, right)),
                 (Operand::Set(left), Operand::Set(right)) => Members::combine(*op, left, right)?.into(),

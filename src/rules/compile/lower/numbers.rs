@@ -18,7 +18,33 @@ impl From<Reg> for Number {
     }
 }
 
+/// Whether `op` with this right operand comes down to plain instructions, which run well on lanes.
+pub(super) fn has_simple_form(op: Binary, right: &Expr) -> bool {
+    let limit = match op {
+        Binary::Divide => i64::MAX,
+        Binary::ShiftLeft | Binary::ShiftRight => 62,
+        Binary::Power => 4,
+        _ => 0,
+    };
+    right.as_int().is_some_and(|constant| *constant >= 1 && *constant <= limit)
+}
+
 impl<'a> Lowering<'a> {
+    pub(super) fn by_constant(&mut self, op: Binary, left: Number, constant: i64) -> Number {
+        match op {
+            Binary::Divide => {
+                let divisor = self.constant(constant);
+                Number { denominator: Some(self.times(divisor, left.denominator)), ..left }
+            }
+            Binary::Power => (1..constant).fold(left, |power, _| self.arithmetic(Binary::Multiply, power, left)),
+            _ => {
+                let (word, scale) = (self.whole(left), self.constant(1 << constant));
+                let op = if op == Binary::ShiftLeft { Binary::Multiply } else { Binary::FloorDivide };
+                self.arithmetic(op, word.into(), scale.into())
+            }
+        }
+    }
+
     pub(super) fn number(&mut self, expr: &'a Expr) -> Option<Number> {
         match self.operand(expr)? {
             Operand::Number(number) => Some(number),
@@ -32,8 +58,12 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn whole(&mut self, Number { numerator, denominator }: Number) -> Reg {
-        denominator
-            .map_or(numerator, |denominator| self.apply(|a, b| (a % b == 0).then(|| a / b), numerator, denominator))
+        let Some(denominator) = denominator else { return numerator };
+        let (rest, is_whole) = (self.compute(|to| Instr::Modulo(to, numerator, denominator)), self.label());
+        self.jump_if_word(false, rest, is_whole);
+        self.emit(Instr::GiveUp);
+        self.place(is_whole);
+        self.compute(|to| Instr::FloorDivide(to, numerator, denominator))
     }
 
     pub(super) fn apply(&mut self, function: fn(i64, i64) -> Option<i64>, a: Reg, b: Reg) -> Reg {
@@ -104,7 +134,11 @@ impl<'a> Lowering<'a> {
     fn round(&mut self, Number { numerator, denominator }: Number, up: bool) -> Reg {
         match denominator {
             None => numerator,
-            Some(denominator) if up => self.apply(|a, b| Some(a / b + i64::from(a % b > 0)), numerator, denominator),
+            Some(denominator) if up => {
+                let below = self.offset(numerator, -1);
+                let floor = self.compute(|to| Instr::FloorDivide(to, below, denominator));
+                self.offset(floor, 1)
+            }
             Some(denominator) => self.compute(|to| Instr::FloorDivide(to, numerator, denominator)),
         }
     }

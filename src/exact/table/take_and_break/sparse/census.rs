@@ -126,7 +126,7 @@ impl Census {
     }
 }
 
-fn walsh_hadamard(items: &mut [[i64; 2]]) {
+pub(in crate::exact::table) fn walsh_hadamard(items: &mut [[i64; 2]]) {
     for half in (0..items.len().ilog2()).map(|level| 1 << level) {
         for block in items.chunks_exact_mut(2 * half) {
             let (low, high) = block.split_at_mut(half);

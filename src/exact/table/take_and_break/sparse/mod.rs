@@ -4,7 +4,7 @@
 //! is no option is cheap to find. It is the mex unless a smaller rare value is missing too, which
 //! verification rules out. When it cannot, the table rolls back and the dense method takes that heap.
 
-mod census;
+pub(super) mod census;
 mod plan;
 mod plane;
 mod relay;

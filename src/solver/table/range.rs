@@ -1,0 +1,31 @@
+use crate::number::{Int, Interval};
+use crate::rules::Position;
+
+/// The positions of a table.
+#[derive(Clone, Debug)]
+pub(crate) struct TableRange {
+    /// What a heap, or each coordinate, ranges over. Not empty.
+    pub numbers: Interval,
+    /// `None` for heaps.
+    pub length: Option<usize>,
+    /// Always so in misère play.
+    pub outcomes: bool,
+}
+
+impl TableRange {
+    pub fn count(&self) -> u64 {
+        let length = self.length.map_or(1, |length| length.try_into().unwrap_or(u32::MAX));
+        self.numbers.len().saturating_u64().saturating_pow(length)
+    }
+
+    pub fn position(&self, index: u64) -> Position {
+        let Some(length) = self.length else { return Position::Heap(&self.numbers.first + Int::from(index)) };
+        let (side, mut rest) = (self.numbers.len().saturating_u64(), index);
+        let mut coordinates = vec![self.numbers.first.clone(); length];
+        for coordinate in coordinates.iter_mut().rev() {
+            *coordinate += &(rest % side).into();
+            rest /= side;
+        }
+        Position::Tuple(coordinates.into())
+    }
+}
