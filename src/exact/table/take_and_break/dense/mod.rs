@@ -27,7 +27,7 @@ use crate::exact::table::values::{Cell, with_cells};
 const LEAST_SIFTED: usize = 16;
 
 /// The most rows that are started ahead: by then the cost of starting threads is lost in the work.
-const MOST_AHEAD: usize = 1024;
+const MOST_AHEAD: usize = 512;
 
 pub(super) struct Dense<S> {
     simd: S,

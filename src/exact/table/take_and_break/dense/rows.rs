@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::super::threads::share;
 use super::scan::{Need, Scanner, ceiling};
-use super::set::ValueSet;
+use super::set::{PAGE, ValueSet};
 use super::tally::Tally;
 use crate::base::{Budget, Lease, Result};
 use crate::exact::table::simd::Simd;
@@ -101,7 +101,7 @@ impl Rows {
         budget: &Budget,
     ) -> Result<()> {
         let (old, ceiling) = (self.rows.len(), ceiling(scanner.max));
-        budget.afford((threads * ceiling) as u64)?;
+        budget.afford((threads * (ceiling + ceiling / 8)) as u64)?;
         for index in old..old + count {
             self.start_row(usize::MAX)?;
             self.rows[index].values.widen(ceiling, &mut self.lease)?;
@@ -110,13 +110,17 @@ impl Rows {
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let work = || {
             let mut tally = Tally { seen: vec![0; ceiling] };
+            // Neighbouring rows share cache lines, so a thread fills a set of its own.
+            let mut found = ValueSet::with_ceiling(ceiling);
             while let Some((heap, row)) = next() {
                 scanner.watch.check()?;
                 let known = (heap + 1).saturating_sub(scanner.cells.len()).clamp(1, row.unscanned.end);
                 row.settled = scanner.simd.vectorize(
                     #[inline(always)]
-                    || scanner.scan(heap, known..row.unscanned.end, need, &mut tally, &mut row.values),
+                    || scanner.scan(heap, known..row.unscanned.end, need, &mut tally, &mut found),
                 )?;
+                (0..ceiling / PAGE).for_each(|page| row.values.add_page(page, found.page(page)));
+                found.clear();
                 row.unscanned.end = known;
             }
             Ok(())

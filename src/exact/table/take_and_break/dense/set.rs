@@ -11,6 +11,11 @@ pub(super) struct ValueSet {
 }
 
 impl ValueSet {
+    /// An empty set with room for the values below `ceiling`, for brief use.
+    pub fn with_ceiling(ceiling: usize) -> Self {
+        ValueSet { bytes: vec![0; ceiling / 8] }
+    }
+
     /// Makes room for the values below `ceiling`, a multiple of the page.
     #[inline(always)]
     pub fn widen(&mut self, ceiling: usize, lease: &mut Lease) -> Result<()> {
