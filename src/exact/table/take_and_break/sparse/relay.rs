@@ -13,7 +13,7 @@ use super::plane::{Marks, Narrow, Probe, mark};
 use crate::exact::table::simd::{LANES, Simd};
 
 /// Work in a leg, in cycles, that hides the few cache misses of handing it over.
-const AMPLE_CYCLES: usize = 4000;
+const AMPLE_CYCLES: usize = 10_000;
 
 /// Work in a leg that only just repays them. Tests hand over the smallest legs too.
 const LEAST_CYCLES: usize = if cfg!(test) { 1 } else { 500 };
