@@ -24,8 +24,7 @@ fn agrees(rule: &str, top: usize, prefix: usize, name: &str) -> Verdict {
     let (mut search, mut expected) = (Searched::top_down(context), Vec::new());
     let searched = budget.attempt(1 << 26, || {
         (0..range.count()).try_for_each(|index| {
-            search
-                .value(&range.position(index))
+            search.value(&evaluator.started(&range.position(index))?.unwrap())
                 .map(|value| expected.push(value.number().unwrap().saturating_u64() as u32))
         })
     });
@@ -61,7 +60,7 @@ fn windows_with_splits() {
     let windows = prop::sample::select(
         &["take 1..n", "take 1..n/3", "take 70..99", "take 2..sqrt(n)", "n -> 0..n/9 if n > 0"][..],
     );
-    check(100, 35, (windows, random::split_rule(), around(128, 3), 0..200usize), |(windows, splits, top, prefix)| {
+    check(250, 10, (windows, random::split_rule(), around(128, 3), 0..200usize), |(windows, splits, top, prefix)| {
         agrees(&format!("{windows}; {splits}"), top, prefix, "sliding")
     });
 }
