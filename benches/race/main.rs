@@ -3,11 +3,19 @@
 //! `cargo bench -- GROUP...` runs some of the groups; see `docs/performance.md`.
 
 mod judge;
+mod tables;
 mod timing;
 
 use timing::{GRUNDY, best};
 
-const GROUPS: &[(&str, fn())] = &[("startup", startup), ("judge", judge::race)];
+const GROUPS: &[(&str, fn())] = &[
+    ("startup", startup),
+    ("judge", judge::race),
+    ("rules", tables::rules),
+    ("kernel", tables::kernel),
+    ("threads", tables::threads),
+    ("growth", tables::growth),
+];
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();

@@ -88,7 +88,7 @@ pub fn run(request: &Request, Hooks { mut checkpoint, mut show }: Hooks, budget:
     })?;
     super::admit(table.evidence(), table.reason(), request.game.strict)?;
     let double_checked = request.double_check.then(|| table.double_check(&game, budget)).transpose()?;
-    let summary = request.summary.then(|| Summary::of(&table, &game));
+    let summary = request.summary.then(|| Summary::of(&table, &game, budget));
     Ok(Report { labels, table, summary, double_checked, unsaved })
 }
 

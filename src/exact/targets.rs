@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::Context;
 use crate::base::Result;
 use crate::number::{Int, IntSet, Interval, first_true};
 use crate::rules::compile::{Conditions, Words};
@@ -20,7 +21,7 @@ pub(crate) struct Targets<'a> {
 }
 
 impl<'a> Targets<'a> {
-    pub fn new(context: super::Context<'a>) -> Self {
+    pub fn new(context: Context<'a>) -> Self {
         let (evaluator, candidates) = (context.evaluator, context.candidates);
         let conditions = Conditions::new(&evaluator.rules.win, evaluator);
         Targets { evaluator, conditions, candidates, clear: BTreeMap::new() }

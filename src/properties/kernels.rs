@@ -24,7 +24,8 @@ fn agrees(rule: &str, top: usize, prefix: usize, name: &str) -> Verdict {
     let (mut search, mut expected) = (Searched::top_down(context), Vec::new());
     let searched = budget.attempt(1 << 26, || {
         (0..range.count()).try_for_each(|index| {
-            search.value(&evaluator.started(&range.position(index))?.unwrap())
+            search
+                .value(&evaluator.started(&range.position(index))?.unwrap())
                 .map(|value| expected.push(value.number().unwrap().saturating_u64() as u32))
         })
     });

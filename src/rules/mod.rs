@@ -71,12 +71,14 @@ impl Rules {
 
     /// Whether the two differ at most in layout, comments and how their constants are written.
     pub fn is_same_as(&self, other: &Rules) -> bool {
-        fn essence(rules: &Rules) -> ([&Vec<Statement>; 4], Vec<(usize, &Expr)>, [bool; 2]) {
+        // Helpers without arguments have been folded into the rest.
+        fn functions(rules: &Rules) -> impl Iterator<Item = (usize, &Expr)> {
             let functions = rules.helpers.iter().enumerate().filter(|(_, helper)| !helper.arguments.is_empty());
-            let bodies: Vec<_> = functions.map(|(index, helper)| (index, &helper.body)).collect();
-            ([&rules.moves, &rules.legal, &rules.win, &rules.start], bodies, [rules.misere, rules.symmetric])
+            functions.map(|(index, helper)| (index, &helper.body))
         }
-        essence(self) == essence(other)
+        (&self.moves, &self.legal, &self.win, &self.start) == (&other.moves, &other.legal, &other.win, &other.start)
+            && (self.misere, self.symmetric) == (other.misere, other.symmetric)
+            && functions(self).eq(functions(other))
     }
 
     /// Whether some move may leave no part, or more than one.

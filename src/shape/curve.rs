@@ -13,6 +13,8 @@ pub(crate) struct Curve {
     values: Interval,
     /// The same function as stages that each have an exact inverse. Without them it is bisected.
     stages: Option<Vec<Stage>>,
+    /// The stages of the heap minus the term: what is taken is often simpler than what is left.
+    taken: Option<Vec<Stage>>,
 }
 
 #[derive(Clone, Debug)]
@@ -33,7 +35,14 @@ impl Curve {
         let falls = start > end;
         let (rising, values) =
             if falls { (-term, Interval::new(-start, -end)) } else { (term.clone(), Interval::new(start, end)) };
-        Curve { heaps: heaps.clone(), falls, stages: stages(&rising), rising, values }
+        Curve {
+            heaps: heaps.clone(),
+            falls,
+            stages: stages(&rising),
+            taken: stages(&(&Term::heap() - term)),
+            rising,
+            values,
+        }
     }
 
     #[inline]
@@ -54,9 +63,10 @@ impl Curve {
     /// As `at`, but -1 in place of a value that does not fit in a word.
     #[inline]
     pub fn at_word(&self, heap: i64) -> i64 {
-        let staged =
-            self.stages.as_deref().and_then(|stages| stages.iter().try_fold(heap, |x, stage| stage.at_word(x)));
-        staged.filter(|_| !self.falls).or_else(|| self.at(&Int::new(heap)).word()).unwrap_or(-1)
+        let through =
+            |stages: &Option<Vec<Stage>>| stages.as_deref()?.iter().try_fold(heap, |x, stage| stage.at_word(x));
+        let staged = through(&self.stages).filter(|_| !self.falls).or_else(|| heap.checked_sub(through(&self.taken)?));
+        staged.or_else(|| self.at(&Int::new(heap)).word()).unwrap_or(-1)
     }
 
     /// For a rising curve, its value at `heap` and the first heap that has it, all on machine words.

@@ -3,7 +3,7 @@
 use super::isolate::Bounds;
 use super::symbolic::Moves;
 use super::{Curve, Domain, Term};
-use crate::base::Result;
+use crate::base::{Error, Result};
 use crate::number::{Int, Interval};
 
 /// Joining compares every pair of windows, so it is tried only where there are few.
@@ -53,11 +53,11 @@ pub(super) type Form = Option<Vec<Ends>>;
 pub(super) enum Unsettled {
     /// Something changes within it, or cannot be shown not to.
     Cut,
-    Failed(crate::base::Error),
+    Failed(Error),
 }
 
-impl From<crate::base::Error> for Unsettled {
-    fn from(error: crate::base::Error) -> Self {
+impl From<Error> for Unsettled {
+    fn from(error: Error) -> Self {
         Unsettled::Failed(error)
     }
 }

@@ -10,6 +10,7 @@ mod errors;
 mod input;
 mod judge;
 mod layers;
+mod long_runs;
 mod reach;
 
 use std::io::Write;

@@ -6,7 +6,10 @@ use serde::Serialize;
 
 use super::Values;
 use super::take_and_break::walsh_hadamard;
+use super::threads::{self, threads_for};
 use super::values::Cells;
+use crate::base::Budget;
+use crate::number::Int;
 
 /// A table with greater values has no histogram: it would be nearly as long as the table.
 const WIDEST: u32 = 1 << 16;
@@ -28,13 +31,35 @@ pub(crate) struct Rare {
     /// The values that rare heaps have.
     pub values: Vec<u32>,
     pub count: u64,
-    pub last: Option<crate::number::Int>,
+    pub last: Option<Int>,
 }
 
 impl Histogram {
     /// For heaps whose greatest value is `max`.
-    pub fn of(values: &Values, heaps: Range<usize>, max: u32) -> Option<Histogram> {
-        let mut counts = (max < WIDEST).then(|| vec![[0; 2]; max as usize + 1])?;
+    pub fn of(values: &Values, heaps: Range<usize>, max: u32, budget: &Budget) -> Option<Histogram> {
+        // Beside the fastest kernels even this pass counts, so it is shared too.
+        let share = heaps.len().div_ceil(threads_for(heaps.len() / 2, budget));
+        let mut shares: Vec<_> = (max < WIDEST)
+            .then_some(heaps.clone())?
+            .step_by(share)
+            .map(|start| (start..heaps.end.min(start + share), None))
+            .collect();
+        let count = |(heaps, counts): &mut (Range<usize>, Option<Histogram>)| {
+            counts.get_or_insert_with(|| Histogram::count(values, heaps.clone(), max));
+            Ok(())
+        };
+        let (first, others) = shares.split_first_mut()?;
+        threads::share(others.iter_mut().map(|other| || count(other)), || count(first)).ok()?;
+        // The system may have refused a thread.
+        shares.iter_mut().try_for_each(count).ok()?;
+        shares.into_iter().filter_map(|(_, counts)| counts).reduce(|mut sum, more| {
+            sum.0.as_flattened_mut().iter_mut().zip(more.0.as_flattened()).for_each(|(sum, more)| *sum += more);
+            sum
+        })
+    }
+
+    fn count(values: &Values, heaps: Range<usize>, max: u32) -> Histogram {
+        let mut counts = vec![[0; 2]; max as usize + 1];
         let mut heap = heaps.start;
         if let (Cells::U8(cells), true) = (values.cells(), heaps.len() >= PAIRED_FROM) {
             // Counting two heaps at a time halves the stores, which are what bounds this pass.
@@ -55,7 +80,7 @@ impl Histogram {
             counts[value as usize][heap % 2] += 1;
             heap += 1;
         });
-        Some(Histogram(counts))
+        Histogram(counts)
     }
 
     pub fn counts(&self) -> Vec<u64> {
@@ -78,6 +103,22 @@ impl Histogram {
         let occurs = |value: &u32| (0..2).any(|parity| self.0[*value as usize][parity] > 0 && is_rare(*value, parity));
         let last = heaps.filter(|heap| is_rare(values.get(*heap), *heap)).take(count as usize).last();
         let values = (0..self.0.len() as u32).filter(occurs).collect();
-        Some(Rare { mask, swapped_at, values, count, last: last.map(crate::number::Int::from_usize) })
+        Some(Rare { mask, swapped_at, values, count, last: last.map(Int::from_usize) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_equal_a_plain_tally_on_any_number_of_threads() {
+        for (threads, modulus) in [(1, 251), (2, 251), (3, 1009)] {
+            let budget = Budget::untimed().with_threads(threads);
+            let (mut values, mut plain) = (Values::new(&budget), vec![[0; 2]; modulus]);
+            (0..3 * PAIRED_FROM).for_each(|heap| values.push((heap * heap % modulus) as u32).unwrap());
+            (5..values.len()).for_each(|heap| plain[values.get(heap) as usize][heap % 2] += 1);
+            assert_eq!(Histogram::of(&values, 5..values.len(), modulus as u32 - 1, &budget).unwrap().0, plain);
+        }
     }
 }

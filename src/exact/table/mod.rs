@@ -10,12 +10,13 @@ mod splits;
 mod subtraction;
 mod summary;
 mod take_and_break;
+mod threads;
 mod values;
 
 pub(crate) use histogram::{Histogram, Rare};
 pub(crate) use values::Values;
 
-use super::{Context, Method, NimValue};
+use super::{Context, Method, NimValue, Searched};
 use crate::base::{Budget, Result};
 use crate::number::Int;
 use crate::rules::Position;
@@ -99,14 +100,14 @@ impl<'a> Tabulator<'a> {
 pub(crate) struct Tabulated<'a> {
     tabulator: Tabulator<'a>,
     values: Values,
-    search: super::Searched<'a>,
+    search: Searched<'a>,
     budget: &'a Budget,
 }
 
 impl<'a> Tabulated<'a> {
     pub fn new(tabulator: Tabulator<'a>, context: Context<'a>) -> Self {
         let budget = context.budget();
-        Tabulated { tabulator, values: Values::new(budget), search: super::Searched::top_down(context), budget }
+        Tabulated { tabulator, values: Values::new(budget), search: Searched::top_down(context), budget }
     }
 }
 

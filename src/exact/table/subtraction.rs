@@ -5,6 +5,7 @@
 //! amount can serve a block as long as itself, so long amounts get long blocks.
 
 use super::simd::{Simd, Task, with_best_simd};
+use super::values::with_cells;
 use super::{Kernel, Values};
 use crate::base::{Budget, Lease, Result};
 use crate::exact::search::{Mex, Tally};
@@ -140,7 +141,7 @@ impl Subtraction {
         let amounts = &self.amounts[..self.amounts.partition_point(|amount| *amount <= values.len())];
         budget.spend(amounts.len() as u64 / 2 + 1)?;
         self.marks.begin();
-        super::values::with_cells!(values.cells(), cells => self.marks.all(amounts.iter().map(|amount| cells[cells.len() - amount])))?;
+        with_cells!(values.cells(), cells => self.marks.all(amounts.iter().map(|amount| cells[cells.len() - amount])))?;
         self.marks.finish()
     }
 }

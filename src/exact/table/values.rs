@@ -10,7 +10,7 @@ pub(crate) struct Values {
 }
 
 #[derive(Debug)]
-pub(crate) enum Cells {
+pub(super) enum Cells {
     U8(Vec<u8>),
     U16(Vec<u16>),
     U32(Vec<u32>),
@@ -59,7 +59,7 @@ impl Values {
             Cells::U8(cells) if value <= u8::MAX.into() => self.lease.push(cells, value as u8),
             Cells::U16(cells) if value <= u16::MAX.into() => self.lease.push(cells, value as u16),
             Cells::U32(cells) => self.lease.push(cells, value),
-            _ => self.widen().and_then(|()| self.push(value)),
+            _ => self.push_wider(value),
         }
     }
 
@@ -95,13 +95,14 @@ impl Values {
     }
 
     #[cold]
-    fn widen(&mut self) -> Result<()> {
+    #[inline(never)]
+    fn push_wider(&mut self, value: u32) -> Result<()> {
         self.cells = match &self.cells {
             Cells::U8(cells) => Cells::U16(widened(cells, cells.capacity(), &mut self.lease)?),
             Cells::U16(cells) => Cells::U32(widened(cells, cells.capacity(), &mut self.lease)?),
-            Cells::U32(_) => return Ok(()),
+            Cells::U32(_) => return self.push(value),
         };
-        Ok(())
+        self.push(value)
     }
 }
 

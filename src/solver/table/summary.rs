@@ -1,6 +1,7 @@
 use serde::Serialize;
 
 use super::{Entry, LARGE, Table};
+use crate::base::Budget;
 use crate::exact::NimValue;
 use crate::exact::table::{Histogram, Rare};
 use crate::number::Int;
@@ -24,13 +25,13 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
-    pub fn of(table: &Table, game: &Game) -> Summary {
+    pub fn of(table: &Table, game: &Game, budget: &Budget) -> Summary {
         let cells = table.skipped..table.skipped + table.len();
         let Some(figures) = table.cells.summary(cells.clone()).filter(|it| it.max < LARGE && !table.range.outcomes)
         else {
             return Summary::entry_by_entry(table);
         };
-        let histogram = Histogram::of(&table.cells, cells.clone(), figures.max);
+        let histogram = Histogram::of(&table.cells, cells.clone(), figures.max, budget);
         let has_heaps = table.range.length.is_none() && table.range.numbers.first == table.skipped as i64;
         Summary {
             last: Entry::Value(NimValue::small(figures.last)),

@@ -5,11 +5,11 @@
 //! worked out in order.
 
 use super::registers::Registers;
-use super::run::Sleepers;
+use super::sleepers::Sleepers;
 use super::{LANES, Row, Step, require};
 use crate::base::{Budget, Lease};
 use crate::exact::table::Values;
-use crate::exact::table::values::{Cell, with_cells};
+use crate::exact::table::values::{Cell, Cells, with_cells};
 use crate::rules::compile::Reg;
 
 /// More rows than this would leave the cache, and lanes would gain nothing.
@@ -26,7 +26,7 @@ pub(super) struct Marks {
     /// Rows of lone options, and of the parts of sums, with `NO_MOVE` in some lanes.
     lone: Kept,
     parts: Kept,
-    /// How many of the parts each sum has.
+    /// How many of those rows each sum has.
     sums: Vec<usize>,
     /// The bits of all the values so far, and how many heaps that covers.
     all_bits: u32,
@@ -139,7 +139,7 @@ impl Marks {
     pub fn sum(&mut self, heaps: &[(Reg, bool)], registers: &mut Registers, lanes: &Sleepers, values: &Values) -> Step {
         let (wake, threshold, first) = (lanes.row(), lanes.threshold(), self.parts.len);
         registers.spread(0)?;
-        // The first row tells only which lanes move; its other entries stand for heaps of no value.
+        // A sum's first row only tells which lanes move.
         let is_move = self.parts.next(&mut self.lease)?;
         is_move.iter_mut().zip(wake).for_each(|(it, wake)| *it = if *wake <= threshold { 0 } else { NO_MOVE });
         for (heap, _) in heaps {
@@ -202,7 +202,7 @@ impl Marks {
     /// before it, so every cycle counts. It gives how many lanes it has done.
     #[inline(always)]
     fn finish_small(&mut self, values: &mut Values) -> Step<usize> {
-        let (crate::exact::table::values::Cells::U8(cells), lease) = values.cells_mut() else { return Ok(0) };
+        let (Cells::U8(cells), lease) = values.cells_mut() else { return Ok(0) };
         lease.make_room(cells, self.count)?;
         let start = cells.len();
         cells.resize(start + self.count, 0);

@@ -9,10 +9,11 @@ mod marks;
 mod registers;
 mod run;
 mod single;
+mod sleepers;
 
 use super::simd::{Simd, Task, with_best_simd};
 use super::{Kernel, Values};
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Error, Result};
 use crate::exact::Context;
 use crate::rules::compile::program_of;
 use marks::Marks;
@@ -31,11 +32,11 @@ struct Row([i32; LANES]);
 enum Stop {
     /// A number may be too large, or the rule does something that lanes cannot.
     GiveUp,
-    Failed(crate::base::Error),
+    Failed(Error),
 }
 
-impl From<crate::base::Error> for Stop {
-    fn from(error: crate::base::Error) -> Stop {
+impl From<Error> for Stop {
+    fn from(error: Error) -> Stop {
         Stop::Failed(error)
     }
 }

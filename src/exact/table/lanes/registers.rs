@@ -51,6 +51,7 @@ impl Bounds {
 
 pub(super) struct Registers {
     bounds: Vec<Bounds>,
+    #[expect(clippy::vec_box, reason = "rows are swapped with the spare one, by pointer")]
     rows: Vec<Box<Row>>,
     /// Whether a row holds its register. A uniform one is spread out only when that is needed.
     is_spread: Vec<bool>,

@@ -4,7 +4,7 @@ use crate::base::{Budget, Result};
 use crate::exact::search::{Mex, Tally};
 use crate::exact::table::Values;
 use crate::exact::table::values::with_cells;
-use crate::exact::{Context, Method, Referee, Searched};
+use crate::exact::{Context, Method, NimValue, Referee, Searched};
 use crate::number::Int;
 use crate::rules::compile::{Sink, WordSum, Words};
 use crate::rules::{Flow, Found, Halt, finished};
@@ -33,8 +33,7 @@ impl<'a> Single<'a> {
         }
         while self.shared < values.len() {
             self.budget.spend(4)?;
-            self.search
-                .learn(&Int::from_usize(self.shared).into(), &crate::exact::NimValue::small(values.get(self.shared)))?;
+            self.search.learn(&Int::from_usize(self.shared).into(), &NimValue::small(values.get(self.shared)))?;
             self.shared += 1;
         }
         let value = self.search.value(&Int::from_usize(values.len()).into())?;

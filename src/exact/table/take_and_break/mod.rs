@@ -9,7 +9,6 @@ mod sparse;
 mod takes;
 #[cfg(test)]
 mod tests;
-mod threads;
 
 use dense::Dense;
 use sparse::Sparse;

@@ -17,10 +17,10 @@ use set::{PAGE, ValueSet};
 use sieve::Sieve;
 
 use super::takes::{Takes, rests};
-use super::threads::threads_for;
 use crate::base::{Budget, Lease, Result};
 use crate::exact::table::Values;
 use crate::exact::table::simd::Simd;
+use crate::exact::table::threads::threads_for;
 use crate::exact::table::values::{Cell, with_cells};
 
 /// The fewest heaps for which it pays to prepare the sieve for the whole table.

@@ -8,12 +8,12 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::super::threads::share;
 use super::scan::{Need, Scanner, ceiling};
 use super::set::{PAGE, ValueSet};
 use super::tally::Tally;
 use crate::base::{Budget, Lease, Result};
 use crate::exact::table::simd::Simd;
+use crate::exact::table::threads::share;
 use crate::exact::table::values::Cell;
 
 #[derive(Default)]

@@ -23,10 +23,10 @@ use space::Space;
 use verify::{STRIDE, Verifier};
 
 use super::takes::Takes;
-use super::threads::threads_for;
 use crate::base::{Budget, Lease, Result};
 use crate::exact::table::Values;
 use crate::exact::table::simd::Simd;
+use crate::exact::table::threads::threads_for;
 use crate::exact::table::values::Cells;
 
 /// Shorter tables are quick by any method, and say little about their space.

@@ -10,7 +10,6 @@ use std::time::Duration;
 use std::{hint, thread};
 
 use super::super::CYCLES_PER_STEP;
-use super::super::threads::share;
 use super::plan::{Extent, Plan};
 use super::plane::{Marks, Narrow, Probe};
 use super::relay::Relay;
@@ -19,6 +18,7 @@ use super::tape::{Tape, Writer, with_tape};
 use super::verify::Verifier;
 use crate::base::{Budget, Result, Watch};
 use crate::exact::table::simd::{LANES, Simd};
+use crate::exact::table::threads::share;
 
 /// The smallest page of memory on common systems.
 const PAGE_BYTES: usize = 4096;
