@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
 use super::{GameRequest, Text};
-use crate::base::{Budget, Error, ErrorKind, Result, limits};
+use crate::base::{Budget, Error, ErrorKind, Evidence, Result, limits};
 use crate::exact::table::Values;
 use crate::solver::Game;
 
@@ -39,6 +39,8 @@ struct Header {
     rule: String,
     parameters: Vec<(String, String)>,
     misere: bool,
+    /// Some value rests on a probable prime.
+    conjectured: bool,
     heaps: u64,
     /// The bytes of each value.
     width: usize,
@@ -54,7 +56,7 @@ impl<'a> Checkpoint<'a> {
     }
 
     /// The saved values. A new checkpoint is written at once, so that a bad path shows now.
-    pub(super) fn open(&mut self, request: &GameRequest, game: &Game, budget: &Budget) -> Result<Values> {
+    pub(super) fn open(&mut self, request: &GameRequest, game: &Game, budget: &Budget) -> Result<(Values, Evidence)> {
         let refusal = |cause: &dyn fmt::Display| {
             let error = Error::input(format!("cannot use the checkpoint {}: {cause}", self.store));
             error.note("it has been left as it is").cure("name another file, or remove this one to start again")
@@ -63,21 +65,25 @@ impl<'a> Checkpoint<'a> {
             let values = Values::new(budget);
             let cure =
                 |error: Error| Error::input(error.message()).cure("name a file in a folder that you can write to");
-            return self.save(request, &values).map(|()| values).map_err(cure);
+            return self
+                .save(request, &values, Evidence::Computed)
+                .map(|()| (values, Evidence::Computed))
+                .map_err(cure);
         };
-        let values = read(reader, game, budget)
+        let (values, evidence) = read(reader, game, budget)
             .map_err(|error| if error.is_bad_input() { refusal(&error.message()) } else { error })?;
         self.saved = Some(values.len());
-        Ok(values)
+        Ok((values, evidence))
     }
 
-    pub(super) fn save(&mut self, request: &GameRequest, values: &Values) -> Result<()> {
+    pub(super) fn save(&mut self, request: &GameRequest, values: &Values, evidence: Evidence) -> Result<()> {
         if self.saved >= Some(values.len()) {
             return Ok(());
         }
         let parameters = request.parameters.iter().map(|(name, value)| (name.clone(), value.text.clone())).collect();
         let (rule, heaps) = (request.source()?.text.to_string(), values.len() as u64);
-        let header = Header { rule, parameters, misere: request.misere, heaps, width: values.width() };
+        let conjectured = evidence == Evidence::Conjectured;
+        let header = Header { rule, parameters, misere: request.misere, conjectured, heaps, width: values.width() };
         let outcome = self.store.replace(&mut |out| write(&header, values, out));
         self.last_save = Instant::now();
         outcome.map_err(|cause| {
@@ -138,8 +144,8 @@ fn read_header(reader: &mut impl BufRead) -> Result<Header> {
     serde_json::from_slice(&lines[start..]).ok().filter(|it: &Header| matches!(it.width, 1 | 2 | 4)).ok_or_else(damaged)
 }
 
-fn read(mut reader: impl BufRead, game: &Game, budget: &Budget) -> Result<Values> {
-    let Header { rule, parameters, misere, heaps, width } = read_header(&mut reader)?;
+fn read(mut reader: impl BufRead, game: &Game, budget: &Budget) -> Result<(Values, Evidence)> {
+    let Header { rule, parameters, misere, conjectured, heaps, width } = read_header(&mut reader)?;
     let text = |text: &String| Text { text: text.clone(), origin: Some("the checkpoint".into()) };
     let theirs = parameters.iter().map(|(name, value)| (name.clone(), text(value))).collect();
     if !(GameRequest { game: text(&rule), parameters: theirs, misere, strict: false })
@@ -164,5 +170,6 @@ fn read(mut reader: impl BufRead, game: &Game, budget: &Budget) -> Result<Values
             .try_for_each(|value| values.push(value.iter().rfold(0, |value, byte| value << 8 | u32::from(*byte))))?;
     }
     expect_checksum(&mut reader, checksum.finalize())?;
-    if reader.fill_buf().map_err(unreadable)?.is_empty() { Ok(values) } else { Err(damaged()) }
+    let evidence = if conjectured { Evidence::Conjectured } else { Evidence::Computed };
+    if reader.fill_buf().map_err(unreadable)?.is_empty() { Ok((values, evidence)) } else { Err(damaged()) }
 }

@@ -71,7 +71,7 @@ pub fn run(request: &Request, Hooks { mut checkpoint, mut show }: Hooks, budget:
     let mut pause = |table: &Table, is_last: bool| {
         if let Some(checkpoint) = checkpoint.as_mut().filter(|checkpoint| is_last || checkpoint.is_due()) {
             // A full disk must not end the run: there may be room next time.
-            unsaved = checkpoint.save(&request.game, &table.cells).err();
+            unsaved = checkpoint.save(&request.game, &table.cells, table.evidence()).err();
         }
         super::admit(table.evidence(), table.reason(), request.game.strict)?;
         show.as_mut().filter(|_| !is_last).map_or(Ok(()), |show| show(&labels, table))

@@ -31,6 +31,10 @@ impl<'a> Primes<'a> {
         self.doubt.get()
     }
 
+    pub fn raise_doubt(&self) {
+        self.doubt.set(true);
+    }
+
     pub fn is_prime(&self, number: &Int) -> Result<bool> {
         if let Some(number) = number.to_u64() {
             self.budget.spend(16)?;

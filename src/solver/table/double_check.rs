@@ -64,7 +64,9 @@ mod tests {
             let mut known = Values::new(&budget);
             values.into_iter().for_each(|value| known.push(value).unwrap());
             let range = game.table_range(Interval::new(Int::ZERO, Int::new(4)), None, false).unwrap();
-            Filling { known: Some(known), from_zero: true, ..Filling::default() }.run(&game, range, &budget).unwrap()
+            Filling { known: Some((known, crate::Evidence::Computed)), from_zero: true, ..Filling::default() }
+                .run(&game, range, &budget)
+                .unwrap()
         };
         assert!(table([0, 1, 2, 3, 1]).double_check(&game, &budget).unwrap() >= 3);
         let error = table([0, 1, 2, 3, 4]).double_check(&game, &budget).unwrap_err();

@@ -23,8 +23,8 @@ pub(crate) struct Filling<'a> {
     /// Every smaller heap is tabulated too.
     pub from_zero: bool,
     pub without_laws: bool,
-    /// The cells of an earlier run, from heap 0.
-    pub known: Option<Values>,
+    /// The cells of an earlier run, from heap 0, and how they are known.
+    pub known: Option<(Values, Evidence)>,
     pub pause: Option<Pause<'a>>,
 }
 
@@ -33,8 +33,11 @@ impl Filling<'_> {
         let (rules, evaluator) = (game.rules(), Evaluator::new(game.rules(), budget));
         let is_started = rules.start.iter().any(|start| start.pattern.fits(range.length));
         let top = (range.length.is_none() && !is_started).then(|| range.numbers.last.clone());
-        let cells = self.known.take().unwrap_or_else(|| Values::new(budget));
-        let (lease, evidence) = (budget.lease(), Evidence::Computed);
+        let (cells, evidence) = self.known.take().unwrap_or_else(|| (Values::new(budget), Evidence::Computed));
+        if evidence == Evidence::Conjectured {
+            evaluator.primes.raise_doubt();
+        }
+        let lease = budget.lease();
         let mut table = Table { range, cells, skipped: 0, large: Vec::new(), lease, evidence, reason: String::new() };
         let outcome = analysed(&evaluator, top.as_ref(), |context| {
             if is_started || !self.by_kernel(&mut table, context)? {
