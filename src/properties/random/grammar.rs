@@ -35,6 +35,7 @@ fn expressions(variables: &'static [&'static str], depth: usize) -> Expressions 
             "(N % N)",
             "(V // #)",
             "(V % 7)",
+            "((V * N - N) % 11)",
             "(-N)",
             "(N xor N)",
             "(N | N)",

@@ -159,14 +159,20 @@ impl Registers {
         if let (Some(x), Some(y)) = (first, second) {
             return function(x, y).map(|word| self.set_uniform(to, word));
         }
-        let mut bounds = Bounds { low: i64::MAX, high: i64::MIN };
-        for lane in (0..LANES).filter(|lane| is_running(*lane)) {
-            let word = function(first.unwrap_or(self.row(a)[lane].into()), second.unwrap_or(self.row(b)[lane].into()))?;
-            bounds = Bounds { low: bounds.low.min(word), high: bounds.high.max(word) };
-            self.spare.0[lane] = word as i32;
+        let (mut bounds, mut latest) = (Bounds { low: i64::MAX, high: i64::MIN }, 0);
+        let operands = self.rows[a as usize].0.iter().zip(&self.rows[b as usize].0);
+        let first_running = (0..LANES).take_while(|lane| !is_running(*lane)).count();
+        for (lane, (result, (x, y))) in self.spare.0.iter_mut().zip(operands).enumerate().skip(first_running) {
+            if is_running(lane) {
+                let word = function(first.unwrap_or((*x).into()), second.unwrap_or((*y).into()))?;
+                bounds = Bounds { low: bounds.low.min(word), high: bounds.high.max(word) };
+                latest = word as i32;
+            }
+            // A sleeping lane borrows a result, which keeps it within the bounds.
+            *result = latest;
         }
         bounds.fit_lanes()?;
-        (0..LANES).filter(|lane| !is_running(*lane)).for_each(|lane| self.spare.0[lane] = bounds.low as i32);
+        self.spare.0[..first_running].fill(latest);
         self.adopt_spare(to, bounds);
         Ok(())
     }

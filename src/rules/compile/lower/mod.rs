@@ -136,6 +136,10 @@ impl<'a> Lowering<'a> {
                 Operand::Number(self.arithmetic(Binary::Subtract, zero.into(), number))
             }
             (Op::Not | Op::And | Op::Or | Op::Compare(_), _) => self.truth(expr)?.into(),
+            (Op::Binary(Binary::Modulo), [left, right]) if numbers::is_modular_product(left, right) => {
+                let modulus = self.word(right)?;
+                self.residue(left, modulus)?.into()
+            }
             (Op::Binary(op), [left, right]) if numbers::has_simple_form(*op, right) => {
                 let (left, constant) = (self.number(left)?, right.as_int()?.word()?);
                 Operand::Number(self.by_constant(*op, left, constant))

@@ -2,8 +2,9 @@
 
 use super::{Lowering, Operand};
 use crate::number::word;
+use crate::rules::Value;
 use crate::rules::compile::program::{Instr, Reg};
-use crate::rules::syntax::{Binary, Expr};
+use crate::rules::syntax::{Binary, Expr, Op};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Number {
@@ -29,7 +30,38 @@ pub(super) fn has_simple_form(op: Binary, right: &Expr) -> bool {
     right.as_int().is_some_and(|constant| *constant >= 1 && *constant <= limit)
 }
 
+/// Whether `left % right` is a product of variables, or a sum with one, modulo a small constant.
+pub(super) fn is_modular_product(left: &Expr, right: &Expr) -> bool {
+    has_product(left)
+        && !left.any(&may_be_fraction)
+        && right.as_int().is_some_and(|modulus| *modulus > 0 && *modulus < 1 << 15)
+}
+
+fn has_product(expr: &Expr) -> bool {
+    match expr.parts() {
+        (Op::Binary(Binary::Multiply), [a, b]) if a.as_int().is_none() && b.as_int().is_none() => true,
+        (Op::Binary(Binary::Add | Binary::Subtract | Binary::Multiply), operands) => operands.iter().any(has_product),
+        _ => false,
+    }
+}
+
+fn may_be_fraction(expr: &Expr) -> bool {
+    matches!(expr.op, Op::Binary(Binary::Divide) | Op::Const(Value::Fraction(_)))
+}
+
 impl<'a> Lowering<'a> {
+    /// Reduces the factors before they are multiplied, so that `n*y % 7` stays within a lane.
+    pub(super) fn residue(&mut self, expr: &'a Expr, modulus: Reg) -> Option<Reg> {
+        let word = match expr.parts() {
+            (Op::Binary(op), [a, b]) if has_product(expr) => {
+                let (a, b) = (self.residue(a, modulus)?, self.residue(b, modulus)?);
+                self.arithmetic(*op, a.into(), b.into()).numerator
+            }
+            _ => self.word(expr)?,
+        };
+        Some(self.compute(|to| Instr::Modulo(to, word, modulus)))
+    }
+
     pub(super) fn by_constant(&mut self, op: Binary, left: Number, constant: i64) -> Number {
         match op {
             Binary::Divide => {
