@@ -11,6 +11,9 @@ use crate::number::{Int, IntSet, Interval};
 use crate::rules::Position;
 use crate::shape::{Domain, Piece, Window};
 
+/// An irregular piece is searched heap by heap, so a long one would only repeat the search's work.
+const MOST_IRREGULAR: i64 = 1 << 12;
+
 pub(crate) struct Runs<'a> {
     pieces: &'a [Piece],
     budget: &'a Budget,
@@ -33,8 +36,12 @@ enum Worth {
 }
 
 impl<'a> Runs<'a> {
-    pub fn new(context: Context<'a>) -> Option<Self> {
+    /// For the heaps up to `top`, if the rule has windows on nearly all of them.
+    pub fn new(context: Context<'a>, top: &Int) -> Option<Self> {
         let (windows, budget) = (context.windows.filter(|_| context.rules().win.is_empty())?, context.budget());
+        if windows.pieces_to(top).iter().any(|piece| piece.windows.is_none() && piece.heaps.len() > MOST_IRREGULAR) {
+            return None;
+        }
         Some(Runs {
             pieces: windows.pieces(),
             budget,

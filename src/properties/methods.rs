@@ -32,7 +32,9 @@ fn agrees(rule: &str, make: Maker) -> Verdict {
         return Ok(false);
     }
     let is_legal = |heap: &u64| matches!(evaluator.forbidding(&(*heap).into()), Ok(None));
-    for heap in (0..=TOP).rev().filter(is_legal) {
+    // At a heap that is won at once, only so many of the other moves are looked at for faults.
+    let is_settled = |heap: &u64| game.rules().win.is_empty() || expected[*heap as usize].is_ok();
+    for heap in (0..=TOP).rev().filter(is_legal).filter(is_settled) {
         // In short turns, as when methods compete.
         let position = Position::from(heap);
         let value = (8..40).find_map(|bits| budget.attempt(1 << bits, || method.value(&position)).transpose()).unwrap();
@@ -101,7 +103,7 @@ fn the_barrier_law_equals_the_plain_table() {
 #[test]
 fn runs_equal_the_plain_table() {
     check(300, 50, (random::window_rule(), prop::sample::select(&["", "", "; misere"][..])), |(rule, play)| {
-        agrees(&(rule + play), |context, _| Some(Box::new(Runs::new(context)?)))
+        agrees(&(rule + play), |context, top| Some(Box::new(Runs::new(context, top)?)))
     });
 }
 

@@ -94,7 +94,7 @@ fn contenders<'a>(context: Context<'a>, top: Option<&Int>, use_laws: bool) -> Re
         if let Some(law) = if use_laws { law::proved(context, top)? } else { None } {
             return Ok(vec![Contender::new(law, 1)]);
         }
-        contenders.extend(Runs::new(context).map(|runs| Contender::new(Box::new(runs), 1)));
+        contenders.extend(Runs::new(context, top).map(|runs| Contender::new(Box::new(runs), 1)));
     }
     contenders.push(Contender::new(Box::new(Searched::top_down(context)), 1));
     Ok(contenders)

@@ -11,6 +11,8 @@ pub(in crate::exact) struct Interner {
     lists: Lists,
     /// Each list's number and half its hash, so that growing the table never reads a list.
     numbers: Shards<(u32, u32)>,
+    /// The list that was last found or added.
+    latest: u32,
     lease: Lease,
 }
 
@@ -25,6 +27,13 @@ impl Lists {
     fn get(&self, number: u32) -> &[i64] {
         &self.words[self.bounds[number as usize]..self.bounds[number as usize + 1]]
     }
+
+    /// Word by word: these lists are too short for a call of `memcmp` to pay.
+    #[inline]
+    fn is(&self, number: u32, list: &[i64]) -> bool {
+        let ours = self.get(number);
+        ours.len() == list.len() && ours.iter().zip(list).all(|(a, b)| a == b)
+    }
 }
 
 impl Interner {
@@ -32,6 +41,7 @@ impl Interner {
         Interner {
             lists: Lists { words: Vec::new(), bounds: vec![0] },
             numbers: Shards::new(budget),
+            latest: 0,
             lease: budget.lease(),
         }
     }
@@ -46,11 +56,18 @@ impl Interner {
 
     #[inline]
     pub fn intern(&mut self, list: &[i64]) -> Result<u32> {
-        let hash = (FxBuildHasher.hash_one(list) >> 16) as u32;
-        match self.numbers.find(spread(hash), |(number, theirs)| *theirs == hash && self.lists.get(*number) == list) {
-            Some((number, _)) => Ok(*number),
-            None => self.add(list, hash),
+        // On the way back along a chain, lists come up in reverse order, and the table is not needed.
+        if let Some(before) = self.latest.checked_sub(1).filter(|before| self.lists.is(*before, list)) {
+            self.latest = before;
+            return Ok(before);
         }
+        let hash = (FxBuildHasher.hash_one(list) >> 16) as u32;
+        self.latest =
+            match self.numbers.find(spread(hash), |(number, theirs)| *theirs == hash && self.lists.is(*number, list)) {
+                Some((number, _)) => *number,
+                None => self.add(list, hash)?,
+            };
+        Ok(self.latest)
     }
 
     fn add(&mut self, list: &[i64], hash: u32) -> Result<u32> {

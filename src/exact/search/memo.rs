@@ -65,11 +65,13 @@ fn at(labels: &[Label], index: u64) -> Label {
     usize::try_from(index).ok().and_then(|index| labels.get(index)).copied().unwrap_or(UNKNOWN)
 }
 
+/// Neighbouring heaps get neighbouring slots, which spares a chain of them most of its cache misses.
 #[inline]
 fn hash(node: Node) -> u64 {
     // Heaps often form lattices, such as the numbers 2^a·3^b, which one multiplication leaves clustered.
-    let once = FxBuildHasher.hash_one(node);
-    FxBuildHasher.hash_one(once ^ once >> 32)
+    let (once, offset) = (FxBuildHasher.hash_one(node / 16), node % 16);
+    // A table takes its slot from the lowest bits, and tells neighbours apart by the highest.
+    FxBuildHasher.hash_one(once ^ once >> 32) ^ offset ^ offset << 60
 }
 
 /// Many small hash tables in place of one, so that growing never stalls the program for long and
