@@ -23,6 +23,8 @@ pub(crate) struct Referee<'a> {
 pub(crate) struct Mover<'a> {
     engine: Engine<'a>,
     windows: Option<&'a Windows>,
+    /// Without loops the compiled rule is quicker for a search, which visits every option anyway.
+    loops: bool,
     budget: &'a Budget,
 }
 
@@ -30,7 +32,9 @@ impl Mover<'_> {
     #[inline]
     pub fn each_move(&mut self, from: Words, sink: &mut impl Sink) -> Flow {
         match from {
-            Words::Heap(WINDOWS_FROM..) if self.windows.is_some() => self.each_move_from(&from.position(), sink),
+            Words::Heap(WINDOWS_FROM..) if self.loops && self.windows.is_some() => {
+                self.each_move_from(&from.position(), sink)
+            }
             _ => self.engine.each_move(from, sink),
         }
     }
@@ -47,8 +51,8 @@ impl Mover<'_> {
 impl<'a> Referee<'a> {
     pub fn new(context: Context<'a>) -> Self {
         let loops = context.rules().moves.iter().any(|it| it.body.any(&|expr| matches!(expr.op, Op::For(_))));
-        let windows = context.windows.filter(|_| loops || !context.rules().legal.is_empty());
-        let mover = Mover { engine: Engine::new(context.evaluator), windows, budget: context.budget() };
+        let (windows, loops) = (context.windows, loops || !context.rules().legal.is_empty());
+        let mover = Mover { engine: Engine::new(context.evaluator), windows, loops, budget: context.budget() };
         Referee { mover, targets: Targets::new(context) }
     }
 

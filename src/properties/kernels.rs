@@ -51,7 +51,7 @@ fn around(block: usize, blocks: usize) -> impl Strategy<Value = usize> {
 
 #[test]
 fn sliding_windows() {
-    check(300, 25, (random::window_rule(), 100..600usize, 0..200usize), |(rule, top, prefix)| {
+    check(300, 15, (random::window_rule(), 100..600usize, 0..200usize), |(rule, top, prefix)| {
         agrees(&rule, top, prefix, "sliding")
     });
 }

@@ -93,7 +93,7 @@ fn proved_laws_equal_the_plain_table() {
 #[test]
 fn the_barrier_law_equals_the_plain_table() {
     let moves = prop::sample::select(
-        &["take 1..k", "n -> y for y in 0..n-1 if n - y <= k", "take 1..k; legal if n > 2", "take 1..n"][..],
+        &["take 1..k", "n -> y for y in 0..n-1 if n - y <= k", "take 1..k; legal if n > 2", "take 1..n + k"][..],
     );
     check(150, 90, (moves, 1..12, random::win_condition()), |(moves, k, win)| {
         agrees(&format!("param k = {k}; {moves}{win}"), |context, top| law::proved(context, top).unwrap())

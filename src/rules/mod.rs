@@ -19,7 +19,7 @@ pub(crate) use eval::{Builtin, Evaluator, Flow, Found, Halt, finished, next_arra
 pub use move_set::Prefer;
 pub(crate) use move_set::{MoveCollector, MoveSet};
 pub use position::{Part, Position, Sum};
-pub(crate) use value::{Endless, Value};
+pub(crate) use value::{Endless, Set, Value};
 
 use crate::base::{Budget, Result, Source};
 use syntax::{Expr, Helper, Op, Pattern, Statement};
@@ -103,7 +103,8 @@ impl Rules {
         &self.start.first().unwrap_or(&self.moves[0]).pattern
     }
 
+    /// The patterns of the positions that take part in play.
     pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
-        [&self.start, &self.moves, &self.win, &self.legal].into_iter().flatten().map(|statement| &statement.pattern)
+        [&self.start, &self.moves, &self.win].into_iter().flatten().map(|statement| &statement.pattern)
     }
 }

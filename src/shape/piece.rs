@@ -12,7 +12,7 @@ const MOST_JOINED: usize = 8;
 #[derive(Debug)]
 pub(crate) struct Piece {
     pub heaps: Interval,
-    /// `None` where the rule fails, or may move to a heap that is not smaller.
+    /// `None` where the rule fails, or may move to anything but a smaller heap.
     pub windows: Option<Vec<Window>>,
 }
 

@@ -22,6 +22,9 @@ fn the_blackboard_game() {
         "n -> (n + k - 1) // k .. n-1",
         "n -> -(-n // k) .. n-1",
         "take 1..n*(k-1)/k",
+        "n -> (n/k..n) - {n}",
+        "n -> (n/k..n) & (0..<n)",
+        "n -> [y] for y in n/k..n-1",
         "n -> y for y in 0..n-1 if k*y >= n",
         "n -> y for y in 1..n if n/y <= k and y != n",
         "take t for t in 1..n where y = n - t if not y*k < n",
@@ -57,6 +60,14 @@ fn taking_a_range() {
         "take t for t in 1..n if t >= L and t in 0..R",
     ];
     assert_alike(&rules, "10^18 10^30+7*10^17 -p L=10^17 -p R=9*10^17", &["0", "7"]);
+}
+
+#[test]
+fn taking_one_to_three() {
+    for rule in ["take {1, 2, 3}", "take (1, 2, 3)", "n -> {n-1, n-2, n-3}", "0.333"] {
+        let answer = json(&format!("solve '{rule}' 10^18+77"));
+        assert_eq!(answer["move"]["to"][0]["position"], "1000000000000000076", "{rule}");
+    }
 }
 
 #[test]

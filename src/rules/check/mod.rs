@@ -23,7 +23,7 @@ pub(super) fn rule(
     check_helpers(&rules.source, rules.helpers.iter().chain(&defaults))?;
 
     // A default is a constant helper, unless the parameter is given.
-    let declared: Vec<String> = defaults.iter().map(|default| default.name.clone()).collect();
+    let declared: Vec<(String, Span)> = defaults.iter().map(|default| (default.name.clone(), default.span)).collect();
     defaults.retain(|default| setting.parameters.iter().all(|(name, _)| *name != default.name));
     rules.helpers.append(&mut defaults);
     let mut resolver = Resolver::new(rules.source.clone(), &rules.helpers, &setting.parameters);
@@ -31,8 +31,14 @@ pub(super) fn rule(
         resolver.statement(statement)?;
     }
     rules.helpers.iter_mut().try_for_each(|helper| resolver.helper(helper))?;
-    if let Some(unused) = resolver.unused_parameters().find(|name| !declared.iter().any(|known| known == name)) {
-        return Err(unused_parameter(unused, &rules, &declared));
+    if let Some((name, span)) = declared.iter().find(|(name, _)| !resolver.is_used(name)) {
+        let error = rules.source.error(*span, format!("the parameter `{name}` is never used"));
+        return Err(error.cure("use it in a move, or remove it"));
+    }
+    let is_fixed = |name: &str| rules.helpers.iter().any(|helper| helper.name == name && helper.arguments.is_empty());
+    if let Some((name, _)) = setting.parameters.iter().find(|(name, _)| !resolver.is_used(name) || is_fixed(name)) {
+        let declared: Vec<&str> = declared.iter().map(|(name, _)| name.as_str()).collect();
+        return Err(unused_parameter(name, &rules, &declared));
     }
     simplify::rules(&mut rules, budget)?;
     Ok(rules)
@@ -101,12 +107,12 @@ fn check_helpers<'a>(source: &Source, mut helpers: impl Iterator<Item = &'a Help
     }
 }
 
-fn unused_parameter(name: &str, rules: &Rules, declared: &[String]) -> Error {
+fn unused_parameter(name: &str, rules: &Rules, declared: &[&str]) -> Error {
     let error = Error::input(format!("the rule has no parameter `{name}`"));
     if let Some(helper) = rules.helpers.iter().find(|helper| helper.name == name) {
         return error.at(&rules.source, helper.span).cure("a `let` is fixed; write `param` to give it a default");
     }
-    match nearest(name, declared.iter().map(String::as_str)) {
+    match nearest(name, declared.iter().copied()) {
         Some(known) => error.cure(format!("did you mean `{known}`?")),
         None if declared.is_empty() => error.cure("leave it out, or use it in the rule"),
         None => error.cure(format!("leave it out, or give one of: {}", declared.join(", "))),

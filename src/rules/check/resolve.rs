@@ -1,7 +1,7 @@
 //! Binds each name to a variable, a helper, a parameter or a built-in, and refuses what is wrong at
 //! every position.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::{Error, Result, Source, Span, nearest};
 use crate::rules::syntax::{Binary, Comparison, Expr, Form, Helper, Op, Statement, Written};
@@ -21,7 +21,8 @@ pub(super) struct Resolver<'a> {
     /// Each helper's index and number of arguments.
     helpers: FxHashMap<String, (usize, usize)>,
     parameters: &'a [(String, Value)],
-    used: Vec<bool>,
+    /// The parameters and constants that have been named.
+    used: FxHashSet<String>,
     scope: Vec<(String, Role)>,
     in_rule: bool,
 }
@@ -29,7 +30,7 @@ pub(super) struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     pub fn new(source: Source, helpers: &[Helper], parameters: &'a [(String, Value)]) -> Self {
         let helpers = helpers.iter().enumerate().map(|(index, it)| (it.name.clone(), (index, it.arguments.len())));
-        let used = vec![false; parameters.len()];
+        let used = FxHashSet::default();
         Resolver { source, helpers: helpers.collect(), parameters, used, scope: Vec::new(), in_rule: true }
     }
 
@@ -47,8 +48,8 @@ impl<'a> Resolver<'a> {
         self.within(&[], Role::Other, expr)
     }
 
-    pub fn unused_parameters(&self) -> impl Iterator<Item = &'a str> {
-        self.parameters.iter().zip(&self.used).filter(|(_, used)| !**used).map(|((name, _), _)| name.as_str())
+    pub fn is_used(&self, name: &str) -> bool {
+        self.used.contains(name)
     }
 
     /// Resolves a value with `names` in scope.
@@ -106,11 +107,11 @@ impl<'a> Resolver<'a> {
         if let Some(index) = self.scope.iter().rposition(|(known, _)| known == name) {
             return Ok(Op::Local(index));
         }
+        self.used.insert(name.into());
         if let Some((index, 0)) = self.helpers.get(name) {
             return Ok(Op::Helper(*index));
         }
         if let Some(index) = self.parameters.iter().position(|(known, _)| known == name) {
-            self.used[index] = true;
             return Ok(Op::Const(self.parameters[index].1.clone()));
         }
         match Builtin::named(name) {

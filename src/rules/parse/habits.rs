@@ -40,6 +40,7 @@ impl Parser<'_> {
             Kind::Name | Kind::Number(_) | Kind::Sign("(" | "{") if after_operand => {
                 "put an operator, a comma or `;` between the two"
             }
+            _ if wanted.starts_with("the end") => "remove this, or start a new statement with `;`",
             _ => return self.expected(wanted).cure(format!("write {wanted} here")),
         };
         self.expected(wanted).cure(cure)
@@ -48,6 +49,7 @@ impl Parser<'_> {
     pub(super) fn missing_operand(&self) -> Error {
         let cure = match self.peek().kind {
             Kind::Dotted => return self.decimal(),
+            Kind::Sign(":") => "a slice has no step; `reversed(xs)` turns a tuple round",
             Kind::Sign("not") => "put the `not` and its operand in brackets",
             Kind::Sign("=") => "the comparisons are `==`, `!=`, `<`, `<=`, `>` and `>=`",
             Kind::LineEnd => "to go on in the next line, open a bracket, or start it with `for`, `if` or `where`",

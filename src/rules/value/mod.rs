@@ -127,6 +127,7 @@ impl Value {
         let coordinate = |value: &Value| match value {
             Value::Int(number) => Ok(number.clone()),
             Value::Fraction(ratio) => Err(Error::input(format!("a position must be whole, but this gives {ratio}"))),
+            Value::Tuple(_) => Err(value.mismatch("a number as each coordinate")),
             _ => Err(value.mismatch("a heap or a tuple of heaps")),
         };
         match self {

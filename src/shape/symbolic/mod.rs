@@ -11,7 +11,7 @@ use super::term::{Atom, Term};
 use crate::base::Budget;
 use crate::number::Int;
 use crate::rules::syntax::{Expr, Form, Op};
-use crate::rules::{Rules, Value};
+use crate::rules::{Rules, Set, Value};
 pub(super) use leaves::{Leaf, Left, leaves};
 use values::Symbol;
 
@@ -28,7 +28,7 @@ type Paths<T> = Vec<(Facts, T)>;
 pub(super) struct Moves {
     /// The heaps that can be left.
     pub options: Vec<Bounds>,
-    /// Wherever one of these is not empty, evaluating the rule may fail.
+    /// Wherever one of these is not empty, evaluating the rule may fail, or leave a sum.
     pub faults: Vec<Bounds>,
 }
 
@@ -124,7 +124,13 @@ impl<'a> Run<'a> {
                 }),
             (Op::Take, [amount]) => self.statement(amount, &Place { taken: true, ..place.clone() }),
             (Op::Set, items) => items.iter().try_for_each(|item| self.statement(item, place)),
+            (Op::Tuple, amounts) if place.taken => amounts.iter().try_for_each(|amount| self.statement(amount, place)),
+            (Op::Const(Value::Tuple(amounts)), _) if place.taken => {
+                self.statement(&Expr::leaf(Op::Const(Set::of(amounts.iter().cloned()).into()), expr.span), place)
+            }
             _ if self.leaves.is_some() => self.leaf(expr, place),
+            // A code such as 0.33 takes its smallest heaps whole, and is windows from there on.
+            (Op::Const(Value::Sum(_)), _) => facts.isolate().map(|heaps| self.moves.faults.extend(heaps)),
             _ => (self.symbol(expr, scope, facts)?.into_iter())
                 .try_for_each(|(facts, result)| self.leave(&result, &facts, place)),
         }

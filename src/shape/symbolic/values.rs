@@ -170,6 +170,7 @@ impl Run<'_> {
                 Members::Range(from.rounded(true)?, to.rounded(false)?).into()
             }
             (Op::Range { .. }, [from, to]) => Members::Range(from.rounded(true)?, &to.rounded(true)? - 1).into(),
+            (Op::Sum, [only @ Symbol::Fraction(..)]) => only.clone(),
             (Op::Set, items) => Members::AnyOf(items.iter().map(Symbol::as_set).collect::<Option<_>>()?).into(),
             (Op::UpTo, [Symbol::Set(members), bound]) => {
                 let beyond = Members::Above(bound.whole()?);
