@@ -85,3 +85,15 @@ pub(crate) fn digits(mut a: i64, base: i64, digits: &mut Vec<i64>) -> Option<()>
     }
     Some(())
 }
+
+/// An index into `length` items, counted from the start; a negative one counts from the end.
+#[inline]
+pub(crate) fn from_start(index: i64, length: usize) -> i64 {
+    if index < 0 { index + length as i64 } else { index }
+}
+
+/// The place that an index names, if it is among the items.
+#[inline]
+pub(crate) fn place(index: i64, length: usize) -> Option<usize> {
+    usize::try_from(from_start(index, length)).ok().filter(|place| *place < length)
+}

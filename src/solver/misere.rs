@@ -1,6 +1,6 @@
 //! Sums in misère play.
 
-use super::select::{add_moves, passing};
+use super::select::{add_moves, moves_worth, passing};
 use super::{Query, Solution, choose, top_heap};
 use crate::base::Result;
 use crate::exact::{Context, Method, Misere, NimValue, Referee};
@@ -16,7 +16,7 @@ pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Qu
         let (mut method, values) = choose::values(context, &[position], top_heap([position]), true)?;
         let mut solution = Solution::new(values[0] != lost, method.evidence(), method.reason());
         add_moves(&mut solution, typed, query, |_, need| {
-            super::normal::moves_worth(&mut *method, &referee.moves(position)?, &0.into(), need, context.budget())
+            moves_worth(&mut *method, &referee.moves(position)?, &0.into(), need, context.budget())
         })?;
         return Ok(solution);
     }

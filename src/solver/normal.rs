@@ -5,12 +5,12 @@
 //! so the values of the game without those moves add as usual.
 
 use super::choose::{self, Chosen};
-use super::select::{Need, add_moves, passing};
+use super::select::{Need, add_moves, moves_worth};
 use super::solution::Detail;
 use super::{Query, Solution, top_heap};
 use crate::base::{Budget, ErrorKind, Evidence, Result};
-use crate::exact::{Context, Method, NimValue, Referee};
-use crate::number::{Int, IntSet, Interval};
+use crate::exact::{Context, NimValue, Referee};
+use crate::number::{Int, Interval};
 use crate::rules::{MoveSet, Part, Position, Prefer};
 
 pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Query) -> Result<Solution> {
@@ -159,31 +159,4 @@ impl<'a, 'p> Analysis<'a, 'p> {
         }
         Ok(MoveSet { heaps: heaps.into_iter().collect(), others })
     }
-}
-
-/// The needed moves among those that leave the value `wanted`.
-pub(super) fn moves_worth(
-    method: &mut dyn Method,
-    moves: &MoveSet,
-    wanted: &Int,
-    need: Need,
-    budget: &Budget,
-) -> Result<MoveSet> {
-    let inverted = moves.heaps.intervals().iter().map(|options| method.heaps_worth(wanted, options));
-    if let (Some(found), true) =
-        (inverted.collect::<Result<Option<Vec<IntSet>>>>()?, moves.others.is_empty() && !moves.heaps.is_empty())
-    {
-        return Ok(found.iter().flat_map(IntSet::intervals).cloned().collect::<IntSet>().into());
-    }
-    passing(moves, need, budget, |parts| {
-        let mut total = Int::ZERO;
-        for part in parts {
-            match method.value(&part.position)? {
-                NimValue::Number(value) if part.copies.is_odd() => total ^= &value,
-                NimValue::Number(_) => {}
-                NimValue::Win => return Ok(false),
-            }
-        }
-        Ok(total == *wanted)
-    })
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::Values;
-use super::take_and_break::walsh_hadamard;
+use super::take_and_break::{Class, Space, walsh_hadamard};
 use super::threads::{self, threads_for};
 use super::values::Cells;
 use crate::base::Budget;
@@ -98,8 +98,7 @@ impl Histogram {
         let (excess, swapped_at, mask) = spaces.min()?;
         let count =
             Some((heaps.len() as i64 + excess) / 2).filter(|count| count * SPARSITY <= heaps.len() as i64)? as u64;
-        let is_rare =
-            |value: u32, heap: usize| (value & mask).count_ones().is_multiple_of(2) != (swapped_at == Some(heap % 2));
+        let is_rare = |value: u32, heap: usize| Space { mask, swapped_at }.class(value, heap) == Class::Rare;
         let occurs = |value: &u32| (0..2).any(|parity| self.0[*value as usize][parity] > 0 && is_rare(*value, parity));
         let last = heaps.filter(|heap| is_rare(values.get(*heap), *heap)).take(count as usize).last();
         let values = (0..self.0.len() as u32).filter(occurs).collect();

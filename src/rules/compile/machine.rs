@@ -124,13 +124,13 @@ impl Machine {
                 Instr::Push(list, a) => list!(list).push(reg!(a)),
                 Instr::Append(list, from, start, end) => {
                     let [list, from] = or_give_up!(lists.get_disjoint_mut([list as usize, from as usize]).ok());
-                    let clamp = |index| from_start(index, from.len()).clamp(0, from.len() as i64) as usize;
+                    let clamp = |index| word::from_start(index, from.len()).clamp(0, from.len() as i64) as usize;
                     list.extend_from_slice(from.get(clamp(reg!(start))..clamp(reg!(end))).unwrap_or_default());
                     budget.spend(list.len() as u64 / 4)?;
                 }
                 Instr::Store(list, index, a) => {
-                    let place = or_give_up!(usize::try_from(from_start(reg!(index), list!(list).len())).ok());
-                    *or_give_up!(list!(list).get_mut(place)) = reg!(a);
+                    let place = or_give_up!(word::place(reg!(index), list!(list).len()));
+                    list!(list)[place] = reg!(a);
                 }
                 Instr::Rearrange(list, function) => {
                     budget.spend(4 * list!(list).len() as u64)?;
@@ -153,8 +153,8 @@ impl Machine {
                 }
                 Instr::Length(to, list) => reg!(to) = list!(list).len() as i64,
                 Instr::Index(to, list, index) => {
-                    let place = or_give_up!(usize::try_from(from_start(reg!(index), list!(list).len())).ok());
-                    reg!(to) = *or_give_up!(list!(list).get(place));
+                    let place = or_give_up!(word::place(reg!(index), list!(list).len()));
+                    reg!(to) = list!(list)[place];
                 }
                 Instr::Contains(to, list, a) => {
                     budget.spend(list!(list).len() as u64 / 8)?;
@@ -215,11 +215,6 @@ pub(crate) fn cover(
         *covered = ahead;
     }
     Ok(())
-}
-
-/// A negative index counts from the end.
-fn from_start(index: i64, length: usize) -> i64 {
-    if index < 0 { index + length as i64 } else { index }
 }
 
 /// The tuple as it is kept, or `None` if it holds a negative number.

@@ -13,6 +13,7 @@ mod tests;
 use dense::Dense;
 use sparse::Sparse;
 pub(super) use sparse::census::walsh_hadamard;
+pub(super) use sparse::space::{Class, Space};
 use takes::Takes;
 
 use super::simd::{Simd, Task, with_best_simd};

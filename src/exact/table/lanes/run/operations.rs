@@ -13,7 +13,7 @@ impl Run<'_> {
         let new = self.scratch + 1;
         let redirect = |to: Reg| if kept.is_some() { new } else { to };
         match instr {
-            Instr::Copy(to, a) => self.monotone(redirect(to), [a, a], |x, _| Some(x), |x, _| x)?,
+            Instr::Copy(to, a) => self.copy(redirect(to), a)?,
             Instr::Add(to, a, b) => self.monotone(redirect(to), [a, b], i64::checked_add, i32::wrapping_add)?,
             Instr::Subtract(to, a, b) => self.monotone(to, [a, b], i64::checked_sub, i32::wrapping_sub)?,
             Instr::Multiply(to, a, b) => self.monotone(to, [a, b], i64::checked_mul, i32::wrapping_mul)?,
@@ -34,12 +34,12 @@ impl Run<'_> {
             Instr::Apply(to, function, a, b) => self.by_lane(Instr::Apply(redirect(to), function, a, b))?,
             Instr::Digits(list, a, base) => self.split_digits(list, a, base)?,
             Instr::Length(to, list) => match self.digits[list as usize] {
-                Some(length) => self.monotone(to, [length, length], |x, _| Some(x), |x, _| x)?,
+                Some(length) => self.copy(to, length)?,
                 None => self.registers.set_uniform(to, self.program.lists[list as usize].len() as i64),
             },
             Instr::Index(to, list, index) if self.digits[list as usize].is_some() => {
                 let digit = self.digit(list, index)?;
-                self.monotone(to, [digit, digit], |x, _| Some(x), |x, _| x)?;
+                self.copy(to, digit)?;
             }
             Instr::BeginSum => self.parts.clear(),
             Instr::HeapPart(heap, copies) => {
@@ -66,6 +66,11 @@ impl Run<'_> {
     ) -> Step {
         let bounds = self.registers.bounds(a).corners(self.registers.bounds(b), words)?;
         self.registers.compute(to, bounds, [a, b], |_, x, y| lanes(x, y))
+    }
+
+    #[inline(always)]
+    fn copy(&mut self, to: Reg, from: Reg) -> Step {
+        self.monotone(to, [from, from], |x, _| Some(x), |x, _| x)
     }
 
     /// An operand that never wins is ignored, so it may be too large for a lane.
@@ -121,10 +126,8 @@ impl Run<'_> {
                 .call(to, [a, a], is_running, |x, _| Ok(sequences[sequence].contains(&Int::new(x), primes)?.into())),
             Instr::Index(to, list, index) => {
                 let list = &lists[constant(list)?];
-                let at = |index: i64| {
-                    list.get(usize::try_from(if index < 0 { index + list.len() as i64 } else { index }).ok()?)
-                };
-                registers.call(to, [index, index], is_running, |index, _| at(index).copied().ok_or(Stop::GiveUp))
+                let at = |index| word::place(index, list.len()).map(|place| list[place]).ok_or(Stop::GiveUp);
+                registers.call(to, [index, index], is_running, |index, _| at(index))
             }
             Instr::Contains(to, list, a) => {
                 let list = &lists[constant(list)?];

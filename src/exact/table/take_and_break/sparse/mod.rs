@@ -9,7 +9,7 @@ mod plan;
 mod plane;
 mod relay;
 mod run;
-mod space;
+pub(super) mod space;
 mod speculate;
 mod tape;
 mod verify;

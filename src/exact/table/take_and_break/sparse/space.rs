@@ -8,13 +8,13 @@
 use super::super::takes::Takes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Class {
+pub(in crate::exact::table) enum Class {
     Rare,
     Common,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Space {
+pub(in crate::exact::table) struct Space {
     /// Not zero.
     pub mask: u32,
     /// The parity of the heaps at which the classes trade places, if they do.
@@ -23,7 +23,7 @@ pub(super) struct Space {
 
 impl Space {
     /// The only parity of heaps at which the classes of this game can trade places.
-    pub fn swappable_at(takes: &Takes) -> Option<usize> {
+    pub(super) fn swappable_at(takes: &Takes) -> Option<usize> {
         let parity = takes.leaving_two.first()? % 2;
         takes.leaving_two.iter().all(|take| take % 2 == parity).then_some(1 - parity)
     }
