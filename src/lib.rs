@@ -25,6 +25,8 @@ mod number;
 
 mod mancala;
 
+mod automata;
+
 mod rules;
 
 mod shape;

@@ -3,6 +3,9 @@
 //! `cargo bench -- GROUP...` runs some of the groups; see `docs/performance.md`.
 
 mod judge;
+mod periods;
+mod proofs;
+mod search;
 mod tables;
 mod timing;
 
@@ -15,6 +18,9 @@ const GROUPS: &[(&str, fn())] = &[
     ("kernel", tables::kernel),
     ("threads", tables::threads),
     ("growth", tables::growth),
+    ("periods", periods::race),
+    ("proofs", proofs::race),
+    ("search", search::race),
 ];
 
 fn main() {

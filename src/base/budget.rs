@@ -11,6 +11,8 @@ use super::{Error, ErrorKind, Lease, Result};
 /// Steps between two looks at the clock. A step takes some nanoseconds, so this is well under a
 /// millisecond of work, and the clock costs under 1% of it.
 const STEPS_PER_CHECK: u64 = 1 << 13;
+/// A nominal speed, which turns a time limit into steps.
+const STEPS_PER_SECOND: f64 = 3e8;
 
 /// Limits on time, memory and threads, and a way to cancel.
 ///
@@ -37,6 +39,8 @@ pub struct Budget {
     next_check: Cell<u64>,
     /// The step at which the current [`Budget::attempt`] ends.
     ceiling: Cell<u64>,
+    /// The time at which the current [`Budget::leaving_time`] ends.
+    curfew: Cell<Option<Duration>>,
 }
 
 /// Stops the work of a [`Budget`] from another thread.
@@ -82,6 +86,7 @@ impl Budget {
             spent: Cell::new(0),
             next_check: Cell::new(0),
             ceiling: Cell::new(u64::MAX),
+            curfew: Cell::new(None),
         }
     }
 
@@ -130,7 +135,8 @@ impl Budget {
     #[cold]
     fn check(&self) -> Result<()> {
         self.watch.check()?;
-        if self.spent.get() >= self.ceiling.get() {
+        let is_late = self.curfew.get().is_some_and(|curfew| self.watch.started.elapsed() >= curfew);
+        if is_late || self.spent.get() >= self.ceiling.get() {
             return Err(Error::new(ErrorKind::OutOfTime, "the attempt was given up"));
         }
         self.next_check.set(self.spent.get().saturating_add(STEPS_PER_CHECK));
@@ -144,6 +150,29 @@ impl Budget {
         self.ceiling.set(outer.min(self.spent.get().saturating_add(steps)));
         let outcome = work();
         self.ceiling.set(outer);
+        self.unless_cut_short(outcome)
+    }
+
+    /// Runs `work`, but gives `None` once only a quarter of the time is left, so that a lesser
+    /// answer can still be given.
+    pub(crate) fn leaving_time<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+        let outer = self.curfew.replace(self.watch.time.map(|time| time - time / 4));
+        let outcome = work();
+        self.curfew.set(outer);
+        self.unless_cut_short(outcome)
+    }
+
+    /// The steps so far.
+    pub(crate) fn spent(&self) -> u64 {
+        self.spent.get()
+    }
+
+    /// About how many steps fit in the time limit, or in a minute if there is none.
+    pub(crate) fn allowance(&self) -> u64 {
+        (self.watch.time.map_or(60.0, |time| time.as_secs_f64()) * STEPS_PER_SECOND) as u64
+    }
+
+    fn unless_cut_short<T>(&self, outcome: Result<T>) -> Result<Option<T>> {
         match outcome {
             Ok(value) => Ok(Some(value)),
             Err(error) if error.kind() == ErrorKind::OutOfTime => self.check().map(|()| None),

@@ -50,6 +50,9 @@ pub(super) enum Command {
   grundy table wythoff --to 12 --outcomes
   grundy table 0.77 --to 1000 --summary")]
     Table(TableArgs),
+    Verify(super::verify::Args),
+    Count(super::count::Args),
+    Losing(super::losing::Args),
     /// The legal moves from a position, to see whether the rule says what was meant
     #[command(after_help = "Examples:
   grundy moves kayles 5
@@ -77,7 +80,9 @@ pub(super) enum Command {
     /// Print a completion script for a shell
     #[command(after_help = "Examples:
   grundy completions bash")]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]

@@ -1,8 +1,10 @@
 //! The command line: arguments, files, terminal text and progress. Only this folder prints.
 
 mod args;
+mod count;
 mod files;
 mod job;
+mod losing;
 mod output;
 mod requests;
 mod shell;
@@ -10,6 +12,7 @@ mod store;
 mod supervisor;
 mod table;
 mod text;
+mod verify;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -24,22 +27,27 @@ use args::{Cli, Command};
 use job::Job;
 use output::Output;
 
-const BAD_INPUT: u8 = 2;
-const NO_ANSWER: u8 = 3;
+/// The exit status.
+#[derive(Clone, Copy)]
+enum Status {
+    Answered = 0,
+    /// A guess has a counterexample, or a certificate is rejected.
+    Refuted = 1,
+    BadInput = 2,
+    NoAnswer = 3,
+}
 
 /// The time limit of a command that may never find its answer.
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    match shell::refuse_bare_arrow().and_then(|()| run(Cli::parse())) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => ExitCode::from(complain(error)),
-    }
+    let status = shell::refuse_bare_arrow().and_then(|()| run(Cli::parse())).unwrap_or_else(complain);
+    ExitCode::from(status as u8)
 }
 
 /// Prints the error, and gives its exit status.
-fn complain(error: Error) -> u8 {
+fn complain(error: Error) -> Status {
     let error = match error.kind() {
         ErrorKind::OutOfTime => error.cure("allow more, as in `--time 5m`, or ask about smaller positions"),
         ErrorKind::OutOfMemory => error.cure("allow more, as in `--memory 16G`, or ask about smaller positions"),
@@ -47,7 +55,7 @@ fn complain(error: Error) -> u8 {
     };
     // If standard error is closed too, the status is all that can be said.
     let _ = writeln!(anstream::stderr(), "{}", error.render(&Renderer::styled()));
-    if error.is_bad_input() { BAD_INPUT } else { NO_ANSWER }
+    if error.is_bad_input() { Status::BadInput } else { Status::NoAnswer }
 }
 
 fn warn_if_conjectured(evidence: Evidence) {
@@ -56,8 +64,11 @@ fn warn_if_conjectured(evidence: Evidence) {
     }
 }
 
-fn run(Cli { command, common }: Cli) -> Result<()> {
-    match command {
+fn run(Cli { command, common }: Cli) -> Result<Status> {
+    let answered = match command {
+        Command::Verify(args) => return verify::run(args, &common),
+        Command::Count(args) => return count::run(args, &common),
+        Command::Losing(args) => return losing::run(args, &common),
         Command::Solve(args) => {
             let request = requests::solve(args, &common)?;
             let job = Job::start(&common, Some(DEFAULT_TIME))?;
@@ -100,5 +111,6 @@ fn run(Cli { command, common }: Cli) -> Result<()> {
             let report = serde_json::json!({ "script": String::from_utf8_lossy(&script) });
             Job::start(&common, None)?.answer(&report, |out| out.write_all(&script))
         }
-    }
+    };
+    answered.map(|()| Status::Answered)
 }

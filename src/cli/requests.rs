@@ -54,7 +54,7 @@ pub(super) fn mancala(args: MancalaArgs) -> Result<mancala::Request> {
     })
 }
 
-fn flag(name: &str, text: String) -> Text {
+pub(super) fn flag(name: &str, text: String) -> Text {
     Text { text, origin: Some(name.into()) }
 }
 
@@ -68,7 +68,7 @@ fn positions(args: &PositionArgs) -> Result<Vec<Text>> {
     words(&args.positions).chain(args.file.iter().map(|path| files::file(path))).collect()
 }
 
-fn game(args: &GameArgs, following: &[String], common: &Common) -> Result<GameRequest> {
+pub(super) fn game(args: &GameArgs, following: &[String], common: &Common) -> Result<GameRequest> {
     let path = Path::new(&args.game);
     let game = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("game")) {
         files::file(path)?
@@ -95,7 +95,7 @@ fn parameter(text: &str) -> Result<(String, Text)> {
     Ok((name.into(), value))
 }
 
-fn number(name: &str, text: &str) -> Result<u64> {
+pub(super) fn number(name: &str, text: &str) -> Result<u64> {
     flag(name, text.into()).natural(&Budget::default()).map(|number| number.saturating_u64())
 }
 

@@ -93,7 +93,7 @@ impl Shared {
                 Err(error) if overdue_since.get_or_insert_with(Instant::now).elapsed() >= GRACE => {
                     self.clear();
                     let reached = self.watch.progress().map(|progress| format!("it had come to {progress}"));
-                    std::process::exit(super::complain(reached.into_iter().fold(error, crate::Error::note)).into());
+                    std::process::exit(super::complain(reached.into_iter().fold(error, crate::Error::note)) as i32);
                 }
                 Err(_) => {}
                 Ok(()) => overdue_since = None,

@@ -4,13 +4,16 @@
 
 pub(crate) mod catalogue;
 pub mod checkpoint;
+pub mod count;
 pub mod games;
 mod input;
 pub mod judge;
+pub mod losing;
 pub mod mancala;
 pub mod moves;
 pub mod solve;
 pub mod table;
+pub mod verify;
 
 pub use input::{GameRequest, Text};
 

@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 
 use crate::base::{Budget, Evidence, Result};
 use crate::number::{Int, IntSet, Interval};
-use crate::rules::{Evaluator, Position, Rules};
+use crate::rules::{Evaluator, Position, Prefer, Rules};
 use crate::shape::{Candidates, Windows};
 
 /// The Sprague–Grundy value of a position.
@@ -25,6 +25,25 @@ pub(crate) struct Context<'a> {
     /// The moves of the heaps asked about, if they have this shape.
     pub windows: Option<&'a Windows>,
     pub candidates: &'a Candidates,
+}
+
+/// Does `work` with what analysis can tell about the rule, for the heaps up to `top`.
+pub(crate) fn analysed<T>(
+    evaluator: &Evaluator,
+    top: Option<&Int>,
+    work: impl FnOnce(Context) -> Result<T>,
+) -> Result<T> {
+    let (rules, budget): (&Rules, &Budget) = (evaluator.rules, evaluator.budget);
+    let windows = top.map(|top| Windows::of(rules, top, budget)).transpose()?.flatten();
+    work(Context { evaluator, windows: windows.as_ref(), candidates: &Candidates::of(rules, budget) })
+}
+
+/// Which of a position's winning moves are needed. Finding more is allowed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Need {
+    Any,
+    Best(Prefer),
+    All,
 }
 
 /// A way to know the values of positions.
@@ -50,6 +69,11 @@ pub(crate) trait Method {
 
     /// A sentence that names the method.
     fn reason(&self) -> String;
+
+    /// The share of its work that is done, or more, if it can tell.
+    fn progress(&self) -> Option<f64> {
+        None
+    }
 
     /// How far it came, for when there is no answer.
     fn reach(&self) -> Option<String> {

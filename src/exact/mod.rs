@@ -3,17 +3,21 @@
 mod graph;
 mod method;
 mod misere;
+mod outcomes;
 mod referee;
 mod runs;
 mod search;
 mod searched;
+mod signatures;
 pub(crate) mod table;
 mod targets;
 
 pub use method::NimValue;
-pub(crate) use method::{Context, Method};
+pub(crate) use method::{Context, Method, Need, analysed};
 pub(crate) use misere::Misere;
+pub(crate) use outcomes::outcome_methods;
 pub(crate) use referee::Referee;
 pub(crate) use runs::Runs;
 pub(crate) use searched::Searched;
+pub(crate) use signatures::by_signature;
 pub(crate) use targets::Targets;

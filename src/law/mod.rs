@@ -1,20 +1,113 @@
-//! Laws: closed descriptions of a one-heap game's values, good at any size.
+//! Laws: closed descriptions of a game's values, or of its losing positions, good at any size.
+//!
+//! A [`Law`] claims nothing by itself. `find` proposes laws, and they become [`Known`] as
+//! conjectures; only `prove` can make one known as proved. An [`Inquiry`] gives the two their turns.
 
-mod prove;
+mod find;
+mod inquiry;
+mod known;
+pub(crate) mod prove;
 
-pub(crate) use prove::proved;
+pub(crate) use inquiry::{Inquiry, Question, Seeker};
+pub(crate) use known::Known;
 
 use crate::base::Result;
-use crate::exact::NimValue;
+use crate::exact::{Need, NimValue};
 use crate::number::{Int, IntSet, Interval};
+use crate::rules::{MoveSet, Position, Prefer};
 
-/// A law claims nothing by itself. Only `prove` can turn one into a method whose answers are proved.
-trait Law {
-    fn value(&mut self, heap: &Int) -> Result<NimValue>;
+/// What a law speaks of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Subject {
+    Values,
+    /// The outcome of a position on its own: the law's value is 0 if it is lost, and otherwise 1.
+    /// Every law of misère play is of this kind.
+    Losing,
+}
 
-    /// The inverse, which finds a winning move without listing moves.
+/// g(n + period) = g(n) + saltus, wherever both heaps are from `first` to `last`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Stretch {
+    pub first: Int,
+    /// `None` if it never ends.
+    pub last: Option<Int>,
+    pub period: Int,
+    pub saltus: Int,
+}
+
+/// A law in words and as a formula.
+#[derive(Clone, Debug)]
+pub(crate) struct Description {
+    /// A word or two, such as "periodic". It is printed as `kind`.
+    pub kind: &'static str,
+    /// The text of a [`crate::rules::Formula`] in the variables of the rule's main pattern: a value
+    /// (-1 for `win`), or the condition for being lost.
+    pub formula: Option<String>,
+    /// The last heap, or the greatest coordinate, of the table that the law was compared with.
+    pub checked_to: Option<Int>,
+}
+
+/// Positions are in play, unless a method says otherwise. Only legal ones are asked about.
+pub(crate) trait Law {
+    /// `None` where the law says nothing.
+    fn value(&mut self, position: &Position) -> Result<Option<NimValue>>;
+
+    /// The value of a typed position, for a law that knows it without what `start` makes of it.
+    fn value_as_typed(&mut self, _typed: &Position) -> Result<Option<NimValue>> {
+        Ok(None)
+    }
+
+    /// The inverse: the least or the greatest heap of `within` that has this value.
+    fn end_worth(&mut self, value: &Int, within: &Interval, end: Prefer) -> Result<Option<Int>>;
+
+    /// Every heap of `within` that has this value.
     fn heaps_worth(&mut self, value: &Int, within: &Interval) -> Result<IntSet>;
 
-    /// The law and its theorem, in a sentence.
+    /// How many heaps of `within` have this value.
+    fn count_worth(&mut self, value: &Int, within: &Interval) -> Result<Int> {
+        self.heaps_worth(value, within).map(|heaps| heaps.len())
+    }
+
+    /// How many legal typed positions have each value that occurs, ascending by value, among the
+    /// heaps (or the tuples of some `length`) whose numbers are all in `numbers`. `None` if there
+    /// are more than `most` such values, or no better way than to ask about each position.
+    fn histogram(&mut self, _numbers: &Interval, _length: Option<usize>, _most: usize) -> Result<Option<Histogram>> {
+        Ok(None)
+    }
+
+    /// The needed moves from a position among those that leave this value, if the law has its own
+    /// way to find them.
+    fn moves_worth(&mut self, _from: &Position, _value: &Int, _need: Need) -> Result<Option<MoveSet>> {
+        Ok(None)
+    }
+
+    /// The stretch that never ends, with the least period and then the least first heap.
+    fn periodicity(&self) -> Option<Stretch> {
+        None
+    }
+
+    /// A stretch that starts at `heap`, or before it and holds it: a long one, with a short period.
+    fn stretch_at(&mut self, heap: &Int) -> Result<Option<Stretch>> {
+        Ok(self.periodicity().filter(|stretch| stretch.first <= *heap))
+    }
+
+    /// The law, and its theorem or the finder's reason, in a sentence or two. It is called for every
+    /// answer, so it must be quick.
     fn statement(&self) -> String;
+
+    fn describe(&mut self) -> Result<Description>;
+
+    /// What `verify` needs to prove this law again with no search, if a prover made it.
+    fn certificate(&self) -> Option<prove::Certificate> {
+        None
+    }
+
+    /// The automaton in Graphviz's language, if the law is one.
+    fn drawing(&self) -> Option<String> {
+        None
+    }
 }
+
+/// Values, each with how many positions have it.
+pub(crate) type Histogram = Vec<(NimValue, Int)>;

@@ -4,10 +4,11 @@ use super::plain::{self, Plain};
 use super::{Verdict, check, game, random};
 use crate::base::Result;
 use crate::exact::{Context, Method, Runs, Searched};
+use crate::law::prove::theorems::at_once;
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::{Evaluator, Position};
 use crate::shape::{Candidates, Windows};
-use crate::{Budget, Winner, law};
+use crate::{Budget, Winner};
 
 const TOP: u64 = 330;
 
@@ -87,7 +88,9 @@ fn windows_hold_exactly_the_legal_moves() {
 
 #[test]
 fn proved_laws_equal_the_plain_table() {
-    check(900, 15, random::window_rule(), |rule| agrees(&rule, |context, top| law::proved(context, top).unwrap()));
+    check(900, 15, random::window_rule(), |rule| {
+        agrees(&rule, |context, top| at_once(context, Some(top)).unwrap().map(|it| Box::new(it) as _))
+    });
 }
 
 #[test]
@@ -96,7 +99,9 @@ fn the_barrier_law_equals_the_plain_table() {
         &["take 1..k", "n -> y for y in 0..n-1 if n - y <= k", "take 1..k; legal if n > 2", "take 1..n + k"][..],
     );
     check(150, 90, (moves, 1..12, random::win_condition()), |(moves, k, win)| {
-        agrees(&format!("param k = {k}; {moves}{win}"), |context, top| law::proved(context, top).unwrap())
+        agrees(&format!("param k = {k}; {moves}{win}"), |context, top| {
+            at_once(context, Some(top)).unwrap().map(|it| Box::new(it) as _)
+        })
     });
 }
 

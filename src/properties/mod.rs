@@ -2,12 +2,17 @@
 //!
 //! They are seeded. `GRUNDY_SEED` picks another seed, and `GRUNDY_ROUNDS` multiplies the cases.
 
+mod automata;
 mod compiler;
+mod counts;
 mod kernels;
 mod methods;
+mod misere;
 mod plain;
 mod random;
 mod sums;
+mod theorems;
+mod tuples;
 
 use std::cell::Cell;
 

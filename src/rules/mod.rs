@@ -7,6 +7,8 @@ mod check;
 mod code;
 pub(crate) mod compile;
 mod eval;
+mod family;
+mod formula;
 mod move_set;
 mod parse;
 mod position;
@@ -15,7 +17,9 @@ pub(crate) mod typed;
 mod value;
 
 pub(crate) use code::Code;
-pub(crate) use eval::{Builtin, Evaluator, Flow, Found, Halt, finished, next_arrangement};
+pub(crate) use eval::{Builtin, Evaluator, Flow, Found, Halt, finished, next_arrangement, scope_at};
+pub(crate) use family::Family;
+pub(crate) use formula::Formula;
 pub use move_set::Prefer;
 pub(crate) use move_set::{MoveCollector, MoveSet};
 pub use position::{Part, Position, Sum};
@@ -33,6 +37,10 @@ pub(crate) struct Rules {
     pub win: Vec<Statement>,
     pub start: Vec<Statement>,
     pub helpers: Vec<Helper>,
+    /// The values of the parameters, and then of the `let`s that are constant.
+    pub constants: Vec<(String, Value)>,
+    /// How many of the constants are parameters.
+    pub parameters: usize,
     /// The take-and-break codes as they were typed. Their moves are among `moves`.
     pub codes: Vec<Code>,
     pub misere: bool,
@@ -62,6 +70,8 @@ impl Rules {
             win: Vec::new(),
             start: Vec::new(),
             helpers: Vec::new(),
+            constants: Vec::new(),
+            parameters: 0,
             codes: Vec::new(),
             misere: false,
             symmetric: false,

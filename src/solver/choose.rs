@@ -91,8 +91,8 @@ pub(super) fn values<'a>(
 fn contenders<'a>(context: Context<'a>, top: Option<&Int>, use_laws: bool) -> Result<Vec<Contender<'a>>> {
     let mut contenders = Vec::new();
     if let Some(top) = top {
-        if let Some(law) = if use_laws { law::proved(context, top)? } else { None } {
-            return Ok(vec![Contender::new(law, 1)]);
+        if let Some(law) = if use_laws { law::prove::theorems::at_once(context, Some(top))? } else { None } {
+            return Ok(vec![Contender::new(Box::new(law), 1)]);
         }
         contenders.extend(Runs::new(context, top).map(|runs| Contender::new(Box::new(runs), 1)));
     }

@@ -2,6 +2,7 @@
 //! winners, moves and tables.
 
 mod choose;
+pub(crate) mod count;
 mod game;
 mod misere;
 mod normal;
@@ -14,18 +15,10 @@ pub use solution::{Move, Query, Solution, Winner};
 pub use table::{Entry, Table};
 pub(crate) use table::{Filling, Summary, TableRange};
 
-use crate::base::{Budget, Evidence, Result};
-use crate::exact::Context;
+use crate::base::Evidence;
+use crate::exact::analysed;
 use crate::number::Int;
-use crate::rules::{Evaluator, Position, Rules};
-use crate::shape::{Candidates, Windows};
-
-/// Does `work` with what analysis can tell about the rule, for the heaps up to `top`.
-fn analysed<T>(evaluator: &Evaluator, top: Option<&Int>, work: impl FnOnce(Context) -> Result<T>) -> Result<T> {
-    let (rules, budget): (&Rules, &Budget) = (evaluator.rules, evaluator.budget);
-    let windows = top.map(|top| Windows::of(rules, top, budget)).transpose()?.flatten();
-    work(Context { evaluator, windows: windows.as_ref(), candidates: &Candidates::of(rules, budget) })
-}
+use crate::rules::{Evaluator, Position};
 
 /// The largest of the positions, if all are heaps.
 fn top_heap<'p>(positions: impl IntoIterator<Item = &'p Position>) -> Option<&'p Int> {

@@ -5,11 +5,11 @@
 //! so the values of the game without those moves add as usual.
 
 use super::choose::{self, Chosen};
-use super::select::{Need, add_moves, moves_worth};
+use super::select::{add_moves, moves_worth};
 use super::solution::Detail;
 use super::{Query, Solution, top_heap};
 use crate::base::{Budget, ErrorKind, Evidence, Result};
-use crate::exact::{Context, NimValue, Referee};
+use crate::exact::{Context, Need, NimValue, Referee};
 use crate::number::{Int, Interval};
 use crate::rules::{MoveSet, Part, Position, Prefer};
 

@@ -2,17 +2,9 @@
 
 use super::solution::{Detail, Move, Query, Solution, Winner};
 use crate::base::{Budget, Error, ErrorKind, Result, limits};
-use crate::exact::{Method, NimValue};
+use crate::exact::{Method, Need, NimValue};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::{Found, MoveCollector, MoveSet, Part, Position, Prefer, Sum};
-
-/// Which of a part's winning moves are needed. Finding more is allowed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Need {
-    Any,
-    Best(Prefer),
-    All,
-}
 
 /// Fills in the solution's moves. `winning` gives those of the part at an index.
 pub(super) fn add_moves(

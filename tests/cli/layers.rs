@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-const LAYERS: [&str; 10] = ["base", "number", "mancala", "rules", "shape", "exact", "law", "solver", "commands", "cli"];
+const LAYERS: [&str; 11] =
+    ["base", "number", "mancala", "automata", "rules", "shape", "exact", "law", "solver", "commands", "cli"];
 
 fn check(path: &Path, later: &[&str]) {
     if path.is_dir() {

@@ -5,13 +5,17 @@
 mod budget;
 mod cases;
 mod catalogue;
+mod counts;
 mod docs;
 mod errors;
 mod input;
 mod judge;
 mod layers;
 mod long_runs;
+mod proofs;
 mod reach;
+mod theorems;
+mod tuples;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -18,7 +18,7 @@ use crate::number::Int;
 const WIDTH: usize = 100;
 
 /// What comes before every answer: a warning if it may be wrong, and any codes in words.
-fn heading(evidence: Evidence, codes: &[String], out: &mut impl Write) -> io::Result<()> {
+pub(super) fn heading(evidence: Evidence, codes: &[String], out: &mut impl Write) -> io::Result<()> {
     if evidence == Evidence::Conjectured {
         writeln!(out, "CONJECTURED: this answer may be wrong.\n")?;
     }
@@ -27,14 +27,14 @@ fn heading(evidence: Evidence, codes: &[String], out: &mut impl Write) -> io::Re
 }
 
 /// What comes after every answer: how it is known.
-fn grounds(evidence: Evidence, reason: &str, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn grounds(evidence: Evidence, reason: &str, out: &mut impl Write) -> io::Result<()> {
     let label = evidence.to_string();
     writeln!(out)?;
     paragraph(&format!("{}{}. {reason}", label[..1].to_uppercase(), &label[1..]), 0, out)
 }
 
 /// Fills lines with the words. The first line has been written up to `indent`.
-fn paragraph(text: &str, indent: usize, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn paragraph(text: &str, indent: usize, out: &mut impl Write) -> io::Result<()> {
     let mut column = indent;
     for word in text.split_whitespace() {
         let length = word.chars().count();
@@ -48,7 +48,7 @@ fn paragraph(text: &str, indent: usize, out: &mut impl Write) -> io::Result<()> 
     writeln!(out)
 }
 
-fn counted(count: &Int, noun: &str) -> String {
+pub(super) fn counted(count: &Int, noun: &str) -> String {
     format!("{count} {noun}{}", if *count == 1 { "" } else { "s" })
 }
 

@@ -129,6 +129,10 @@ impl Method for Tabulated<'_> {
         self.tabulator.reason()
     }
 
+    fn progress(&self) -> Option<f64> {
+        Some(self.values.len() as f64 / self.tabulator.len.max(1) as f64)
+    }
+
     fn reach(&self) -> Option<String> {
         let last = self.values.len().checked_sub(1)?;
         Some(match self.tabulator.side {

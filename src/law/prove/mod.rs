@@ -1,61 +1,42 @@
-//! Theorems. Each prover checks its hypotheses on the rule's shape, and only then gives a law.
+//! Provers. Only code in this folder can make a [`Proof`], and so mark a law as proved.
 
-mod barrier;
-mod levine;
-mod take_range;
+pub(crate) mod automatic;
+pub(crate) mod theorems;
 
-use super::Law;
-use crate::base::{Evidence, Result};
-use crate::exact::{Context, Method, NimValue};
-use crate::number::{Int, IntSet, Interval};
-use crate::rules::Position;
-use crate::shape::Piece;
+use serde::{Deserialize, Serialize};
 
-/// Gives a law for the heaps of the pieces, which start at heap 0, if its theorem applies.
-type Prover = for<'a> fn(Context<'a>, &[Piece]) -> Result<Option<Box<dyn Law + 'a>>>;
+use crate::base::Evidence;
+use crate::number::Int;
 
-/// The provers, quickest law first.
-const PROVERS: &[Prover] = &[take_range::prove, barrier::prove, levine::prove];
-
-/// A proved law for the heaps up to `top`, in normal play.
-pub(crate) fn proved<'a>(context: Context<'a>, top: &Int) -> Result<Option<Box<dyn Method + 'a>>> {
-    let Some(windows) = context.windows.filter(|_| !context.rules().misere) else { return Ok(None) };
-    // A rule may change its shape beyond the heaps that matter.
-    let (all, needed) = (windows.pieces(), windows.pieces_to(top));
-    for pieces in [Some(all), (needed.len() < all.len()).then_some(needed)].into_iter().flatten() {
-        for prove in PROVERS {
-            if let Some(law) = prove(context, pieces)? {
-                let last = pieces.last().map(|piece| piece.heaps.last.clone()).filter(|last| *last < 1 << 62);
-                return Ok(Some(Box::new(Proved { law, last })));
-            }
-        }
-    }
-    Ok(None)
-}
-
-struct Proved<'a> {
-    law: Box<dyn Law + 'a>,
-    /// Where the rule was seen to leave the theorem's shape.
+pub(crate) struct Proof {
+    evidence: Evidence,
+    /// The last heap that it covers, if it does not cover them all.
     last: Option<Int>,
 }
 
-impl Method for Proved<'_> {
-    fn value(&mut self, position: &Position) -> Result<NimValue> {
-        self.law.value(&position.coordinates()[0])
+impl Proof {
+    fn up_to(last: Option<Int>) -> Proof {
+        Proof { evidence: Evidence::Proved, last }
     }
 
-    fn heaps_worth(&mut self, value: &Int, within: &Interval) -> Result<Option<IntSet>> {
-        self.law.heaps_worth(value, within).map(Some)
+    /// The values up to `last` were worked out, with no theorem.
+    fn by_computation(last: Int) -> Proof {
+        Proof { evidence: Evidence::Computed, last: Some(last) }
     }
 
-    fn evidence(&self) -> Evidence {
-        Evidence::Proved
+    pub fn evidence(&self) -> Evidence {
+        self.evidence
     }
 
-    fn reason(&self) -> String {
-        match &self.last {
-            Some(last) => format!("{} That was shown for the heaps up to {last}.", self.law.statement()),
-            None => self.law.statement(),
-        }
+    pub fn last(&self) -> Option<&Int> {
+        self.last.as_ref()
     }
+}
+
+/// A law, and what its proof needs besides the rule. Certificate files store it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Certificate {
+    Theorem(theorems::Certificate),
+    Automata(automatic::Certificate),
 }

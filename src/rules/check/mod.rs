@@ -3,8 +3,8 @@
 mod resolve;
 mod simplify;
 
-use super::syntax::{Declaration, Expr, Form, Helper, Statement};
-use super::{Rules, Setting, parse};
+use super::syntax::{Declaration, Expr, Form, Helper, Pattern, Statement};
+use super::{Evaluator, Rules, Setting, Value, parse};
 use crate::base::{Budget, Error, Result, Source, Span, nearest};
 use resolve::Resolver;
 
@@ -14,6 +14,32 @@ pub(super) fn rule(
     setting: &Setting,
     budget: &Budget,
 ) -> Result<Rules> {
+    let (mut rules, declared) = declared(source, declarations, setting, budget)?;
+    let mut resolver = Resolver::new(rules.source.clone(), &rules.helpers, &setting.parameters);
+    resolver.rules(&mut rules)?;
+    if let Some((name, span)) = declared.iter().find(|(name, _)| !resolver.is_used(name)) {
+        let error = rules.source.error(*span, format!("the parameter `{name}` is never used"));
+        return Err(error.cure("use it in a move, or remove it"));
+    }
+    let is_fixed = |name: &str| rules.helpers.iter().any(|helper| helper.name == name && helper.arguments.is_empty());
+    if let Some((name, _)) = setting.parameters.iter().find(|(name, _)| !resolver.is_used(name) || is_fixed(name)) {
+        let declared: Vec<&str> = declared.iter().map(|(name, _)| name.as_str()).collect();
+        return Err(unused_parameter(name, &rules, &declared));
+    }
+    simplify::rules(&mut rules, budget)?;
+    let is_declared = |helper: &Helper| declared.iter().any(|(name, _)| *name == helper.name);
+    let parameters = [setting.parameters.clone(), constants(&rules, is_declared, budget)?].concat();
+    let lets = constants(&rules, |helper| !is_declared(helper), budget)?;
+    Ok(Rules { parameters: parameters.len(), constants: [parameters, lets].concat(), ..rules })
+}
+
+/// The rule before its names are resolved, and the parameters that have a default.
+fn declared(
+    source: Source,
+    declarations: Vec<Declaration>,
+    setting: &Setting,
+    budget: &Budget,
+) -> Result<(Rules, Vec<(String, Span)>)> {
     let mut rules = Rules { misere: setting.misere, ..Rules::empty(source) };
     let mut defaults = Vec::new();
     for declaration in declarations {
@@ -23,22 +49,52 @@ pub(super) fn rule(
     check_helpers(&rules.source, rules.helpers.iter().chain(&defaults))?;
 
     // A default is a constant helper, unless the parameter is given.
-    let declared: Vec<(String, Span)> = defaults.iter().map(|default| (default.name.clone(), default.span)).collect();
+    let declared = defaults.iter().map(|default| (default.name.clone(), default.span)).collect();
     defaults.retain(|default| setting.parameters.iter().all(|(name, _)| *name != default.name));
     rules.helpers.append(&mut defaults);
+    Ok((rules, declared))
+}
+
+/// The wanted helpers that have no arguments, with their values. A faulty or costly one is left
+/// out: play may never need it.
+fn constants(rules: &Rules, is_wanted: impl Fn(&Helper) -> bool, budget: &Budget) -> Result<Vec<(String, Value)>> {
+    const STEPS: u64 = 1 << 20;
+    let (evaluator, mut constants) = (Evaluator::new(rules, budget), Vec::new());
+    for (index, helper) in rules.helpers.iter().enumerate().filter(|(_, it)| it.arguments.is_empty() && is_wanted(it)) {
+        match budget.attempt(STEPS, || evaluator.call(index, Vec::new())) {
+            Err(error) if error.is_bad_input() => {}
+            outcome => constants.extend(outcome?.map(|value| (helper.name.clone(), value))),
+        }
+    }
+    Ok(constants)
+}
+
+/// The names of a rule that nothing gives a meaning, in the order of their first use.
+pub(super) fn unbound(
+    source: &Source,
+    declarations: Vec<Declaration>,
+    setting: &Setting,
+    budget: &Budget,
+) -> Result<Vec<String>> {
+    let (mut rules, _) = declared(source.clone(), declarations, setting, budget)?;
     let mut resolver = Resolver::new(rules.source.clone(), &rules.helpers, &setting.parameters);
-    for statement in [&mut rules.moves, &mut rules.legal, &mut rules.win, &mut rules.start].into_iter().flatten() {
-        resolver.statement(statement)?;
-    }
-    rules.helpers.iter_mut().try_for_each(|helper| resolver.helper(helper))?;
-    if let Some((name, span)) = declared.iter().find(|(name, _)| !resolver.is_used(name)) {
-        let error = rules.source.error(*span, format!("the parameter `{name}` is never used"));
-        return Err(error.cure("use it in a move, or remove it"));
-    }
-    let is_fixed = |name: &str| rules.helpers.iter().any(|helper| helper.name == name && helper.arguments.is_empty());
-    if let Some((name, _)) = setting.parameters.iter().find(|(name, _)| !resolver.is_used(name) || is_fixed(name)) {
-        let declared: Vec<&str> = declared.iter().map(|(name, _)| name.as_str()).collect();
-        return Err(unused_parameter(name, &rules, &declared));
+    resolver.unbound = Some(Vec::new());
+    resolver.rules(&mut rules)?;
+    Ok(resolver.unbound.unwrap_or_default())
+}
+
+/// Checks the helpers of a formula, of which the last is the formula itself.
+pub(super) fn formula(
+    mut rules: Rules,
+    pattern: &Pattern,
+    constants: &[(String, Value)],
+    budget: &Budget,
+) -> Result<Rules> {
+    check_helpers(&rules.source, rules.helpers.iter().rev())?;
+    let mut resolver = Resolver::new(rules.source.clone(), &rules.helpers, constants);
+    if let Some((formula, others)) = rules.helpers.split_last_mut() {
+        others.iter_mut().try_for_each(|helper| resolver.helper(helper))?;
+        resolver.at_pattern(pattern, &mut formula.body)?;
     }
     simplify::rules(&mut rules, budget)?;
     Ok(rules)

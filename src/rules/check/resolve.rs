@@ -4,8 +4,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::{Error, Result, Source, Span, nearest};
-use crate::rules::syntax::{Binary, Comparison, Expr, Form, Helper, Op, Statement, Written};
-use crate::rules::{Builtin, Value};
+use crate::rules::syntax::{Binary, Comparison, Expr, Form, Helper, Op, Pattern, Written};
+use crate::rules::{Builtin, Rules, Value};
 
 /// What a variable is, which decides whether `^` beside it may have been meant as xor.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,18 +25,35 @@ pub(super) struct Resolver<'a> {
     used: FxHashSet<String>,
     scope: Vec<(String, Role)>,
     in_rule: bool,
+    /// If present, unknown names are gathered here and are no fault.
+    pub unbound: Option<Vec<String>>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(source: Source, helpers: &[Helper], parameters: &'a [(String, Value)]) -> Self {
         let helpers = helpers.iter().enumerate().map(|(index, it)| (it.name.clone(), (index, it.arguments.len())));
         let used = FxHashSet::default();
-        Resolver { source, helpers: helpers.collect(), parameters, used, scope: Vec::new(), in_rule: true }
+        Resolver {
+            source,
+            helpers: helpers.collect(),
+            parameters,
+            used,
+            scope: Vec::new(),
+            in_rule: true,
+            unbound: None,
+        }
     }
 
-    pub fn statement(&mut self, statement: &mut Statement) -> Result<()> {
-        let role = if statement.pattern.form == Form::Starred { Role::AllCoordinates } else { Role::Coordinate };
-        self.within(&statement.pattern.names, role, &mut statement.body)
+    pub fn rules(&mut self, rules: &mut Rules) -> Result<()> {
+        for statement in [&mut rules.moves, &mut rules.legal, &mut rules.win, &mut rules.start].into_iter().flatten() {
+            self.at_pattern(&statement.pattern, &mut statement.body)?;
+        }
+        rules.helpers.iter_mut().try_for_each(|helper| self.helper(helper))
+    }
+
+    pub fn at_pattern(&mut self, pattern: &Pattern, body: &mut Expr) -> Result<()> {
+        let role = if pattern.form == Form::Starred { Role::AllCoordinates } else { Role::Coordinate };
+        self.within(&pattern.names, role, body)
     }
 
     pub fn helper(&mut self, helper: &mut Helper) -> Result<()> {
@@ -114,9 +131,13 @@ impl<'a> Resolver<'a> {
         if let Some(index) = self.parameters.iter().position(|(known, _)| known == name) {
             return Ok(Op::Const(self.parameters[index].1.clone()));
         }
-        match Builtin::named(name) {
-            Some(builtin) if builtin.accepts(0) => Ok(Op::Builtin(builtin)),
-            builtin => Err(self.unknown_name(name, span, builtin)),
+        match (Builtin::named(name), &mut self.unbound) {
+            (Some(builtin), _) if builtin.accepts(0) => Ok(Op::Builtin(builtin)),
+            (None, Some(unbound)) if !self.helpers.contains_key(name) => {
+                unbound.extend((!unbound.iter().any(|known| known == name)).then(|| name.into()));
+                Ok(Op::Const(Value::truth(true)))
+            }
+            (builtin, _) => Err(self.unknown_name(name, span, builtin)),
         }
     }
 

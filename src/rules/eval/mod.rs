@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use builtins::Builtin;
 pub(crate) use play::Found;
-pub(crate) use play::next_arrangement;
+pub(crate) use play::{next_arrangement, scope_at};
 
 use super::syntax::{Expr, Form, Op, Pattern};
 use super::value::Set;
@@ -79,11 +79,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The value of an expression that uses none of the `scope` variables around it.
-    pub(super) fn closed(&self, expr: &Expr, scope: usize) -> Result<Value> {
+    pub fn closed(&self, expr: &Expr, scope: usize) -> Result<Value> {
         self.value(expr, &mut vec![Value::truth(false); scope])
     }
 
-    fn value(&self, expr: &Expr, scope: &mut Scope) -> Result<Value> {
+    pub fn value(&self, expr: &Expr, scope: &mut Scope) -> Result<Value> {
         self.budget.spend(4)?;
         self.operate(expr, scope).map_err(|error| self.blame(expr, error))
     }
@@ -92,7 +92,7 @@ impl<'a> Evaluator<'a> {
         error.at(&self.rules.source, expr.span)
     }
 
-    fn holds(&self, condition: &Expr, scope: &mut Scope) -> Result<bool> {
+    pub fn holds(&self, condition: &Expr, scope: &mut Scope) -> Result<bool> {
         self.value(condition, scope)?.is_true().map_err(|error| self.blame(condition, error))
     }
 
@@ -152,7 +152,7 @@ impl<'a> Evaluator<'a> {
         Ok(false)
     }
 
-    fn call(&self, index: usize, mut arguments: Scope) -> Result<Value> {
+    pub fn call(&self, index: usize, mut arguments: Scope) -> Result<Value> {
         let helper = &self.rules.helpers[index];
         let numbers = arguments.iter().map(|value| if let Value::Int(it) = value { Some(it.clone()) } else { None });
         let key = numbers.collect::<Option<Vec<Int>>>().map(|numbers| (index, numbers));

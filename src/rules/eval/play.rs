@@ -33,8 +33,8 @@ pub(crate) fn next_arrangement<T: Ord>(items: &mut [T]) -> bool {
     true
 }
 
-fn scope_at(statement: &Statement, coordinates: &[Int]) -> Scope {
-    match statement.pattern.form {
+pub(crate) fn scope_at(form: Form, coordinates: &[Int]) -> Scope {
+    match form {
         Form::Starred => vec![Value::tuple_of(coordinates.iter().cloned())],
         _ => coordinates.iter().cloned().map(Value::Int).collect(),
     }
@@ -54,12 +54,15 @@ impl Evaluator<'_> {
         // The visitor's own faults are about other positions.
         let mut visitor_halted = false;
         loop {
-            let flow =
-                self.under_clauses(&statement.body, &mut scope_at(statement, &coordinates), &mut |result, scope| {
+            let flow = self.under_clauses(
+                &statement.body,
+                &mut scope_at(statement.pattern.form, &coordinates),
+                &mut |result, scope| {
                     self.each_found(&self.value(result, scope)?, result, &mut |found| {
                         visit(found).inspect_err(|_| visitor_halted = true)
                     })
-                });
+                },
+            );
             match flow {
                 Err(Halt::Failed(error)) if !visitor_halted => return Err(happened_at(from, error).into()),
                 flow => flow?,
@@ -110,7 +113,7 @@ impl Evaluator<'_> {
 
     /// Whether a `legal` or `win` statement's condition holds at a position that fits its pattern.
     pub fn satisfies(&self, statement: &Statement, position: &Position) -> Result<bool> {
-        self.holds(&statement.body, &mut scope_at(statement, position.coordinates()))
+        self.holds(&statement.body, &mut scope_at(statement.pattern.form, position.coordinates()))
             .map_err(|error| happened_at(position, error))
     }
 
@@ -129,7 +132,7 @@ impl Evaluator<'_> {
         let Some(start) = self.rules.start.iter().find(|start| start.pattern.fits(typed.length())) else {
             return Ok(Some(self.arranged(typed.clone())));
         };
-        let value = self.value(&start.body, &mut scope_at(start, typed.coordinates()));
+        let value = self.value(&start.body, &mut scope_at(start.pattern.form, typed.coordinates()));
         value
             .and_then(|value| (!value.holds_a_negative()).then(|| self.in_play(&value, &start.body)).transpose())
             .map_err(|error| happened_at(typed, error))

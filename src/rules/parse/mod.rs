@@ -22,15 +22,12 @@ mod habits;
 mod lexer;
 mod statement;
 
-use super::syntax::{Declaration, Expr, Op};
+use super::syntax::{Declaration, Expr, Helper, Op};
 use crate::base::{Budget, Error, Result, Source, Span, limits};
 use lexer::{Kind, Token};
 
 pub(super) fn rule(source: &Source, budget: &Budget) -> Result<Vec<Declaration>> {
-    if source.text.len() > limits::RULE_BYTES {
-        let message = format!("the rule is longer than {} bytes", limits::RULE_BYTES);
-        return Err(Error::input(message).cure("pass long lists as parameters, with `-p S=@file`"));
-    }
+    refuse_long(source)?;
     let mut parser = Parser::new(source, budget)?;
     let mut declarations = Vec::new();
     while parser.skip_separators(";") {
@@ -40,6 +37,33 @@ pub(super) fn rule(source: &Source, budget: &Budget) -> Result<Vec<Declaration>>
         }
     }
     Ok(declarations)
+}
+
+/// Any number of `let` statements, and then one expression.
+pub(super) fn formula(source: &Source, budget: &Budget) -> Result<(Vec<Helper>, Expr)> {
+    refuse_long(source)?;
+    let (mut parser, mut helpers) = (Parser::new(source, budget)?, Vec::new());
+    while parser.skip_separators(";") && parser.text(parser.peek().span) == "let" && parser.ahead(1).kind == Kind::Name
+    {
+        parser.advance();
+        helpers.push(parser.helper(true)?);
+        if !parser.at_statement_end() {
+            return Err(parser.unexpected("the end of the statement"));
+        }
+    }
+    let body = parser.expression()?;
+    if parser.at("if") {
+        return Err(parser.expected("a value for the other case").cure("write `A if CONDITION else B`"));
+    }
+    if parser.skip_separators(";") { Err(parser.unexpected("the end of the formula")) } else { Ok((helpers, body)) }
+}
+
+fn refuse_long(source: &Source) -> Result<()> {
+    if source.text.len() > limits::RULE_BYTES {
+        let message = format!("the rule is longer than {} bytes", limits::RULE_BYTES);
+        return Err(Error::input(message).cure("pass long lists as parameters, with `-p S=@file`"));
+    }
+    Ok(())
 }
 
 /// Visits each expression of a list that is separated by spaces, line ends or commas.

@@ -63,7 +63,7 @@ impl Parser<'_> {
         Ok(Declaration::Code(Code::parse(self.source, span, radix)?, span))
     }
 
-    fn helper(&mut self, may_take_arguments: bool) -> Result<Helper> {
+    pub(super) fn helper(&mut self, may_take_arguments: bool) -> Result<Helper> {
         let (span, name) = (self.peek().span, self.name()?);
         let arguments = if may_take_arguments && self.at("(") {
             let pattern = self.pattern()?;

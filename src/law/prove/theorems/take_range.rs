@@ -4,10 +4,11 @@
 //! R, so it reaches every lower block of this period, and of the period before only heaps that are
 //! at least L further along, which have higher values.
 
-use super::Law;
 use crate::base::{Budget, Result};
 use crate::exact::{Context, NimValue};
+use crate::law::{Description, Law};
 use crate::number::{Int, IntSet, Interval};
+use crate::rules::{Position, Prefer};
 use crate::shape::{Domain, Piece, Term};
 
 /// A move takes `least` to `most`, and leaves at least `floor`.
@@ -90,10 +91,25 @@ struct TakeRange<'a> {
     budget: &'a Budget,
 }
 
-impl Law for TakeRange<'_> {
-    fn value(&mut self, heap: &Int) -> Result<NimValue> {
+impl TakeRange<'_> {
+    fn worth(&mut self, heap: &Int) -> Result<NimValue> {
         self.budget.spend(4 * heap.cost())?;
         Ok(NimValue::Number(self.takes.value(&(heap - &self.takes.floor).max(Int::ZERO))))
+    }
+}
+
+impl Law for TakeRange<'_> {
+    fn value(&mut self, position: &Position) -> Result<Option<NimValue>> {
+        position.as_heap().map(|heap| self.worth(heap)).transpose()
+    }
+
+    fn end_worth(&mut self, value: &Int, within: &Interval, end: Prefer) -> Result<Option<Int>> {
+        let heaps = self.heaps_worth(value, within)?;
+        Ok(if end == Prefer::Smallest { heaps.first() } else { heaps.last() }.cloned())
+    }
+
+    fn describe(&mut self) -> Result<Description> {
+        Ok(Description { kind: "periodic", formula: None, checked_to: None })
     }
 
     fn heaps_worth(&mut self, value: &Int, within: &Interval) -> Result<IntSet> {

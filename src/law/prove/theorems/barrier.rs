@@ -4,11 +4,12 @@
 //! afresh above each such barrier, and a heap's value depends only on its distance from the target
 //! below it.
 
-use super::Law;
 use super::take_range::Takes;
 use crate::base::{Budget, Result};
 use crate::exact::{Context, NimValue, Targets};
+use crate::law::{Description, Law};
 use crate::number::{Int, IntSet, Interval};
+use crate::rules::{Position, Prefer};
 use crate::shape::Piece;
 
 pub(super) fn prove<'a>(context: Context<'a>, pieces: &[Piece]) -> Result<Option<Box<dyn Law + 'a>>> {
@@ -33,10 +34,25 @@ impl Barrier<'_> {
     }
 }
 
-impl Law for Barrier<'_> {
-    fn value(&mut self, heap: &Int) -> Result<NimValue> {
+impl Barrier<'_> {
+    fn worth(&mut self, heap: &Int) -> Result<NimValue> {
         let height = heap - self.origin(heap)?;
         Ok(if height.is_negative() { NimValue::Win } else { NimValue::Number(self.takes.value(&height)) })
+    }
+}
+
+impl Law for Barrier<'_> {
+    fn value(&mut self, position: &Position) -> Result<Option<NimValue>> {
+        position.as_heap().map(|heap| self.worth(heap)).transpose()
+    }
+
+    fn end_worth(&mut self, value: &Int, within: &Interval, end: Prefer) -> Result<Option<Int>> {
+        let heaps = self.heaps_worth(value, within)?;
+        Ok(if end == Prefer::Smallest { heaps.first() } else { heaps.last() }.cloned())
+    }
+
+    fn describe(&mut self) -> Result<Description> {
+        Ok(Description { kind: "barrier", formula: None, checked_to: None })
     }
 
     fn heaps_worth(&mut self, value: &Int, within: &Interval) -> Result<IntSet> {

@@ -10,10 +10,11 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::Law;
 use crate::base::{Budget, Result};
 use crate::exact::{Context, Method, NimValue, Searched};
+use crate::law::{Description, Law};
 use crate::number::{Int, IntSet, Interval};
+use crate::rules::{Position, Prefer};
 use crate::shape::{Curve, Domain, Piece, Term};
 
 /// The furthest anchor tried. Searching up to it takes its square in steps.
@@ -179,8 +180,8 @@ impl Levine<'_> {
     }
 }
 
-impl Law for Levine<'_> {
-    fn value(&mut self, heap: &Int) -> Result<NimValue> {
+impl Levine<'_> {
+    fn worth(&mut self, heap: &Int) -> Result<NimValue> {
         let (anchor, mut heap) = (self.anchor(), heap.clone());
         while let Some(segment) = self.segment(&heap).filter(|_| heap > anchor) {
             self.budget.spend(8 * heap.cost())?;
@@ -207,6 +208,21 @@ impl Law for Levine<'_> {
             heap = start + height - step;
         }
         self.first_values[heap.saturating_u64() as usize].clone()
+    }
+}
+
+impl Law for Levine<'_> {
+    fn value(&mut self, position: &Position) -> Result<Option<NimValue>> {
+        position.as_heap().map(|heap| self.worth(heap)).transpose()
+    }
+
+    fn end_worth(&mut self, value: &Int, within: &Interval, end: Prefer) -> Result<Option<Int>> {
+        let heaps = self.heaps_worth(value, within)?;
+        Ok(if end == Prefer::Smallest { heaps.first() } else { heaps.last() }.cloned())
+    }
+
+    fn describe(&mut self) -> Result<Description> {
+        Ok(Description { kind: "recurrence", formula: None, checked_to: None })
     }
 
     /// The recurrence run backwards, from the heap where the value first appears.

@@ -1,0 +1,3 @@
+//! periods.
+
+pub fn race() {}

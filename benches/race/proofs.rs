@@ -1,0 +1,3 @@
+//! proofs.
+
+pub fn race() {}

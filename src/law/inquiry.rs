@@ -1,0 +1,160 @@
+//! The search for one law: provers and finders take turns, and a guess goes to the prover.
+
+use super::prove::automatic::{self, Verdict};
+use super::prove::theorems;
+use super::{Known, Subject, find};
+use crate::base::{Error, ErrorKind, Evidence, Result, Source};
+use crate::exact::{Context, Method};
+use crate::number::Int;
+use crate::rules::{Formula, Position};
+
+/// Which law is wanted.
+#[derive(Clone, Debug)]
+pub(crate) struct Question {
+    pub subject: Subject,
+    /// The typed positions that it must cover. With none, it must cover them all.
+    pub asked: Vec<Position>,
+    /// It need not hold at typed positions with a number below this.
+    pub from: Int,
+}
+
+impl Question {
+    pub fn new(subject: Subject, asked: Vec<Position>) -> Question {
+        Question { subject, asked, from: Int::ZERO }
+    }
+
+    /// The greatest number of the positions asked about.
+    pub fn top(&self) -> Option<&Int> {
+        self.asked.iter().flat_map(Position::coordinates).max()
+    }
+}
+
+/// A prover or a finder at work.
+pub(crate) trait Seeker<'a> {
+    /// The next law, or `None` when it has no more. After running out of steps it is called again
+    /// with twice as many, so it may either carry on or start again.
+    fn seek(&mut self) -> Result<Option<Known<'a>>>;
+
+    /// How many times as long as the others' its turns are.
+    fn share(&self) -> u64 {
+        1
+    }
+
+    /// Whether it tabulates the asked heaps as fast as a table would, and gives them as a computed
+    /// law if it gets there without a proof.
+    fn is_a_table(&self) -> bool {
+        false
+    }
+
+    /// What it tried and how far it came, as a clause, for when there is no answer.
+    fn reach(&self) -> Option<String>;
+}
+
+type Seekers<'a> = Vec<Box<dyn Seeker<'a> + 'a>>;
+
+pub(crate) struct Inquiry<'a> {
+    context: Context<'a>,
+    question: Question,
+    provers: Seekers<'a>,
+    finders: Seekers<'a>,
+    guess: Option<Guess<'a>>,
+    /// What the seekers that are finished have to say.
+    facts: Vec<String>,
+    /// The first fault of the rule that a seeker met. Play from the asked positions may not reach it.
+    pub fault: Option<Error>,
+}
+
+struct Guess<'a> {
+    known: Known<'a>,
+    /// Its formula, until the prover has had its say.
+    undecided: Option<Formula>,
+}
+
+impl<'a> Inquiry<'a> {
+    pub fn new(context: Context<'a>, question: Question) -> Result<Self> {
+        let mut provers = theorems::seekers(context, &question)?;
+        provers.extend(automatic::seekers(context, &question)?);
+        let finders = find::seekers(context, &question)?;
+        Ok(Inquiry { context, question, provers, finders, guess: None, facts: Vec::new(), fault: None })
+    }
+
+    pub fn has_table(&self) -> bool {
+        self.provers.iter().any(|prover| prover.is_a_table())
+    }
+
+    pub fn has_guess(&self) -> bool {
+        self.guess.is_some()
+    }
+
+    /// Whether another turn could bring a guess or a proof.
+    pub fn is_open(&self) -> bool {
+        !self.provers.is_empty() || self.guess.as_ref().map_or(!self.finders.is_empty(), |it| it.undecided.is_some())
+    }
+
+    pub fn into_guess(self) -> Option<Known<'a>> {
+        self.guess.map(|guess| guess.known)
+    }
+
+    pub fn facts(&self) -> impl Iterator<Item = String> {
+        let at_work = self.provers.iter().chain(&self.finders).filter_map(|seeker| seeker.reach());
+        self.facts.iter().cloned().chain(at_work)
+    }
+
+    /// Gives every seeker its share of about `steps`, and returns a law as soon as one is proved.
+    pub fn turn(&mut self, steps: u64) -> Result<Option<Known<'a>>> {
+        if let Some(proved) = self.first_found(true, steps)? {
+            return Ok(Some(proved));
+        }
+        if self.guess.is_none()
+            && let Some(known) = self.first_found(false, steps)?
+        {
+            self.consider(known)?;
+        }
+        self.decide(steps)
+    }
+
+    fn first_found(&mut self, by_provers: bool, steps: u64) -> Result<Option<Known<'a>>> {
+        let seekers = if by_provers { &mut self.provers } else { &mut self.finders };
+        let mut index = 0;
+        while let Some(seeker) = seekers.get_mut(index) {
+            match self.context.budget().attempt(steps.saturating_mul(seeker.share()), || seeker.seek()) {
+                Ok(Some(Some(known))) => return Ok(Some(known)),
+                Ok(None) => {
+                    index += 1;
+                    continue;
+                }
+                Ok(Some(None)) => {}
+                Err(error) if error.is_bad_input() => drop(self.fault.get_or_insert(error)),
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => self.facts.push(error.message().into()),
+                Err(error) => return Err(error),
+            }
+            self.facts.extend(seekers.remove(index).reach());
+        }
+        Ok(None)
+    }
+
+    fn consider(&mut self, mut known: Known<'a>) -> Result<()> {
+        debug_assert_eq!(known.evidence(), Evidence::Conjectured);
+        let (rules, budget) = (self.context.rules(), self.context.budget());
+        let formula = known.law.describe()?.formula.map(|text| Formula::of(rules, Source::new(None, &text), budget));
+        self.guess = Some(Guess { known, undecided: formula.transpose()? });
+        Ok(())
+    }
+
+    fn decide(&mut self, steps: u64) -> Result<Option<Known<'a>>> {
+        let Some(Guess { undecided: undecided @ Some(_), .. }) = &mut self.guess else { return Ok(None) };
+        let Some(formula) = undecided else { return Ok(None) };
+        match self.context.budget().attempt(4 * steps, || automatic::decide(self.context, formula, &self.question)) {
+            Ok(None) => {}
+            Ok(Some(Verdict::Proved(known))) => return Ok(Some(known)),
+            Ok(Some(Verdict::Refuted(position))) => {
+                self.facts.push(format!("a law that fitted the table is wrong at {}", position.brief()));
+                self.guess = None;
+            }
+            Ok(Some(Verdict::OutOfReach(_))) => *undecided = None,
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => *undecided = None,
+            Err(error) => return Err(error),
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,1 @@
+//! Counts of lost and won sums, and lists of losing positions.
