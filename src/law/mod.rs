@@ -6,6 +6,7 @@
 mod find;
 mod inquiry;
 mod known;
+pub(crate) mod periodic;
 pub(crate) mod prove;
 
 pub(crate) use inquiry::{Inquiry, Question, Seeker};
