@@ -10,9 +10,9 @@ use serde::Serialize;
 pub enum Evidence {
     /// Worked out exactly from the rules.
     Computed,
-    /// Follows from a theorem whose hypotheses were checked on this rule.
+    /// Follows from a proof that was carried out, or a theorem whose hypotheses were checked on this rule.
     Proved,
-    /// May be wrong: it rests on a probable prime above 2^64.
+    /// May be wrong: it follows from a law that only fits a table, or rests on a probable prime above 2^64.
     Conjectured,
 }
 

@@ -50,6 +50,7 @@ pub(super) enum Command {
   grundy table wythoff --to 12 --outcomes
   grundy table 0.77 --to 1000 --summary")]
     Table(TableArgs),
+    Law(super::law::Args),
     Verify(super::verify::Args),
     Count(super::count::Args),
     Losing(super::losing::Args),

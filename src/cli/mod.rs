@@ -4,6 +4,7 @@ mod args;
 mod count;
 mod files;
 mod job;
+mod law;
 mod losing;
 mod output;
 mod requests;
@@ -66,6 +67,7 @@ fn warn_if_conjectured(evidence: Evidence) {
 
 fn run(Cli { command, common }: Cli) -> Result<Status> {
     let answered = match command {
+        Command::Law(args) => return law::run(args, &common),
         Command::Verify(args) => return verify::run(args, &common),
         Command::Count(args) => return count::run(args, &common),
         Command::Losing(args) => return losing::run(args, &common),

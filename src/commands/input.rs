@@ -55,10 +55,14 @@ impl GameRequest {
     }
 
     pub(super) fn build(&self, budget: &Budget) -> Result<Game> {
+        self.builder()?.build(budget)
+    }
+
+    pub(super) fn builder(&self) -> Result<GameBuilder> {
         let builder = GameBuilder::from_source(self.source()?);
         let builder =
             self.parameters.iter().fold(builder, |builder, (name, value)| builder.param_from(name, value.source()));
-        if self.misere { builder.misere() } else { builder }.build(budget)
+        Ok(if self.misere { builder.misere() } else { builder })
     }
 }
 

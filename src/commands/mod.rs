@@ -8,6 +8,7 @@ pub mod count;
 pub mod games;
 mod input;
 pub mod judge;
+pub mod law;
 pub mod losing;
 pub mod mancala;
 pub mod moves;

@@ -42,6 +42,9 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     if request.all_moves {
         query = query.all_moves();
     }
+    if request.game.strict {
+        query = query.strict();
+    }
     let solution = game.solve_with(&parts, &query, budget)?;
     super::admit(solution.evidence, &solution.reason, request.game.strict)?;
     Ok(Report { solution, codes: input::codes_in_words(&game), parts, has_start: !game.rules().start.is_empty() })

@@ -2,11 +2,13 @@
 
 use super::prove::automatic::{self, Verdict};
 use super::prove::theorems;
-use super::{Known, Subject, find};
+use super::{Known, Subject, find, spot_check};
 use crate::base::{Error, ErrorKind, Evidence, Result, Source};
 use crate::exact::{Context, Method};
 use crate::number::Int;
 use crate::rules::{Formula, Position};
+
+const FIRST_TURN: u64 = 1 << 17;
 
 /// Which law is wanted.
 #[derive(Clone, Debug)]
@@ -61,7 +63,8 @@ pub(crate) struct Inquiry<'a> {
     /// What the seekers that are finished have to say.
     facts: Vec<String>,
     /// The first fault of the rule that a seeker met. Play from the asked positions may not reach it.
-    pub fault: Option<Error>,
+    fault: Option<Error>,
+    spent: u64,
 }
 
 struct Guess<'a> {
@@ -73,9 +76,70 @@ struct Guess<'a> {
 impl<'a> Inquiry<'a> {
     pub fn new(context: Context<'a>, question: Question) -> Result<Self> {
         let mut provers = theorems::seekers(context, &question)?;
-        provers.extend(automatic::seekers(context, &question)?);
-        let finders = find::seekers(context, &question)?;
-        Ok(Inquiry { context, question, provers, finders, guess: None, facts: Vec::new(), fault: None })
+        let mut inquiry = Inquiry::without_theorems(context, question)?;
+        provers.append(&mut inquiry.provers);
+        Ok(Inquiry { provers, ..inquiry })
+    }
+
+    /// For the losing set, beside an inquiry into the values that runs the theorems' tables already.
+    pub fn without_theorems(context: Context<'a>, question: Question) -> Result<Self> {
+        let (provers, finders) = (automatic::seekers(context, &question)?, find::seekers(context, &question)?);
+        Ok(Inquiry { context, question, provers, finders, guess: None, facts: Vec::new(), fault: None, spent: 0 })
+    }
+
+    /// A proved law if there is one within reach, and otherwise a conjecture, unless `strict`.
+    pub fn conclude(mut self, strict: bool) -> Result<Known<'a>> {
+        let found = self.pursue(strict);
+        let error = match (found, self.fault.take()) {
+            (Ok(Some(known)), _) => return Ok(known),
+            (Ok(None), Some(fault)) if self.question.asked.is_empty() => return Err(fault),
+            (Ok(None), _) if self.has_guess() => {
+                Error::new(ErrorKind::NoAnswer, "the law is only conjectured").cure("leave out `--strict` to see it")
+            }
+            (Ok(None), _) => Error::new(ErrorKind::NoAnswer, "no law was found"),
+            (Err(error), _) => error,
+        };
+        Err(self.facts().fold(error, |error, fact| error.known(|| fact)))
+    }
+
+    fn pursue(&mut self, strict: bool) -> Result<Option<Known<'a>>> {
+        let (budget, mut steps) = (self.context.budget(), FIRST_TURN);
+        if let Some(known) = theorems::at_once(self.context, self.question.top())?.filter(|it| self.is_answered_by(it))
+        {
+            return Ok(Some(known));
+        }
+        let mut turns = |inquiry: &mut Self, goes_on: &dyn Fn(&Self) -> bool| {
+            while inquiry.is_open() && goes_on(inquiry) {
+                steps = steps.saturating_mul(2);
+                if let Some(known) = inquiry.turn(steps)? {
+                    return Ok(Some(known));
+                }
+            }
+            Ok(None)
+        };
+        while self.is_open() {
+            if let Some(known) = turns(self, &|it| strict || !it.has_guess())? {
+                return Ok(Some(known));
+            }
+            let is_patient = |it: &Self| it.has_guess() && it.spent < budget.allowance() / 4;
+            if let Some(known) = budget.leaving_time(|| turns(self, &is_patient))?.flatten() {
+                return Ok(Some(known));
+            }
+            if !strict && self.has_guess() {
+                break;
+            }
+        }
+        Ok(if strict { None } else { self.take_guess() })
+    }
+
+    /// With no position asked about, a law is of use only if it reaches beyond any table.
+    fn is_answered_by(&self, known: &Known) -> bool {
+        !self.question.asked.is_empty() || known.proved_to().is_none_or(|last| *last >= 1 << 62)
+    }
+
+    /// The steps that it has taken.
+    pub fn spent(&self) -> u64 {
+        self.spent
     }
 
     pub fn has_table(&self) -> bool {
@@ -91,8 +155,8 @@ impl<'a> Inquiry<'a> {
         !self.provers.is_empty() || self.guess.as_ref().map_or(!self.finders.is_empty(), |it| it.undecided.is_some())
     }
 
-    pub fn into_guess(self) -> Option<Known<'a>> {
-        self.guess.map(|guess| guess.known)
+    pub fn take_guess(&mut self) -> Option<Known<'a>> {
+        self.guess.take().map(|guess| guess.known)
     }
 
     pub fn facts(&self) -> impl Iterator<Item = String> {
@@ -102,13 +166,20 @@ impl<'a> Inquiry<'a> {
 
     /// Gives every seeker its share of about `steps`, and returns a law as soon as one is proved.
     pub fn turn(&mut self, steps: u64) -> Result<Option<Known<'a>>> {
+        let before = self.context.budget().spent();
+        let outcome = self.seek(steps);
+        self.spent += self.context.budget().spent() - before;
+        outcome
+    }
+
+    fn seek(&mut self, steps: u64) -> Result<Option<Known<'a>>> {
         if let Some(proved) = self.first_found(true, steps)? {
             return Ok(Some(proved));
         }
-        if self.guess.is_none()
-            && let Some(known) = self.first_found(false, steps)?
-        {
-            self.consider(known)?;
+        match if self.guess.is_none() { self.first_found(false, steps)? } else { None } {
+            Some(known) if known.evidence() == Evidence::Conjectured => self.consider(known)?,
+            Some(known) => return Ok(Some(known)),
+            None => {}
         }
         self.decide(steps)
     }
@@ -134,7 +205,10 @@ impl<'a> Inquiry<'a> {
     }
 
     fn consider(&mut self, mut known: Known<'a>) -> Result<()> {
-        debug_assert_eq!(known.evidence(), Evidence::Conjectured);
+        if let Some(flaw) = spot_check::flaw(self.context, &mut known, &self.question)? {
+            self.facts.push(format!("a law that fitted the table was dropped: {flaw}"));
+            return Ok(());
+        }
         let (rules, budget) = (self.context.rules(), self.context.budget());
         let formula = known.law.describe()?.formula.map(|text| Formula::of(rules, Source::new(None, &text), budget));
         self.guess = Some(Guess { known, undecided: formula.transpose()? });

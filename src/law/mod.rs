@@ -3,11 +3,13 @@
 //! A [`Law`] claims nothing by itself. `find` proposes laws, and they become [`Known`] as
 //! conjectures; only `prove` can make one known as proved. An [`Inquiry`] gives the two their turns.
 
+pub(crate) mod doubt;
 mod find;
 mod inquiry;
 mod known;
 pub(crate) mod periodic;
 pub(crate) mod prove;
+mod spot_check;
 
 pub(crate) use inquiry::{Inquiry, Question, Seeker};
 pub(crate) use known::Known;

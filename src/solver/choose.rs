@@ -1,119 +1,329 @@
 //! Which method answers a question.
 //!
-//! A proved law always wins. Otherwise there is no telling in advance whether a rule has few runs,
-//! reaches few positions, or needs a whole table. So the methods take turns, each turn twice as
-//! long as the last and carrying on from it, which costs a small multiple of the best one.
+//! A law that follows from the rule's shape always wins. Otherwise there is no telling in advance
+//! whether a rule has few runs, reaches few positions, needs a whole table or has a law. So the
+//! methods take turns, each turn twice as long as the last and carrying on from it, which costs a
+//! small multiple of the best one.
+//!
+//! A lesser answer may come first: a conjecture, or an outcome without the value. It is kept in
+//! hand for as long as a better one is likely within the budget.
 
+use super::forecast;
 use crate::base::{Error, ErrorKind, Evidence, Result};
 use crate::exact::table::{Tabulated, Tabulator};
-use crate::exact::{Context, Method, NimValue, Runs, Searched};
-use crate::law;
+use crate::exact::{Context, Method, NimValue, Runs, Searched, by_signature, outcome_methods};
+use crate::law::prove::theorems;
+use crate::law::{Inquiry, Known, Question, Subject};
 use crate::number::Int;
 use crate::rules::Position;
 
 /// The steps of the first turn: a fraction of a millisecond.
 const FIRST_TURN: u64 = 1 << 16;
+/// Most questions are answered before turns of these lengths, and so never pay for choosing a
+/// kernel or looking for a law.
+const TABLE_JOINS: u64 = FIRST_TURN;
+const LAWS_JOIN: u64 = FIRST_TURN << 3;
 /// A table's turns are this many times as long: if it is needed, nothing else can finish.
 const TABLE_SHARE: u64 = 16;
+/// The heaps that a quick kernel tabulates within the default budget.
+const TABLE_REACH: i64 = 1 << 28;
 
 pub(super) type Chosen<'a> = Box<dyn Method + 'a>;
 
-struct Contender<'a> {
-    method: Chosen<'a>,
-    share: u64,
-    values: Vec<NimValue>,
+/// What is asked, and what would do as an answer.
+#[derive(Clone, Copy)]
+pub(super) struct Ask<'p> {
+    pub typed: &'p [&'p Position],
+    pub in_play: &'p [&'p Position],
+    /// The largest of the positions in play, if all are heaps.
+    pub top: Option<&'p Int>,
+    /// The weakest evidence that will do; `Computed` rules out all laws.
+    pub weakest: Evidence,
+    /// There is one position, on its own, so its outcome decides the winner.
+    pub is_lone: bool,
 }
 
-impl<'a> Contender<'a> {
-    fn new(method: Chosen<'a>, share: u64) -> Self {
-        Contender { method, share, values: Vec::new() }
+pub(super) enum Source<'a> {
+    Exact(Chosen<'a>),
+    Law(Known<'a>),
+}
+
+pub(super) struct Answer<'a> {
+    pub source: Source<'a>,
+    pub values: Vec<NimValue>,
+    pub subject: Subject,
+}
+
+impl<'a> Source<'a> {
+    pub fn method(&mut self) -> &mut (dyn Method + 'a) {
+        match self {
+            Source::Exact(method) => &mut **method,
+            Source::Law(known) => known,
+        }
     }
 }
 
-/// A table that holds all the positions: by a kernel if one suits the rule, or else by a sweep of heaps.
-fn table<'a>(context: Context<'a>, positions: &[&Position], top: Option<&Int>) -> Result<Option<Chosen<'a>>> {
-    let length = positions.first().and_then(|position| position.length());
-    let numbers = || positions.iter().flat_map(|position| position.coordinates());
-    let top_of_box = top.or_else(|| numbers().max().filter(|_| positions.iter().all(|it| it.length() == length)));
-    Ok(match top_of_box.map(|top| Tabulator::new(context, top, length)).transpose()?.flatten() {
-        Some(tabulator) => Some(Box::new(Tabulated::new(tabulator, context))),
-        None => top.map(|_| Box::new(Searched::bottom_up(context)) as _),
-    })
-}
-
-/// The values of the positions, and the method that found them. `top` is the largest of them, if
-/// all are heaps.
+/// The true values of positions in play, and the method that found them. `top` is the largest of
+/// them, if all are heaps.
 pub(super) fn values<'a>(
     context: Context<'a>,
     positions: &[&Position],
     top: Option<&Int>,
     use_laws: bool,
 ) -> Result<(Chosen<'a>, Vec<NimValue>)> {
-    let budget = context.budget();
-    let mut contenders = contenders(context, top, use_laws)?;
-    let (mut given_up, mut out_of_memory) = (Vec::new(), None);
-    let (mut turn, mut steps) = (0, FIRST_TURN);
-    // Most questions are answered in the first turns, and never pay for choosing a kernel.
-    let mut awaits_table = contenders[0].method.evidence() == Evidence::Computed;
-    loop {
-        let is_alone = contenders.len() == 1 && !awaits_table;
-        let Contender { method, share, values } = &mut contenders[turn];
-        let outcome = budget.attempt(if is_alone { u64::MAX } else { steps.saturating_mul(*share) }, || {
-            values.reserve(positions.len() - values.len());
-            positions[values.len()..]
-                .iter()
-                .try_for_each(|position| method.value(position).map(|value| values.push(value)))
+    let weakest = if use_laws { Evidence::Proved } else { Evidence::Computed };
+    let ask = Ask { typed: positions, in_play: positions, top, weakest, is_lone: false };
+    answer(context, ask).map(|Answer { source, values, .. }| match source {
+        Source::Exact(method) => (method, values),
+        Source::Law(known) => (Box::new(known) as _, values),
+    })
+}
+
+pub(super) fn answer<'a>(context: Context<'a>, ask: Ask) -> Result<Answer<'a>> {
+    if ask.weakest > Evidence::Computed
+        && ask.top.is_some()
+        && let Some(known) = theorems::at_once(context, ask.top)?
+    {
+        return by_law(known, Ask { typed: ask.in_play, ..ask });
+    }
+    let mut race = Race::new(context, ask);
+    match race.run() {
+        Ok(answer) => Ok(answer),
+        Err(error) if error.is_bad_input() => Err(error),
+        Err(error) => Err(race.facts().into_iter().fold(error, Error::note)),
+    }
+}
+
+fn by_law<'a>(mut known: Known<'a>, ask: Ask) -> Result<Answer<'a>> {
+    let mut values = Vec::with_capacity(ask.typed.len());
+    for (typed, in_play) in ask.typed.iter().zip(ask.in_play) {
+        let unknown = || format!("the value of {} is not known", typed.brief());
+        values.push(known.value_of(typed, in_play).map_err(|error| error.known(unknown))?);
+    }
+    Ok(Answer { subject: known.subject, source: Source::Law(known), values })
+}
+
+struct Contender<'a> {
+    method: Chosen<'a>,
+    subject: Subject,
+    share: u64,
+    spent: u64,
+    values: Vec<NimValue>,
+}
+
+impl Contender<'_> {
+    /// Whether it may finish within about `steps` in all, if it can tell.
+    fn may_finish(&self, steps: u64) -> Option<bool> {
+        self.method.progress().map(|done| self.spent as f64 <= done * steps as f64)
+    }
+}
+
+struct Race<'a, 'p> {
+    context: Context<'a>,
+    ask: Ask<'p>,
+    /// The best that can be had: values, or in misère play outcomes.
+    wanted: Subject,
+    steps: u64,
+    contenders: Vec<Contender<'a>>,
+    /// One for what is wanted, and perhaps one for the outcome alone.
+    inquiries: Vec<Inquiry<'a>>,
+    /// An outcome that is sure, where the value is wanted too.
+    outcome: Option<Answer<'a>>,
+    /// Whether a search is expected to finish, once that has been asked.
+    search_may_finish: Option<bool>,
+    given_up: Vec<String>,
+    out_of_memory: Option<Error>,
+}
+
+impl<'a, 'p> Race<'a, 'p> {
+    fn new(context: Context<'a>, ask: Ask<'p>) -> Self {
+        let mut race = Race {
+            context,
+            ask,
+            wanted: if context.rules().misere { Subject::Losing } else { Subject::Values },
+            steps: FIRST_TURN,
+            contenders: Vec::new(),
+            inquiries: Vec::new(),
+            outcome: None,
+            search_may_finish: None,
+            given_up: Vec::new(),
+            out_of_memory: None,
+        };
+        if let Some(runs) = ask.top.and_then(|top| Runs::new(context, top)) {
+            race.enter(Box::new(runs), race.wanted, 1);
+        }
+        race.enter(Box::new(Searched::top_down(context)), race.wanted, 1);
+        race
+    }
+
+    fn enter(&mut self, method: Chosen<'a>, subject: Subject, share: u64) {
+        self.contenders.push(Contender { method, subject, share, spent: 0, values: Vec::new() });
+    }
+
+    fn run(&mut self) -> Result<Answer<'a>> {
+        while !self.has_lesser_answer() {
+            if let Some(answer) = self.round()? {
+                return Ok(answer);
+            }
+            let is_over = self.contenders.is_empty() && !self.inquiries.iter().any(Inquiry::is_open);
+            if let Some(error) = self.out_of_memory.take_if(|_| is_over && self.steps > LAWS_JOIN) {
+                return self.lesser_answer()?.ok_or(error);
+            }
+        }
+        let better = self.context.budget().leaving_time(|| {
+            while self.is_worth_waiting()? {
+                if let Some(answer) = self.round()? {
+                    return Ok(Some(answer));
+                }
+            }
+            Ok(None)
+        })?;
+        // The prover may have refuted the guess that was in hand.
+        match better.flatten() {
+            Some(answer) => Ok(answer),
+            None => self.lesser_answer()?.map_or_else(|| self.run(), Ok),
+        }
+    }
+
+    /// One turn for each. It gives an answer only if none could be better.
+    fn round(&mut self) -> Result<Option<Answer<'a>>> {
+        let mut index = 0;
+        while index < self.contenders.len() {
+            match self.turn(index) {
+                Ok(false) => index += 1,
+                Ok(true) => {
+                    let Contender { method, values, subject, .. } = self.contenders.remove(index);
+                    let answer = Answer { source: Source::Exact(method), values, subject };
+                    return Ok(self.unless_lesser(answer));
+                }
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                    self.given_up.extend(self.contenders.remove(index).method.reach());
+                    self.out_of_memory = Some(error);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        match self.steps {
+            TABLE_JOINS => self.enter_tables()?,
+            LAWS_JOIN => self.enter_laws()?,
+            _ => {}
+        }
+        self.steps = self.steps.saturating_mul(2);
+        for index in 0..self.inquiries.len() {
+            if let Some(known) = self.inquiries[index].turn(self.steps / 2)? {
+                return by_law(known, self.ask).map(|answer| self.unless_lesser(answer));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Tells whether the contender has finished.
+    fn turn(&mut self, index: usize) -> Result<bool> {
+        let (budget, contender) = (self.context.budget(), &mut self.contenders[index]);
+        let is_hopeless = contender.spent > 0 && contender.may_finish(16 * budget.allowance()) == Some(false);
+        let steps = self.steps.saturating_mul(if is_hopeless { 1 } else { contender.share });
+        let (Contender { method, values, spent, .. }, before) = (contender, budget.spent());
+        let outcome = budget.attempt(steps, || {
+            values.reserve(self.ask.in_play.len() - values.len());
+            let mut rest = self.ask.in_play[values.len()..].iter();
+            rest.try_for_each(|position| method.value(position).map(|value| values.push(value)))
         });
-        match outcome {
-            Ok(Some(())) => {
-                let Contender { method, values, .. } = contenders.swap_remove(turn);
-                return Ok((method, values));
-            }
-            Ok(None) => turn += 1,
-            Err(error) if error.kind() == ErrorKind::OutOfMemory && !is_alone => {
-                given_up.extend(contenders.remove(turn).method.reach());
-                out_of_memory = Some(error);
-            }
-            Err(error) => return Err(with_what_is_known(error, &contenders, given_up, positions)),
-        }
-        if turn == contenders.len() && std::mem::take(&mut awaits_table) {
-            contenders.extend(table(context, positions, top)?.map(|method| Contender::new(method, TABLE_SHARE)));
-        }
-        if let Some(error) = out_of_memory.take_if(|_| contenders.is_empty()) {
-            return Err(with_what_is_known(error, &contenders, given_up, positions));
-        }
-        if turn == contenders.len() {
-            (turn, steps) = (0, steps.saturating_mul(2));
-        }
+        *spent += budget.spent() - before;
+        outcome.map(|finished| finished.is_some())
     }
-}
 
-fn contenders<'a>(context: Context<'a>, top: Option<&Int>, use_laws: bool) -> Result<Vec<Contender<'a>>> {
-    let mut contenders = Vec::new();
-    if let Some(top) = top {
-        if let Some(law) = if use_laws { law::prove::theorems::at_once(context, Some(top))? } else { None } {
-            return Ok(vec![Contender::new(Box::new(law), 1)]);
+    fn unless_lesser(&mut self, answer: Answer<'a>) -> Option<Answer<'a>> {
+        if answer.subject == self.wanted {
+            return Some(answer);
         }
-        contenders.extend(Runs::new(context, top).map(|runs| Contender::new(Box::new(runs), 1)));
+        self.outcome = Some(answer);
+        self.contenders.retain(|contender| contender.subject == self.wanted);
+        self.inquiries.truncate(1);
+        None
     }
-    contenders.push(Contender::new(Box::new(Searched::top_down(context)), 1));
-    Ok(contenders)
-}
 
-fn with_what_is_known(
-    error: Error,
-    contenders: &[Contender],
-    mut facts: Vec<String>,
-    positions: &[&Position],
-) -> Error {
-    if error.is_bad_input() {
-        return error;
+    fn enter_tables(&mut self) -> Result<()> {
+        let (context, Ask { in_play, top, .. }) = (self.context, self.ask);
+        if let Some(method) = top.map(|top| by_signature(context, top)).transpose()?.flatten() {
+            self.enter(method, self.wanted, TABLE_SHARE);
+        }
+        let length = in_play.first().and_then(|position| position.length());
+        let numbers = || in_play.iter().flat_map(|position| position.coordinates());
+        let top_of_box = top.or_else(|| numbers().max().filter(|_| in_play.iter().all(|it| it.length() == length)));
+        match top_of_box.map(|top| Tabulator::new(context, top, length)).transpose()?.flatten() {
+            Some(tabulator) => self.enter(Box::new(Tabulated::new(tabulator, context)), self.wanted, TABLE_SHARE),
+            None if top.is_some() => self.enter(Box::new(Searched::bottom_up(context)), self.wanted, TABLE_SHARE),
+            None => {}
+        }
+        Ok(())
     }
-    facts.extend(contenders.iter().filter_map(|contender| contender.method.reach()));
-    let values =
-        contenders.iter().map(|contender| &contender.values[..]).max_by_key(|values| values.len()).unwrap_or_default();
-    if let Some(stuck) = positions.get(values.len()) {
-        facts.push(format!("the value of {} is not known", stuck.brief()));
+
+    fn enter_laws(&mut self) -> Result<()> {
+        let (context, Ask { typed, in_play, weakest, is_lone, .. }) = (self.context, self.ask);
+        if is_lone {
+            for (method, share) in outcome_methods(context, in_play[0])? {
+                self.enter(method, Subject::Losing, share);
+            }
+        }
+        if weakest == Evidence::Computed {
+            return Ok(());
+        }
+        let question = |subject| Question::new(subject, typed.iter().copied().cloned().collect());
+        self.inquiries.push(Inquiry::new(context, question(self.wanted))?);
+        if self.inquiries[0].has_table() {
+            self.contenders.retain(|it| it.subject != self.wanted || it.method.progress().is_none());
+        }
+        if is_lone && self.wanted == Subject::Values {
+            self.inquiries.push(Inquiry::without_theorems(context, question(Subject::Losing))?);
+        }
+        Ok(())
     }
-    facts.into_iter().fold(error, Error::note)
+
+    fn has_lesser_answer(&self) -> bool {
+        self.outcome.is_some()
+            || (self.ask.weakest == Evidence::Conjectured && self.inquiries.iter().any(Inquiry::has_guess))
+    }
+
+    fn lesser_answer(&mut self) -> Result<Option<Answer<'a>>> {
+        if self.outcome.is_some() || !self.has_lesser_answer() {
+            return Ok(self.outcome.take());
+        }
+        self.inquiries.iter_mut().find_map(Inquiry::take_guess).map(|known| by_law(known, self.ask)).transpose()
+    }
+
+    fn is_worth_waiting(&mut self) -> Result<bool> {
+        let budget = self.context.budget();
+        // A proof is worth more patience than the value of a position whose outcome is sure.
+        let patience = budget.allowance() / if self.outcome.is_some() { 32 } else { 6 };
+        let open = || self.inquiries.iter().filter(|inquiry| inquiry.is_open());
+        if self.steps <= LAWS_JOIN << 3 || open().any(|inquiry| inquiry.spent() < patience) {
+            return Ok(true);
+        }
+        let is_in_reach = self.ask.top.is_some_and(|top| *top < TABLE_REACH);
+        if self.contenders.iter().any(|contender| contender.may_finish(2 * budget.allowance()) == Some(true))
+            || (is_in_reach && self.inquiries.iter().any(Inquiry::has_table))
+        {
+            return Ok(true);
+        }
+        if self.search_may_finish.is_none() {
+            self.search_may_finish = Some(forecast::search_may_finish(self.context, self.ask.typed)?);
+        }
+        Ok(self.search_may_finish == Some(true) && !self.contenders.is_empty())
+    }
+
+    fn facts(&self) -> Vec<String> {
+        let mut facts = self.given_up.clone();
+        facts.extend(self.contenders.iter().filter_map(|contender| contender.method.reach()));
+        for fact in self.inquiries.iter().flat_map(Inquiry::facts) {
+            if !facts.contains(&fact) {
+                facts.push(fact);
+            }
+        }
+        if self.inquiries.iter().any(Inquiry::has_guess) {
+            facts.push("a law fits the table, but it is only conjectured".into());
+        }
+        let known = self.contenders.iter().map(|contender| contender.values.len()).max().unwrap_or(0);
+        facts.extend(self.ask.in_play.get(known).map(|stuck| format!("the value of {} is not known", stuck.brief())));
+        facts
+    }
 }

@@ -1,12 +1,12 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::{Filling, Query, Solution, Table, TableRange, analysed, grounds, misere, normal, select, top_heap};
+use super::{Filling, Query, Solution, Table, TableRange, analysed, grounds, lone, misere, normal, select, top_heap};
 use crate::base::{Budget, Error, Evidence, Result, Source};
 use crate::exact::Referee;
 use crate::number::{Int, Interval};
 use crate::rules::syntax::Form;
-use crate::rules::{Evaluator, MoveSet, Part, Position, Rules, Setting, Sum, typed};
+use crate::rules::{Evaluator, Family, MoveSet, Part, Position, Rules, Setting, Sum, typed};
 
 /// An impartial game: a rule with its parameters bound.
 ///
@@ -57,6 +57,15 @@ impl GameBuilder {
 
     /// Checks the rule, and works out its constants within the budget.
     pub fn build(self, budget: &Budget) -> Result<Game> {
+        Rules::new(self.source.clone(), &self.setting(budget)?, budget).map(Game::of)
+    }
+
+    /// The rule with its unbound parameters left open.
+    pub(crate) fn family(self, budget: &Budget) -> Result<Family> {
+        Family::unbound(self.source.clone(), self.setting(budget)?, budget)
+    }
+
+    fn setting(self, budget: &Budget) -> Result<Setting> {
         let mut setting = Setting { parameters: Vec::new(), misere: self.misere };
         for (name, value) in self.parameters {
             if setting.parameters.iter().any(|(earlier, _)| *earlier == name) {
@@ -64,7 +73,7 @@ impl GameBuilder {
             }
             setting.parameters.push((name, typed::value(&value, budget)?));
         }
-        Rules::new(self.source, &setting, budget).map(|rules| Game { rules })
+        Ok(setting)
     }
 }
 
@@ -77,6 +86,10 @@ impl Game {
     /// Starts on a rule that has parameters, or is played misère.
     pub fn builder(rule: &str) -> GameBuilder {
         GameBuilder::from_source(Source::new(None, rule))
+    }
+
+    pub(crate) fn of(rules: Rules) -> Game {
+        Game { rules }
     }
 
     pub(crate) fn rules(&self) -> &Rules {
@@ -115,7 +128,11 @@ impl Game {
                 parts.to_mut()[index].position = admitted;
             }
         }
-        let solve = if self.rules.misere { misere::solve } else { normal::solve };
+        let solve = match (self.rules.misere, &parts[..]) {
+            (true, [only]) if only.copies == 1 && !self.rules.may_split() => lone::solve_misere,
+            (true, _) => misere::solve,
+            (false, _) => normal::solve,
+        };
         let top = top_heap(parts.iter().map(|part| &part.position));
         let mut solution = analysed(&evaluator, top, |context| solve(context, typed, &parts, query))?;
         (solution.evidence, solution.reason) = grounds(&evaluator, solution.evidence, solution.reason);

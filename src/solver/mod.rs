@@ -3,14 +3,19 @@
 
 mod choose;
 pub(crate) mod count;
+mod forecast;
 mod game;
+mod laws;
+mod lone;
 mod misere;
+mod moves;
 mod normal;
 mod select;
 mod solution;
 mod table;
 
 pub use game::{Game, GameBuilder};
+pub(crate) use laws::Finding;
 pub use solution::{Move, Query, Solution, Winner};
 pub use table::{Entry, Table};
 pub(crate) use table::{Filling, Summary, TableRange};

@@ -4,12 +4,14 @@
 //! if one part meets it already and another has a move. Otherwise nobody will leave such a chance,
 //! so the values of the game without those moves add as usual.
 
-use super::choose::{self, Chosen};
-use super::select::{add_moves, moves_worth};
+use super::choose::{self, Answer, Ask};
+use super::moves::MoveFinder;
+use super::select::{Winning, add_moves};
 use super::solution::Detail;
-use super::{Query, Solution, top_heap};
-use crate::base::{Budget, ErrorKind, Evidence, Result};
+use super::{Query, Solution, lone, top_heap};
+use crate::base::{ErrorKind, Evidence, Result};
 use crate::exact::{Context, Need, NimValue, Referee};
+use crate::law::Subject;
 use crate::number::{Int, Interval};
 use crate::rules::{MoveSet, Part, Position, Prefer};
 
@@ -18,20 +20,27 @@ pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Qu
     let is_decided = sum.is_decided_at_once()?;
     let mut at_once = Solution::new(true, Evidence::Computed, "One move meets the `win` condition.".into());
     if is_decided {
-        add_moves(
-            &mut at_once,
-            typed,
-            &Query { detail: query.detail.min(Detail::Move), prefer: None },
-            |index, need| sum.winning_moves(index, need),
-        )?;
+        let any = Query { detail: query.detail.min(Detail::Move), prefer: None, ..*query };
+        add_moves(&mut at_once, typed, &any, |index, need| sum.winning_moves(index, need, &any))?;
         if query.detail == Detail::Winner {
             return Ok(at_once);
         }
     }
 
-    let positions: Vec<&Position> = parts.iter().map(|part| &part.position).collect();
-    let (method, values) = match choose::values(context, &positions, top_heap(positions.iter().copied()), true) {
-        Ok(found) => found,
+    let [as_typed, in_play] = [typed, parts].map(|parts| parts.iter().map(|part| &part.position).collect::<Vec<_>>());
+    let ask = Ask {
+        typed: &as_typed,
+        in_play: &in_play,
+        top: top_heap(in_play.iter().copied()),
+        // A sure win is not worth a guess about the other heaps.
+        weakest: if is_decided { Evidence::Proved } else { query.weakest() },
+        is_lone: !is_decided && matches!(parts, [only] if only.copies == 1),
+    };
+    let Answer { mut source, values, .. } = match choose::answer(context, ask) {
+        Ok(answer) if answer.subject == Subject::Losing => {
+            return lone::by_outcome(context, answer, typed, in_play[0], query);
+        }
+        Ok(answer) => answer,
         Err(error) if is_decided && !error.is_bad_input() => {
             let suffices =
                 query.detail == Detail::Move && query.prefer.is_none() && error.kind() != ErrorKind::Cancelled;
@@ -43,16 +52,16 @@ pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Qu
     let odd_values =
         parts.iter().zip(&values).filter(|(part, _)| part.copies.is_odd()).filter_map(|(_, it)| it.number());
     let total = odd_values.fold(Int::ZERO, |total, value| total ^ value);
+    let method = source.method();
     let mut solution = Solution::new(is_decided || !total.is_zero(), method.evidence(), method.reason());
     solution.value = (!is_decided).then(|| total.clone());
-    sum.valued = Some(Valued { method, values, total });
-    add_moves(&mut solution, typed, query, |index, need| sum.winning_moves(index, need))?;
+    sum.valued = Some(Valued { finder: MoveFinder::new(context, source, Subject::Values), values, total });
+    add_moves(&mut solution, typed, query, |index, need| sum.winning_moves(index, need, query))?;
     solution.values = sum.valued.map(|valued| valued.values);
     Ok(solution)
 }
 
 struct Analysis<'a, 'p> {
-    budget: &'a Budget,
     referee: Referee<'a>,
     parts: &'p [Part],
     /// The parts that meet the `win` condition, and those one move away from it.
@@ -62,7 +71,7 @@ struct Analysis<'a, 'p> {
 }
 
 struct Valued<'a> {
-    method: Chosen<'a>,
+    finder: MoveFinder<'a>,
     values: Vec<NimValue>,
     /// The nim-sum of the parts that have a number.
     total: Int,
@@ -98,7 +107,7 @@ impl<'a, 'p> Analysis<'a, 'p> {
             meeting.push(referee.targets.is_met_by(&part.position)?, part);
             threatening.push(referee.immediate_win(&part.position)?.is_some(), part);
         }
-        Ok(Analysis { budget: context.budget(), referee, parts, meeting, threatening, valued: None })
+        Ok(Analysis { referee, parts, meeting, threatening, valued: None })
     }
 
     fn is_decided_at_once(&mut self) -> Result<bool> {
@@ -111,13 +120,13 @@ impl<'a, 'p> Analysis<'a, 'p> {
     }
 
     /// Without the values, only the moves that win at once.
-    fn winning_moves(&mut self, index: usize, need: Need) -> Result<MoveSet> {
+    fn winning_moves(&mut self, index: usize, need: Need, query: &Query) -> Result<Winning> {
         let position = &self.parts[index].position;
-        let one = |found: Option<_>| found.map(MoveSet::from).unwrap_or_default();
+        let one = |found: Option<_>| Winning::from(found.map(MoveSet::from).unwrap_or_default());
         let is_threatening = self.threatening.at(index);
         match (self.meeting.besides(index), need) {
             (true, Need::Any) => return self.referee.some_move(position).map(one),
-            (true, _) => return self.referee.moves(position),
+            (true, _) => return self.referee.moves(position).map(Winning::from),
             (false, Need::Any) if is_threatening => return self.referee.immediate_win(position).map(one),
             _ => {}
         }
@@ -126,12 +135,15 @@ impl<'a, 'p> Analysis<'a, 'p> {
             // No move keeps a value, so none mends a nim-sum of 0.
             (own.is_none() || !valued.total.is_zero()).then(|| &valued.total ^ own.unwrap_or(&Int::ZERO))
         });
-        if wanted.is_none() && !is_threatening {
-            return Ok(MoveSet::default());
+        if !is_threatening {
+            return match (wanted, &mut self.valued) {
+                (Some(wanted), Some(valued)) => valued.finder.winning(position, &wanted, need, query),
+                _ => Ok(one(None)),
+            };
         }
         let mut moves = self.referee.moves(position)?;
-        let immediate = if is_threatening { self.immediate_wins(&moves, need)? } else { MoveSet::default() };
-        let (Some(wanted), Some(valued)) = (wanted, &mut self.valued) else { return Ok(immediate) };
+        let immediate = self.immediate_wins(&moves, need)?;
+        let (Some(wanted), Some(valued)) = (wanted, &mut self.valued) else { return Ok(immediate.into()) };
         // Slower wins matter only where they could be preferred.
         if let (Need::Best(prefer), Some(first), Some(last)) = (need, immediate.heaps.first(), moves.heaps.last()) {
             let better = match prefer {
@@ -140,7 +152,7 @@ impl<'a, 'p> Analysis<'a, 'p> {
             };
             moves.heaps = moves.heaps.intersection(&better.into());
         }
-        Ok(immediate.union(moves_worth(&mut *valued.method, &moves, &wanted, need, self.budget)?))
+        Ok(immediate.union(valued.finder.among(&moves, &wanted, need)?).into())
     }
 
     fn immediate_wins(&mut self, moves: &MoveSet, need: Need) -> Result<MoveSet> {

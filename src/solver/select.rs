@@ -6,18 +6,31 @@ use crate::exact::{Method, Need, NimValue};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::{Found, MoveCollector, MoveSet, Part, Position, Prefer, Sum};
 
+/// Some of a part's winning moves; and, where all are needed, how many there are.
+pub(super) struct Winning {
+    pub moves: MoveSet,
+    pub count: Int,
+}
+
+impl From<MoveSet> for Winning {
+    fn from(moves: MoveSet) -> Winning {
+        Winning { count: moves.count(), moves }
+    }
+}
+
 /// Fills in the solution's moves. `winning` gives those of the part at an index.
-pub(super) fn add_moves(
+pub(super) fn add_moves<W: Into<Winning>>(
     solution: &mut Solution,
     typed: &[Part],
     query: &Query,
-    mut winning: impl FnMut(usize, Need) -> Result<MoveSet>,
+    mut winning: impl FnMut(usize, Need) -> Result<W>,
 ) -> Result<()> {
-    let need = if query.detail >= Detail::Count { Need::All } else { query.prefer.map_or(Need::Any, Need::Best) };
+    let need = if query.detail >= Detail::Count { Need::All } else { query.need_of_one() };
     let (mut count, mut listed, winner) = (Int::ZERO, Vec::new(), solution.winner);
     let has_moves = winner == Winner::First && query.detail > Detail::Winner;
     for (index, part) in typed.iter().enumerate().filter(|_| has_moves) {
-        let moves = winning(index, need).map_err(|error| error.known(|| format!("the {winner} player wins")))?;
+        let found = winning(index, need).map_err(|error| error.known(|| format!("the {winner} player wins")))?;
+        let Winning { moves, count: on_one_copy } = found.into();
         let on_this_part = |to: Sum| Move { heap: index + 1, from: part.position.clone(), to };
         if solution.winning_move.is_none() {
             solution.winning_move = moves.pick(query.prefer.unwrap_or(Prefer::Largest)).map(on_this_part);
@@ -25,7 +38,7 @@ pub(super) fn add_moves(
         if need != Need::All && solution.winning_move.is_some() {
             break;
         }
-        count += &(moves.count() * &part.copies);
+        count += &(on_one_copy * &part.copies);
         if query.detail == Detail::All {
             check_listable(&(moves.count() + Int::from_usize(listed.len()))).map_err(|error| {
                 error.note(format!("the {winner} player wins")).cure("count them with `--count-moves`")

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::base::Evidence;
-use crate::exact::NimValue;
+use crate::exact::{Need, NimValue};
 use crate::number::Int;
 use crate::rules::{Position, Prefer, Sum};
 
@@ -25,6 +25,7 @@ use crate::rules::{Position, Prefer, Sum};
 pub struct Query {
     pub(super) prefer: Option<Prefer>,
     pub(super) detail: Detail,
+    pub(super) strict: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,9 +56,23 @@ impl Query {
         Query { detail: Detail::All, ..self }
     }
 
+    /// Never answers from a conjectured law: it spends the whole budget on exact methods and proofs.
+    #[must_use]
+    pub fn strict(self) -> Query {
+        Query { strict: true, ..self }
+    }
+
+    pub(super) fn weakest(&self) -> Evidence {
+        if self.strict { Evidence::Proved } else { Evidence::Conjectured }
+    }
+
+    pub(super) fn need_of_one(&self) -> Need {
+        self.prefer.map_or(Need::Any, Need::Best)
+    }
+
     /// Looks for no move, and for no values that the winner does not depend on.
     pub(crate) fn winner_only() -> Query {
-        Query { prefer: None, detail: Detail::Winner }
+        Query { detail: Detail::Winner, ..Query::default() }
     }
 }
 
@@ -89,12 +104,12 @@ pub struct Move {
 pub struct Solution {
     /// Who wins.
     pub winner: Winner,
-    /// The nim-sum of the parts; `None` in misère play, and where a `win` rule decides at once.
+    /// The nim-sum of the parts; `None` without the values, and where a `win` rule decides at once.
     pub value: Option<Int>,
-    /// The value of each part, whatever its copies; `None` in misère play, and where the sum is
-    /// decided at once but the values are out of reach.
+    /// The value of each part, whatever its copies; `None` in misère play, and where the winner is
+    /// known but the values are out of reach.
     pub values: Option<Vec<NimValue>>,
-    /// A winning move on the first part that has one.
+    /// A winning move on the first part that has one. Without the values, it may not be found.
     #[serde(rename = "move")]
     pub winning_move: Option<Move>,
     /// How many moves win, if that was asked. Copies count separately.
@@ -103,6 +118,9 @@ pub struct Solution {
     /// Every winning move, if that was asked. Copies of a part are listed once.
     #[serde(rename = "moves", skip_serializing_if = "Option::is_none")]
     pub all_moves: Option<Vec<Move>>,
+    /// The first player has a winning move, but none was found: only the outcome is known.
+    #[serde(skip)]
+    pub(crate) lacks_move: bool,
     /// How the answer is known.
     pub evidence: Evidence,
     /// The method or theorem, in a sentence or two.
@@ -119,6 +137,7 @@ impl Solution {
             winning_move: None,
             winning_moves: None,
             all_moves: None,
+            lacks_move: false,
             evidence,
             reason,
         }

@@ -4,6 +4,7 @@ mod arithmetic;
 mod builtins;
 mod collections;
 mod combinatorics;
+mod leads;
 mod play;
 mod real;
 
@@ -12,6 +13,7 @@ use std::cell::{Cell, RefCell};
 use rustc_hash::FxHashMap;
 
 pub(crate) use builtins::Builtin;
+pub(crate) use leads::{Lead, Loop};
 pub(crate) use play::Found;
 pub(crate) use play::{next_arrangement, scope_at};
 

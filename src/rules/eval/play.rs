@@ -73,7 +73,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn each_found(&self, value: &Value, result: &Expr, visit: &mut dyn FnMut(Found) -> Flow) -> Flow {
+    pub(super) fn each_found(&self, value: &Value, result: &Expr, visit: &mut dyn FnMut(Found) -> Flow) -> Flow {
         self.budget.spend(8)?;
         let part = |value: &Value, copies: &Int| Ok(Part::new(self.in_play(value, result)?, copies.clone()));
         match value {

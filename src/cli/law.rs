@@ -1,0 +1,57 @@
+//! The `law` command: its arguments and its text.
+
+use std::io::{self, Write};
+
+use super::args::{Common, GameArgs};
+use super::job::Job;
+use super::{DEFAULT_TIME, Status, requests, text};
+use crate::base::Result;
+use crate::commands::law::{self, Report, Request};
+use crate::law::Subject;
+
+/// The pattern of the values, or of the losing positions, as a formula
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  grundy law kayles
+  grundy law 'take 1..n; n -> [a, n-a] for a in 1..n-1'
+  grundy law 'take {1, 2, k}' --losing")]
+pub(super) struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// Look only for the losing positions, which may have a law where the values have none
+    #[arg(long)]
+    losing: bool,
+    /// The law need not hold below this heap
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    from: Option<String>,
+}
+
+pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
+    let game = requests::game(&args.game, &[], common)?;
+    let request = Request { game, losing: args.losing, from: args.from.map(|from| requests::flag("--from", from)) };
+    let job = Job::start(common, Some(DEFAULT_TIME))?;
+    let report = law::run(&request, &job.budget)?;
+    job.answer(&report, |out| print(&report, out)).map(|()| Status::Answered)
+}
+
+fn print(report: &Report, out: &mut impl Write) -> io::Result<()> {
+    let (finding, variables) = (&report.finding, &report.variables);
+    text::heading(finding.evidence, &report.codes, out)?;
+    let formula = finding.formula.as_deref().unwrap_or("(too long to print)");
+    // Helpers come before the formula that uses them.
+    let (helpers, formula) = formula.rsplit_once("; ").unwrap_or(("", formula));
+    helpers.split("; ").filter(|helper| !helper.is_empty()).try_for_each(|helper| writeln!(out, "{helper}"))?;
+    match finding.subject {
+        Subject::Values => writeln!(out, "g({}) = {formula}", variables.trim_matches(['(', ')', '*', ',']))?,
+        Subject::Losing => writeln!(
+            out,
+            "{} is lost if {formula}",
+            variables.trim_start_matches("(*").trim_end_matches(if variables.starts_with("(*") { ")" } else { "" })
+        )?,
+    }
+    if let (Some(period), Some(preperiod), Some(saltus)) = (&finding.period, &finding.preperiod, &finding.saltus) {
+        let saltus = if saltus.is_zero() { String::new() } else { format!(" and saltus {saltus}") };
+        writeln!(out, "\nPeriod {period}{saltus}, from heap {preperiod} on.")?;
+    }
+    text::grounds(finding.evidence, &finding.reason, out)
+}

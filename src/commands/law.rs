@@ -1,0 +1,36 @@
+//! The pattern of a game's values, or of its losing positions alone.
+
+use serde::{Deserialize, Serialize};
+
+use super::input::{self, GameRequest, Text};
+use crate::base::{Budget, Result};
+use crate::law::Subject;
+use crate::number::Int;
+use crate::solver::Finding;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    pub game: GameRequest,
+    pub losing: bool,
+    pub from: Option<Text>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    #[serde(flatten)]
+    pub(crate) finding: Finding,
+    /// The pattern whose names the formula uses.
+    pub(crate) variables: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) codes: Vec<String>,
+}
+
+pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
+    let subject = if request.losing { Subject::Losing } else { Subject::Values };
+    let from = request.from.as_ref().map_or(Ok(Int::ZERO), |from| from.natural(budget))?;
+    let game = request.game.build(budget)?;
+    let (finding, ()) = game.law(subject, from, request.game.strict, budget, |_| Ok(()))?;
+    super::admit(finding.evidence, &finding.reason, request.game.strict)?;
+    Ok(Report { finding, variables: game.rules().main_pattern().to_string(), codes: input::codes_in_words(&game) })
+}

@@ -1,0 +1,47 @@
+//! One position on its own, of which only the outcome is known.
+
+use super::Query;
+use super::choose::{self, Answer, Ask, Source};
+use super::moves::MoveFinder;
+use super::select::add_moves;
+use super::solution::{Detail, Solution};
+use crate::base::{ErrorKind, Result};
+use crate::exact::{Context, NimValue};
+use crate::number::Int;
+use crate::rules::{Part, Position};
+
+/// In misère play a position that never splits stays one position, and needs no search of sums.
+pub(super) fn solve_misere(context: Context, typed: &[Part], parts: &[Part], query: &Query) -> Result<Solution> {
+    let (position, weakest) = (&parts[0].position, query.weakest());
+    let ask =
+        Ask { typed: &[&typed[0].position], in_play: &[position], top: position.as_heap(), weakest, is_lone: true };
+    by_outcome(context, choose::answer(context, ask)?, typed, position, query)
+}
+
+/// A winning move is looked for, but the answer stands without one.
+pub(super) fn by_outcome<'a>(
+    context: Context<'a>,
+    Answer { mut source, values, subject }: Answer<'a>,
+    typed: &[Part],
+    position: &Position,
+    query: &Query,
+) -> Result<Solution> {
+    let budget = context.budget();
+    // An exact method has met the winning move already.
+    let steps = if matches!(source, Source::Exact(_)) { u64::MAX } else { budget.allowance() / 16 };
+    let method = source.method();
+    let mut solution = Solution::new(values[0] != NimValue::small(0), method.evidence(), method.reason());
+    let mut finder = MoveFinder::new(context, source, subject);
+    let mut find = |solution: &mut Solution| {
+        add_moves(solution, typed, query, |_, need| finder.winning(position, &Int::ZERO, need, query))
+    };
+    if query.detail > Detail::Move {
+        return find(&mut solution).map(|()| solution);
+    }
+    solution.lacks_move = match budget.leaving_time(|| budget.attempt(steps, || find(&mut solution))) {
+        Ok(found) => found.flatten().is_none(),
+        Err(error) if matches!(error.kind(), ErrorKind::NoAnswer | ErrorKind::OutOfMemory) => true,
+        Err(error) => return Err(error),
+    };
+    Ok(solution)
+}
