@@ -17,22 +17,26 @@ pub(super) struct Graph<'a> {
 
 /// A heap that fits in a word is its own node. Any other position is interned: a tuple of words as
 /// it is, and the rest as a negative tag and then each number's limbs, closed by `END`.
-struct Names(Interner);
+pub(super) struct Names(Interner);
 
 const LARGE_HEAP: i64 = -1;
 const LARGE_TUPLE: i64 = -2;
 const END: i64 = -3;
 
 impl Names {
+    pub fn new(budget: &Budget) -> Names {
+        Names(Interner::new(budget))
+    }
+
     #[inline]
-    fn of_words(&mut self, words: Words) -> Result<Node> {
+    pub fn of_words(&mut self, words: Words) -> Result<Node> {
         match words {
             Words::Heap(heap) => Ok(heap as Node),
             Words::Tuple(words) => Ok(FIRST_NAMED + Node::from(self.0.intern(words)?)),
         }
     }
 
-    fn of(&mut self, position: &Position) -> Result<Node> {
+    pub fn of(&mut self, position: &Position) -> Result<Node> {
         if let Some(words) = Words::of(position, &mut Vec::new()) {
             return self.of_words(words);
         }
@@ -43,7 +47,7 @@ impl Names {
 
     /// `Err` for a position that does not fit in words.
     #[inline]
-    fn look_up<'b>(&self, node: Node, buffer: &'b mut Vec<i64>) -> Result<Words<'b>, Position> {
+    pub fn look_up<'b>(&self, node: Node, buffer: &'b mut Vec<i64>) -> Result<Words<'b>, Position> {
         let Some(number) = node.checked_sub(FIRST_NAMED) else { return Ok(Words::Heap(node as i64)) };
         let number_of = |limbs: &[i64]| Int::from_limbs(limbs.iter().map(|limb| *limb as u32).collect());
         match self.0.get(number as u32) {
@@ -65,7 +69,7 @@ impl Names {
 
 impl<'a> Graph<'a> {
     pub fn new(context: Context<'a>) -> Self {
-        let (evaluator, names) = (context.evaluator, Names(Interner::new(context.budget())));
+        let (evaluator, names) = (context.evaluator, Names::new(context.budget()));
         Graph { evaluator, referee: Referee::new(context), names, current: Vec::new(), parts: Vec::new() }
     }
 
@@ -92,29 +96,33 @@ impl Moves for Graph<'_> {
     }
 
     fn cycle(&mut self, nodes: &[Node]) -> Error {
-        let (first, last) = (self.names.position(nodes[0]), self.names.position(nodes[nodes.len() - 1]));
-        let mut steps: Vec<String> = nodes.iter().take(6).map(|node| self.names.position(*node).brief()).collect();
-        if nodes.len() > steps.len() {
-            steps.push(format!("… ({} positions in all) … {}", nodes.len(), last.brief()));
-        }
-        let mut error = Error::input(format!("play can go on for ever: {} -> {}", steps.join(" -> "), first.brief()));
-        let mut stop_at_first = |found: Found| match found {
-            Found::Heaps(heaps) if first.as_heap().is_some_and(|heap| heaps.contains(heap)) => Err(Halt::Stop),
-            Found::Other(sum) if sum.parts().iter().any(|part| part.position == first) => Err(Halt::Stop),
-            _ => Ok(()),
-        };
-        let rules = self.evaluator.rules;
-        let closes = |statement: &&_| {
-            matches!(self.evaluator.each_result(statement, &last, &mut stop_at_first), Err(Halt::Stop))
-        };
-        let Some(statement) = rules.moves.iter().find(closes).or(rules.moves.first()) else { return error };
-        error = error.at(&rules.source, statement.body.span);
-        match (&statement.pattern.names[..], &last) {
-            ([name], Position::Heap(heap)) if nodes.len() == 1 && *heap < 2 => error.cure(format!(
-                "a move must change the heap: add `if {name} > {heap}`, or make sure that it takes at least 1"
-            )),
-            _ => error.cure("every move must bring the end nearer: tighten a range, or add an `if` clause"),
-        }
+        endless_play(self.evaluator, nodes.len(), |index| self.names.position(nodes[index]))
+    }
+}
+
+/// The complaint about play that goes round so many positions and back to the first.
+pub(super) fn endless_play(evaluator: &Evaluator, count: usize, position: impl Fn(usize) -> Position) -> Error {
+    let (first, last) = (position(0), position(count - 1));
+    let mut steps: Vec<String> = (0..count.min(6)).map(|index| position(index).brief()).collect();
+    if count > steps.len() {
+        steps.push(format!("… ({count} positions in all) … {}", last.brief()));
+    }
+    let mut error = Error::input(format!("play can go on for ever: {} -> {}", steps.join(" -> "), first.brief()));
+    let mut stop_at_first = |found: Found| match found {
+        Found::Heaps(heaps) if first.as_heap().is_some_and(|heap| heaps.contains(heap)) => Err(Halt::Stop),
+        Found::Other(sum) if sum.parts().iter().any(|part| part.position == first) => Err(Halt::Stop),
+        _ => Ok(()),
+    };
+    let rules = evaluator.rules;
+    let closes =
+        |statement: &&_| matches!(evaluator.each_result(statement, &last, &mut stop_at_first), Err(Halt::Stop));
+    let Some(statement) = rules.moves.iter().find(closes).or(rules.moves.first()) else { return error };
+    error = error.at(&rules.source, statement.body.span);
+    match (&statement.pattern.names[..], &last) {
+        ([name], Position::Heap(heap)) if count == 1 && *heap < 2 => error.cure(format!(
+            "a move must change the heap: add `if {name} > {heap}`, or make sure that it takes at least 1"
+        )),
+        _ => error.cure("every move must bring the end nearer: tighten a range, or add an `if` clause"),
     }
 }
 

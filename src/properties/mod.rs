@@ -8,6 +8,7 @@ mod counts;
 mod kernels;
 mod methods;
 mod misere;
+mod outcomes;
 mod plain;
 mod random;
 mod sums;

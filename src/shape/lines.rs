@@ -1,14 +1,18 @@
-//! Games on pairs whose moves run along lines, as in Wythoff's game.
+//! Games on tuples whose moves run along lines, as in Wythoff's game.
 
 use super::linear::Linear;
 use super::symbolic::{self, Leaf, Left};
 use super::term::{Atom, Term};
 use crate::base::Budget;
-use crate::rules::Rules;
-use crate::rules::syntax::Form;
+use crate::number::Int;
+use crate::rules::syntax::{Expr, Form, Op, Pattern, Statement};
+use crate::rules::{Rules, next_arrangement};
 
-/// What is taken from the two coordinates.
-type Step = [usize; 2];
+/// Under `symmetric` a step stands for all its arrangements, and longer tuples have too many.
+const LONGEST: usize = 7;
+
+/// What is taken from each coordinate.
+type Step = Vec<usize>;
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Lines {
@@ -19,41 +23,67 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
-    /// For a rule without `legal` pairs.
-    pub fn of(rules: &Rules, budget: &Budget) -> Option<Lines> {
-        let mut lines = Lines::default();
-        for statement in rules.moves.iter().filter(|statement| statement.pattern.fits(Some(2))) {
-            let leaves =
-                symbolic::leaves(statement, rules, budget).filter(|_| statement.pattern.form == Form::Fixed)?;
-            Leaf::grouped(&leaves).iter().try_for_each(|paths| lines.add(paths, Linear { budget }))?;
+    /// The moves from tuples of this length whose numbers fit in words, in a rule that has no
+    /// `legal` statement for them.
+    pub fn of(rules: &Rules, length: usize, budget: &Budget) -> Option<Lines> {
+        let mut lines = (length <= LONGEST).then(Lines::default)?;
+        for statement in rules.moves.iter().filter(|statement| statement.pattern.fits(Some(length))) {
+            let leaves = symbolic::leaves(&on_a_pair(statement)?, rules, budget)?;
+            Leaf::grouped(&leaves).iter().try_for_each(|paths| lines.add(paths, length, Linear { budget }))?;
         }
         for steps in [&mut lines.rays, &mut lines.hops] {
-            let mirrored: Vec<Step> = steps.iter().filter(|_| rules.symmetric).map(|[a, b]| [*b, *a]).collect();
-            steps.extend(mirrored);
+            for mut step in steps.clone().into_iter().filter(|_| rules.symmetric) {
+                step.sort_unstable();
+                steps.push(step.clone());
+                while next_arrangement(&mut step) {
+                    steps.push(step.clone());
+                }
+            }
             steps.sort_unstable();
             steps.dedup();
         }
         Some(lines)
     }
 
-    fn add(&mut self, paths: &[&Leaf], linear: Linear) -> Option<()> {
+    fn add(&mut self, paths: &[&Leaf], length: usize, linear: Linear) -> Option<()> {
         let Left::Tuple(left) = &paths[0].left else { return None };
-        let [a, b] = &left[..] else { return None };
-        let taken = [&Term::heap() - a, &Term::from(Atom::Other(0)) - b];
-        let step = taken.each_ref().map(Term::content);
-        // Both amounts must be multiples of one term, which counts the steps.
+        let coordinates: Vec<Term> =
+            (0..length).map(|index| index.checked_sub(1).map_or(Atom::Heap, Atom::Other).into()).collect();
+        let taken: Vec<Term> = coordinates.iter().zip(left).map(|(before, after)| before - after).collect();
+        let step: Vec<Int> = taken.iter().map(Term::content).collect();
+        // All amounts must be multiples of one term, which counts the steps.
         let count = taken.iter().zip(&step).find(|(_, step)| **step > 0).map(|(amount, step)| amount.shrunk(step))?;
-        let is_ray = count.summands().any(|(atom, slope, _)| *atom == Atom::Other(1) && slope.abs() == 1);
-        let (on_board, is_backwards) = ([a.clone(), b.clone()], [-&count]);
-        let is_exact = taken.iter().zip(&step).all(|(amount, step)| *amount == count.times(step))
+        let outer_loops = length.saturating_sub(2);
+        let is_ray = count.summands().any(|(atom, slope, _)| *atom == Atom::Other(outer_loops + 1) && slope.abs() == 1);
+        let in_words = coordinates.iter().map(|coordinate| &Term::from(largest()) - coordinate);
+        let moves: Vec<Term> = left.iter().cloned().chain(in_words).chain([&count - 1]).collect();
+        let is_exact = left.len() == length
+            && taken.iter().zip(&step).all(|(amount, step)| *amount == count.times(step))
             && (is_ray || count.as_constant().is_some())
-            && paths.iter().all(|path| path.loops == usize::from(is_ray))
+            && paths.iter().all(|path| path.loops == outer_loops + usize::from(is_ray))
             && Linear::is_affine(&count)
-            && !linear.meets(&is_backwards, paths)?
-            && linear.covers(&[&on_board[..], &[&count - 1]].concat(), paths)?;
-        let steps = if is_ray { &mut self.rays } else { &mut self.hops };
+            && !linear.meets(&[-&count], paths)?
+            && linear.covers(&moves, paths)?;
         is_exact.then_some(())?;
-        steps.push([step[0].to_usize()?, step[1].to_usize()?]);
+        let steps = if is_ray { &mut self.rays } else { &mut self.hops };
+        steps.push(step.iter().map(Int::to_usize).collect::<Option<_>>()?);
         Some(())
     }
+}
+
+fn largest() -> Int {
+    Int::new(i64::MAX)
+}
+
+/// A symbolic run knows two coordinates. The others become the variables of outer loops over all
+/// words, which leaves every variable at its index.
+fn on_a_pair(Statement { pattern, body }: &Statement) -> Option<Statement> {
+    let (span, (first, others)) = (body.span, pattern.names.split_at(pattern.names.len().min(2)));
+    let ends = [Int::ZERO, largest()].map(|end| Expr::number(end, span));
+    let words = Expr::new(Op::Range { includes_last: true }, ends.into(), span);
+    let in_a_loop = |body, _| Expr::new(Op::For(Pattern::heap(span)), vec![words.clone(), body], span);
+    (pattern.form == Form::Fixed).then(|| Statement {
+        pattern: Pattern { names: first.to_vec(), ..pattern.clone() },
+        body: others.iter().fold(body.clone(), in_a_loop),
+    })
 }

@@ -76,7 +76,7 @@ fn hash(node: Node) -> u64 {
 
 /// Many small hash tables in place of one, so that growing never stalls the program for long and
 /// never needs room for two copies of everything.
-pub(super) struct Shards<T> {
+pub(in crate::exact) struct Shards<T> {
     tables: [HashTable<T>; 128],
     lease: Lease,
 }

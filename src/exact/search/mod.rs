@@ -9,6 +9,7 @@ mod memo;
 mod mex;
 
 pub(super) use interner::Interner;
+pub(super) use memo::Shards;
 pub(super) use mex::Mex;
 
 use crate::base::{Budget, Error, Lease, Result};

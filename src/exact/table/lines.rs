@@ -7,10 +7,10 @@ use crate::exact::Context;
 use crate::shape::Lines;
 
 pub(super) fn kernel<'a>(context: Context<'a>, top: usize) -> Option<Box<dyn Kernel + 'a>> {
-    let Lines { rays, hops } = Lines::of(context.rules(), context.budget())?;
-    let on_board = |step: &[usize; 2]| step.iter().all(|taken| *taken <= top);
-    let families = rays.into_iter().filter(on_board).map(|step| Family { step, lines: Vec::new() }).collect();
-    let hops = hops.into_iter().filter(on_board).collect();
+    let Lines { rays, hops } = Lines::of(context.rules(), 2, context.budget())?;
+    let on_board = |step: Vec<usize>| step.try_into().ok().filter(|[a, b]: &[usize; 2]| *a <= top && *b <= top);
+    let families = rays.into_iter().filter_map(on_board).map(|step| Family { step, lines: Vec::new() }).collect();
+    let hops = hops.into_iter().filter_map(on_board).collect();
     Some(Box::new(OnLines {
         side: top + 1,
         families,

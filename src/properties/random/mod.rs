@@ -2,11 +2,13 @@
 
 mod grammar;
 mod shapes;
+mod tuple_games;
 
 pub use grammar::*;
 use proptest::prelude::*;
 use proptest::sample::select;
 pub use shapes::*;
+pub use tuple_games::*;
 
 type Text = BoxedStrategy<String>;
 

@@ -1,0 +1,62 @@
+//! The sieve as a method: it keeps the lost positions that it has passed.
+
+use super::{CutOff, Sieve};
+use crate::base::{Lease, Result};
+use crate::exact::{Context, Method, NimValue};
+use crate::rules::Position;
+
+pub(super) struct Sieved<'a> {
+    sieve: Sieve<'a>,
+    length: Option<usize>,
+    /// The words of the box's bitmap that are not 0, each after its index.
+    lost: Vec<(u64, u64)>,
+    /// The positions before this one are swept.
+    swept: u64,
+    /// For positions outside the box.
+    search: CutOff<'a>,
+    lease: Lease,
+}
+
+impl<'a> Sieved<'a> {
+    pub fn new(context: Context<'a>, corner: &Position) -> Result<Option<Self>> {
+        let Some(sieve) = Sieve::new(context, corner)? else { return Ok(None) };
+        let (length, lease) = (corner.length(), context.budget().lease());
+        Ok(CutOff::new(context).map(|search| Sieved { sieve, length, lost: Vec::new(), swept: 0, search, lease }))
+    }
+
+    fn index(&self, position: &Position) -> Option<u64> {
+        let start = (position.length() == self.length).then_some(0);
+        position.coordinates().iter().zip(self.sieve.sides()).try_fold(start?, |index, (number, side)| {
+            Some(index * *side as u64 + number.to_usize().filter(|number| number < side)? as u64)
+        })
+    }
+}
+
+impl Method for Sieved<'_> {
+    fn value(&mut self, position: &Position) -> Result<NimValue> {
+        let Some(index) = self.index(position) else { return self.search.value(position) };
+        while self.swept <= index {
+            self.lease.make_room(&mut self.lost, 1)?;
+            let Some(next) = self.sieve.next_lost()? else { break };
+            match self.lost.last_mut() {
+                Some((at, word)) if *at == next / 64 => *word |= 1 << (next % 64),
+                _ => self.lost.push((next / 64, 1 << (next % 64))),
+            }
+            self.swept = next + 1;
+        }
+        let word = self.lost.binary_search_by_key(&(index / 64), |(at, _)| *at).map_or(0, |found| self.lost[found].1);
+        Ok(NimValue::small((word >> (index % 64) & 1 == 0).into()))
+    }
+
+    fn reason(&self) -> String {
+        self.sieve.reason()
+    }
+
+    fn progress(&self) -> Option<f64> {
+        Some(self.sieve.progress())
+    }
+
+    fn reach(&self) -> Option<String> {
+        Some(format!("the sieve of outcomes swept {:.0}% of the smaller positions", 100.0 * self.sieve.progress()))
+    }
+}
