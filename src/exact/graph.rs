@@ -76,6 +76,10 @@ impl<'a> Graph<'a> {
     pub fn node(&mut self, position: &Position) -> Result<Node> {
         self.names.of(position)
     }
+
+    pub fn position(&self, node: Node) -> Position {
+        self.names.position(node)
+    }
 }
 
 impl Moves for Graph<'_> {

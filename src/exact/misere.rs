@@ -3,7 +3,9 @@
 //! Each position is first reduced to its form: the set of its options' forms. Positions with the
 //! same game tree then count as one, and those with no move drop out. That first search also finds
 //! every cycle and fault in reach, which the second would skip, since it stops at a winning move.
+//! It also stops at a sum whose forms are all tame.
 
+use super::genus::{self, Pairs};
 use super::graph::{Graph, copies};
 use super::search::{Interner, Label, Search, Tally};
 use super::{Context, Method, NimValue};
@@ -28,7 +30,8 @@ impl Sums {
         parts.sort_unstable();
         self.words.clear();
         for equal in parts.chunk_by(|a, b| a.0 == b.0) {
-            let copies = equal.iter().fold(0u64, |total, (_, copies)| total.saturating_add(*copies));
+            let add = |total: u64, more: u64| total.checked_add(more).unwrap_or(u64::MAX - 1 + (total ^ more) % 2);
+            let copies = equal.iter().fold(0, |total, (_, copies)| add(total, *copies));
             self.words.extend([equal[0].0.into(), copies as i64]);
         }
         self.interner.intern(&self.words)
@@ -42,14 +45,24 @@ impl Sums {
 struct Forms {
     /// Each form's options, as ascending sums.
     forms: Interner,
+    /// The label of each form's genus.
+    genera: Vec<Label>,
+    pairs: Pairs,
     sums: Sums,
     options: Vec<i64>,
     parts: Parts,
     lease: Lease,
 }
 
+impl Forms {
+    fn genus(&self, parts: impl Iterator<Item = (Label, u64)>) -> Label {
+        genus::label_of_sum(parts.map(|(form, copies)| (self.genera[form as usize], copies)))
+    }
+}
+
 impl Tally for Forms {
     fn begin(&mut self) {
+        self.pairs.begin();
         self.options.clear();
     }
 
@@ -58,6 +71,7 @@ impl Tally for Forms {
     }
 
     fn sum(&mut self, parts: &[(Label, u64)]) -> Result<()> {
+        self.pairs.lone(self.genus(parts.iter().copied()))?;
         parts.clone_into(&mut self.parts);
         self.lease.push(&mut self.options, self.sums.number(&mut self.parts)?.into())
     }
@@ -65,7 +79,12 @@ impl Tally for Forms {
     fn finish(&mut self) -> Result<Label> {
         self.options.sort_unstable();
         self.options.dedup();
-        self.forms.intern(&self.options)
+        self.lease.make_room(&mut self.genera, 1)?;
+        let form = self.forms.intern(&self.options)?;
+        if form as usize == self.genera.len() {
+            self.genera.push(self.pairs.finish()?);
+        }
+        Ok(form)
     }
 }
 
@@ -90,7 +109,8 @@ impl<'a> Misere<'a> {
         let mut forms = Interner::new(budget);
         forms.intern(&[])?;
         let sums = Sums { interner: Interner::new(budget), words: Vec::new() };
-        let tally = Forms { forms, sums, options: Vec::new(), parts: Vec::new(), lease: budget.lease() };
+        let (genera, pairs, lease) = (vec![0], Pairs::new(budget), budget.lease());
+        let tally = Forms { forms, genera, pairs, sums, options: Vec::new(), parts: Vec::new(), lease };
         Ok(Misere {
             search: Search::new(Graph::new(context), tally, budget),
             budget,
@@ -111,8 +131,8 @@ impl<'a> Misere<'a> {
         let (mut path, mut lease) = (vec![Frame { sum: root, part: 0, option: 0 }], self.budget.lease());
         while let (Some(frame), None) = (path.last_mut(), self.known(root)) {
             let verdict = match self.result_of(frame, &mut forms)? {
-                // Who cannot move wins; who has tried every move loses.
-                None => frame.part > 0,
+                // A sum with no move is tame, so every move has been tried.
+                None => true,
                 Some(next) => match self.known(next) {
                     Some(true) => false,
                     Some(false) => {
@@ -132,7 +152,8 @@ impl<'a> Misere<'a> {
     }
 
     fn known(&self, sum: u32) -> Option<bool> {
-        self.lost.get(sum as usize).copied().flatten()
+        let forms = self.search.tally();
+        self.lost.get(sum as usize).copied().flatten().or_else(|| genus::is_lost(forms.genus(forms.sums.parts(sum))))
     }
 
     fn record(&mut self, sum: u32, lost: bool) -> Result<()> {

@@ -1,5 +1,6 @@
 //! True values, worked out from the rules: bottom-up tables, runs, and search from a position.
 
+mod genus;
 mod graph;
 mod method;
 mod misere;
@@ -12,6 +13,7 @@ mod signatures;
 pub(crate) mod table;
 mod targets;
 
+pub(crate) use genus::{Genera, Genus, Lows, Wild};
 pub use method::NimValue;
 pub(crate) use method::{Context, Method, Need, analysed};
 pub(crate) use misere::Misere;

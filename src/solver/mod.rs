@@ -16,6 +16,8 @@ mod table;
 
 pub use game::{Game, GameBuilder};
 pub(crate) use laws::Finding;
+#[cfg(test)]
+pub(crate) use misere::by_survey_alone;
 pub use solution::{Move, Query, Solution, Winner};
 pub use table::{Entry, Table};
 pub(crate) use table::{Filling, Summary, TableRange};

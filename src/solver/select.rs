@@ -2,8 +2,8 @@
 
 use super::solution::{Detail, Move, Query, Solution, Winner};
 use crate::base::{Budget, Error, ErrorKind, Result, limits};
-use crate::exact::{Method, Need, NimValue};
-use crate::number::{Int, IntSet, Interval};
+use crate::exact::Need;
+use crate::number::{Int, Interval};
 use crate::rules::{Found, MoveCollector, MoveSet, Part, Position, Prefer, Sum};
 
 /// Some of a part's winning moves; and, where all are needed, how many there are.
@@ -90,31 +90,4 @@ pub(super) fn passing(
         }
     }
     Ok(found.finish())
-}
-
-/// The needed moves among those that leave the value `wanted`.
-pub(super) fn moves_worth(
-    method: &mut dyn Method,
-    moves: &MoveSet,
-    wanted: &Int,
-    need: Need,
-    budget: &Budget,
-) -> Result<MoveSet> {
-    let inverted = moves.heaps.intervals().iter().map(|options| method.heaps_worth(wanted, options));
-    if let (Some(found), true) =
-        (inverted.collect::<Result<Option<Vec<IntSet>>>>()?, moves.others.is_empty() && !moves.heaps.is_empty())
-    {
-        return Ok(found.iter().flat_map(IntSet::intervals).cloned().collect::<IntSet>().into());
-    }
-    passing(moves, need, budget, |parts| {
-        let mut total = Int::ZERO;
-        for part in parts {
-            match method.value(&part.position)? {
-                NimValue::Number(value) if part.copies.is_odd() => total ^= &value,
-                NimValue::Number(_) => {}
-                NimValue::Win => return Ok(false),
-            }
-        }
-        Ok(total == *wanted)
-    })
 }

@@ -62,6 +62,7 @@ pub(super) struct Search<'a, M, T> {
     /// The nodes being worked on, each with the length of `pending` below its own options.
     path: Vec<(Node, usize)>,
     labelled: u64,
+    latest: Node,
 }
 
 struct State<'a, T> {
@@ -78,7 +79,7 @@ impl<'a, M: Moves, T: Tally> Search<'a, M, T> {
     pub fn new(moves: M, tally: T, budget: &'a Budget) -> Self {
         let (memo, lease) = (Memo::new(budget), budget.lease());
         let state = State { budget, memo, tally, pending: Vec::new(), parts: Vec::new(), lease };
-        Search { moves, state, path: Vec::new(), labelled: 0 }
+        Search { moves, state, path: Vec::new(), labelled: 0, latest: 0 }
     }
 
     pub fn tally(&self) -> &T {
@@ -92,6 +93,15 @@ impl<'a, M: Moves, T: Tally> Search<'a, M, T> {
     /// How many nodes have a label, or are waiting for one.
     pub fn visited(&self) -> u64 {
         self.labelled + self.path.len() as u64
+    }
+
+    /// The node whose options were tallied last.
+    pub fn latest(&self) -> Node {
+        self.latest
+    }
+
+    pub fn known(&self, node: Node) -> Option<Label> {
+        Some(self.state.memo.get(node)).filter(|label| *label <= WIN)
     }
 
     /// After an error, a call for the same node carries on.
@@ -150,6 +160,7 @@ impl<'a, M: Moves, T: Tally> Search<'a, M, T> {
     /// Labels the node if all its options are labelled. Otherwise it makes those pending.
     fn tally_options(&mut self, node: Node) -> Result<bool> {
         let base = self.state.pending.len();
+        self.latest = node;
         self.state.tally.begin();
         self.moves.each_option(node, &mut self.state).inspect_err(|_| self.state.pending.truncate(base))?;
         if self.state.pending.len() > base {

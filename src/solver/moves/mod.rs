@@ -98,7 +98,7 @@ impl<'a> MoveFinder<'a> {
         if let Source::Law(known) = &mut self.source { Some(known) } else { None }
     }
 
-    fn value(&mut self, position: &Position) -> Result<NimValue> {
+    pub fn value(&mut self, position: &Position) -> Result<NimValue> {
         let covered = match &mut self.source {
             Source::Exact(method) => Some(method.value(position)?),
             Source::Law(known) => known.law.value(position)?,

@@ -1,0 +1,90 @@
+//! Tame sums where the genus of a large position follows from its normal value. That value, and the
+//! moves that leave a given one, come from whatever would answer in normal play.
+
+use super::{Sum, TameSum, Tameness};
+use crate::base::Result;
+use crate::exact::{Context, Genera, Genus, Need, NimValue, analysed};
+use crate::law::Subject;
+use crate::number::Int;
+use crate::rules::{Evaluator, MoveSet, Part, Position, Rules};
+use crate::solver::choose::{self, Answer, Ask};
+use crate::solver::moves::MoveFinder;
+use crate::solver::select::{Winning, add_moves, passing};
+use crate::solver::{Query, Solution, top_heap};
+
+/// Does `work` on the same moves in normal play.
+pub(in crate::solver) fn in_normal_play<T>(
+    context: Context,
+    top: Option<&Int>,
+    work: impl FnOnce(Context) -> Result<T>,
+) -> Result<T> {
+    // Varying a parameter would read the text again, with its `misere`.
+    let rules = Rules { misere: false, parameters: 0, ..context.rules().clone() };
+    let evaluator = Evaluator::new(&rules, context.budget());
+    let outcome = analysed(&evaluator, top, work);
+    if evaluator.in_doubt() {
+        context.evaluator.primes.raise_doubt();
+    }
+    outcome
+}
+
+pub(super) fn solve(context: Context, tameness: Tameness, are_fickle: bool, sum: Sum) -> Result<Solution> {
+    let Tameness { small, evidence, statement, .. } = tameness;
+    let [typed, in_play] = [sum.typed, sum.parts].map(|parts| parts.iter().map(|it| &it.position).collect::<Vec<_>>());
+    let top = top_heap(in_play.iter().copied());
+    let mut kinds = Kinds { small, are_fickle };
+    in_normal_play(context, top, |normal| {
+        let ask = Ask { typed: &typed, in_play: &in_play, top, weakest: sum.query.weakest(), is_lone: false };
+        let Answer { mut source, values, .. } = choose::answer(normal, ask)?;
+        let genera = in_play.iter().zip(values).map(|(position, value)| kinds.genus(position, value));
+        let (tame, method) = (TameSum::new(genera.collect::<Result<_>>()?, sum.parts), source.method());
+        let grounds = format!("{statement} In normal play: {}", method.reason());
+        let mut solution = tame.solution(evidence.max(method.evidence()), &grounds);
+
+        let is_pet = are_fickle && kinds.small.lows().firm == 0 && !normal.rules().may_split();
+        let mut finder = MoveFinder::new(normal, source, Subject::Values);
+        add_moves(&mut solution, sum.typed, sum.query, |index, need| {
+            let (Genus { value, is_fickle }, from) = (tame.without(index), in_play[index]);
+            let flipped = &value ^ Int::ONE;
+            // No move keeps a value.
+            let mut worth = |finder: &mut MoveFinder, wanted: &Int, need, query: &Query| match tame.genera[index].value
+                == *wanted
+            {
+                true => Ok(Winning::from(MoveSet::default())),
+                false => finder.winning(from, wanted, need, query),
+            };
+            if !is_fickle || is_pet {
+                return worth(&mut finder, if is_fickle { &flipped } else { &value }, need, sum.query);
+            }
+            // The move must leave a fickle sum of one low value, or a firm one of the other.
+            let mut moves = MoveSet::default();
+            for need in [need, Need::All].into_iter().skip((need != Need::Any).into()) {
+                for wanted in [&flipped, &value] {
+                    let candidates = worth(&mut finder, wanted, need, &Query::default())?.moves;
+                    let wins = |left: &[Part]| tame.is_lost_after(index, left, |it| kinds.genus(it, finder.value(it)?));
+                    moves = moves.union(passing(&candidates, need, normal.budget(), wins)?);
+                    if need == Need::Any && !moves.is_empty() {
+                        return Ok(moves.into());
+                    }
+                }
+            }
+            Ok(moves.into())
+        })?;
+        Ok(solution)
+    })
+}
+
+/// Tells fickle positions from firm ones.
+struct Kinds<'a> {
+    small: Genera<'a>,
+    /// Whether the other positions of value 0 or 1 are fickle.
+    are_fickle: bool,
+}
+
+impl Kinds<'_> {
+    fn genus(&mut self, position: &Position, value: NimValue) -> Result<Genus> {
+        // No rule has both `misere` and `win`.
+        let value = value.number().cloned().unwrap_or(Int::ZERO);
+        Ok(self.small.known(position)?.unwrap_or(Genus { is_fickle: self.are_fickle && value < 2, value }))
+    }
+}

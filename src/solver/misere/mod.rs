@@ -1,0 +1,190 @@
+//! Sums in misère play: by their genera if every position that can arise is tame, and otherwise by a
+//! search of whole sums.
+
+mod lawful;
+mod repeating;
+mod survey;
+mod theorems;
+
+pub(super) use lawful::in_normal_play;
+pub(super) use survey::{Pattern, Survey, Tameness};
+
+use super::select::{add_moves, passing};
+use super::{Query, Solution, forecast, top_heap};
+use crate::base::{Error, ErrorKind, Evidence, Result};
+use crate::exact::{Context, Genera, Genus, Method, Misere, Referee, Wild};
+use crate::number::Int;
+use crate::rules::{Part, Position};
+
+const FIRST_TURN: u64 = 1 << 18;
+/// The genera of more parts than this are left out of the reason.
+const MOST_NAMED: usize = 12;
+
+/// What is asked.
+#[derive(Clone, Copy)]
+struct Sum<'p> {
+    typed: &'p [Part],
+    parts: &'p [Part],
+    query: &'p Query,
+}
+
+/// A search from the parts takes turns with a survey of the small positions, which looks for a proof.
+pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Query) -> Result<Solution> {
+    let (sum, budget) = (Sum { typed, parts, query }, context.budget());
+    let positions = || parts.iter().map(|part| &part.position);
+    let mut survey = Survey::new(context, positions(), top_heap(positions()));
+    let (mut search, mut steps) = (Searching { genera: Genera::new(context), found: Vec::new() }, FIRST_TURN);
+    let mut has_room = true;
+    while steps == FIRST_TURN || (survey.is_open() && steps < budget.allowance() / 16) {
+        match if has_room { budget.attempt(steps, || search.carry_on(parts)) } else { Ok(None) } {
+            Ok(Some(wild)) => return search.answer(context, wild, sum),
+            Ok(None) => {}
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => has_room = false,
+            Err(error) => return Err(error),
+        }
+        if let Some(tameness) = budget.attempt(steps, || survey.prove())?.flatten() {
+            drop(search);
+            return by_tameness(context, tameness, sum);
+        }
+        steps *= 2;
+    }
+    let facts = survey.facts();
+    let with_facts = |error: Error| facts.iter().fold(error, |error, fact| error.known(|| fact.clone()));
+    let guess = if query.weakest() == Evidence::Conjectured { survey.guess()? } else { None };
+    let typed: Vec<&Position> = typed.iter().map(|part| &part.position).collect();
+    let Some(guess) = guess else {
+        let wild = search.carry_on(parts).map_err(|error| with_facts(error.known(|| search.reach())))?;
+        return search.answer(context, wild, sum);
+    };
+    if has_room && forecast::search_may_finish(context, &typed)? {
+        match budget.leaving_time(|| search.carry_on(parts)) {
+            Ok(Some(wild)) => return search.answer(context, wild, sum),
+            Err(error) if error.kind() != ErrorKind::OutOfMemory => return Err(error),
+            _ => {}
+        }
+    }
+    drop(search);
+    by_tameness(context, guess, sum)
+}
+
+fn by_tameness(context: Context, tameness: Tameness, sum: Sum) -> Result<Solution> {
+    match tameness.pattern {
+        Pattern::Repeating(cycle) => repeating::solve(context, &tameness, cycle, sum),
+        Pattern::Lows { are_fickle } => lawful::solve(context, tameness, are_fickle, sum),
+    }
+}
+
+struct Searching<'a> {
+    genera: Genera<'a>,
+    /// The genera of the first parts.
+    found: Vec<Genus>,
+}
+
+impl<'a> Searching<'a> {
+    /// Finds the genus of every part, or a wild position.
+    fn carry_on(&mut self, parts: &[Part]) -> Result<Option<Wild>> {
+        for part in &parts[self.found.len()..] {
+            match self.genera.label(&part.position)? {
+                Ok(label) => self.found.push(Genus::of_label(label)),
+                Err(wild) => return Ok(Some(wild)),
+            }
+        }
+        Ok(None)
+    }
+
+    fn reach(&self) -> String {
+        format!("the search for genera visited {} positions", self.genera.visited())
+    }
+
+    fn answer(self, context: Context<'a>, wild: Option<Wild>, sum: Sum) -> Result<Solution> {
+        let Searching { mut genera, found } = self;
+        if let Some(wild) = wild {
+            drop(genera);
+            return by_whole_sums(context, &wild, sum);
+        }
+        let (tame, mut referee) = (TameSum::new(found, sum.parts), Referee::new(context));
+        let grounds = format!("A search found every position that play can reach tame; it met {}.", genera.visited());
+        let mut solution = tame.solution(Evidence::Computed, &grounds);
+        add_moves(&mut solution, sum.typed, sum.query, |index, need| {
+            passing(&referee.moves(&sum.parts[index].position)?, need, context.budget(), |left| {
+                tame.is_lost_after(index, left, |position| Ok(genera.known(position)?.unwrap_or(Genus::ENDED)))
+            })
+        })?;
+        Ok(solution)
+    }
+}
+
+fn by_whole_sums(context: Context, wild: &Wild, Sum { typed, parts, query }: Sum) -> Result<Solution> {
+    let (mut misere, mut referee) = (Misere::new(context)?, Referee::new(context));
+    let is_lost = misere.is_lost(parts).map_err(|error| {
+        error.known(|| format!("{wild}, so whole sums must be searched")).known(|| misere.reach().unwrap_or_default())
+    })?;
+    let reason = format!("The rule for tame sums does not apply: {wild}. {}", misere.reason());
+    let mut solution = Solution::new(!is_lost, misere.evidence(), reason);
+    add_moves(&mut solution, typed, query, |index, need| {
+        let stays = Part::new(parts[index].position.clone(), &parts[index].copies - 1);
+        let others = || parts[..index].iter().chain(&parts[index + 1..]).chain([&stays]);
+        passing(&referee.moves(&parts[index].position)?, need, context.budget(), |left| {
+            misere.is_lost(others().chain(left))
+        })
+    })?;
+    Ok(solution)
+}
+
+/// The genera of a sum's parts.
+struct TameSum {
+    genera: Vec<Genus>,
+    total: Genus,
+    /// How many parts are firm, counting copies.
+    firm: Int,
+}
+
+impl TameSum {
+    fn new(genera: Vec<Genus>, parts: &[Part]) -> TameSum {
+        let each = || genera.iter().zip(parts);
+        let total = each().fold(Genus::ENDED, |total, (genus, part)| total.plus(genus, &part.copies));
+        let firm = each().filter(|(genus, _)| !genus.is_fickle).fold(Int::ZERO, |firm, (_, part)| firm + &part.copies);
+        TameSum { genera, total, firm }
+    }
+
+    /// The genus of all but one copy of a part.
+    fn without(&self, index: usize) -> Genus {
+        let own = &self.genera[index];
+        Genus { value: &self.total.value ^ &own.value, is_fickle: self.firm == i64::from(!own.is_fickle) }
+    }
+
+    fn is_lost_after(
+        &self,
+        index: usize,
+        left: &[Part],
+        mut genus: impl FnMut(&Position) -> Result<Genus>,
+    ) -> Result<bool> {
+        let add = |total: Genus, part: &Part| genus(&part.position).map(|genus| total.plus(&genus, &part.copies));
+        left.iter().try_fold(self.without(index), add).map(|total| total.is_lost())
+    }
+
+    fn solution(&self, evidence: Evidence, grounds: &str) -> Solution {
+        let genera = match &self.genera[..] {
+            [only] => format!(" The genus is {only}."),
+            all @ [_, ..] if all.len() <= MOST_NAMED => {
+                format!(" The genera are {}.", all.iter().map(Genus::to_string).collect::<Vec<_>>().join(", "))
+            }
+            _ => String::new(),
+        };
+        let rule = match self.total.is_fickle {
+            true => "Every part is fickle, so the sum is lost at nim-sum 1",
+            false => "Some part is firm, so the sum is lost at nim-sum 0",
+        };
+        let reason = format!("{grounds}{genera} {rule}; it has {}.", self.total.value.brief());
+        Solution::new(!self.total.is_lost(), evidence, reason)
+    }
+}
+
+/// The answer that a theorem gives, however small the heaps are.
+#[cfg(test)]
+pub(crate) fn by_survey_alone(context: Context, parts: &[Part], query: &Query) -> Result<Option<Solution>> {
+    let positions = || parts.iter().map(|part| &part.position);
+    let mut survey = Survey::new(context, positions(), top_heap(positions()));
+    let tameness = context.budget().attempt(1 << 22, || survey.prove())?.flatten();
+    tameness.map(|tameness| by_tameness(context, tameness, Sum { typed: parts, parts, query })).transpose()
+}
