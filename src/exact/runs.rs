@@ -135,7 +135,7 @@ impl<'a> Runs<'a> {
                 return Ok(());
             }
         }
-        let domain = Domain { heaps: stretch, budget: self.budget };
+        let domain = Domain::on(stretch, self.budget);
         if domain.holds(&(&window.terms.high - &window.terms.low))?.is_none() {
             // It cannot empty or fill while both ends keep to their sides of a fixed heap.
             // A band's other end is only a place to look again.

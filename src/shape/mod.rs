@@ -5,13 +5,18 @@
 //! the heaps into pieces on which the moves are fixed, monotone windows. Whatever cannot be shown
 //! is left to a slower, general method.
 //!
+//! `phases` cuts the heaps where the moves stop being the same offsets again and again. It also
+//! knows residues, `win` and tuples with a finite state.
+//!
 //! The shapes that only table kernels need are `take_and_break` and `lines`, which rest on `linear`,
 //! and `subtraction`.
 
+mod bound;
 mod curve;
 mod isolate;
 mod linear;
 mod lines;
+mod phases;
 mod piece;
 mod subtraction;
 mod symbolic;
@@ -23,6 +28,7 @@ mod windows;
 
 pub(crate) use curve::Curve;
 pub(crate) use lines::Lines;
+pub(crate) use phases::{End, Phase, Phases, Row, Span, States, earlier};
 pub(crate) use piece::{Piece, Window};
 pub(crate) use subtraction::is_subtraction_game;
 pub(crate) use take_and_break::TakeAndBreak;

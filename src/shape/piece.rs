@@ -3,7 +3,7 @@
 use super::isolate::Bounds;
 use super::symbolic::Moves;
 use super::{Curve, Domain, Term};
-use crate::base::{Error, Result};
+use crate::base::{Budget, Error, Result};
 use crate::number::{Int, Interval};
 
 /// Joining compares every pair of windows, so it is tried only where there are few.
@@ -12,6 +12,8 @@ const MOST_JOINED: usize = 8;
 #[derive(Debug)]
 pub(crate) struct Piece {
     pub heaps: Interval,
+    /// The terms of its windows hold beyond `heaps` too, for ever. Their curves do not.
+    pub is_endless: bool,
     /// `None` where the rule fails, or may move to anything but a smaller heap.
     pub windows: Option<Vec<Window>>,
 }
@@ -42,7 +44,12 @@ impl Piece {
     pub(super) fn new(heaps: Interval, form: Form) -> Piece {
         let window =
             |terms: Ends| Window { low: Curve::new(&terms.low, &heaps), high: Curve::new(&terms.high, &heaps), terms };
-        Piece { windows: form.map(|ends| ends.into_iter().map(window).collect()), heaps }
+        Piece { windows: form.map(|ends| ends.into_iter().map(window).collect()), heaps, is_endless: false }
+    }
+
+    /// All the heaps on which its terms hold.
+    pub fn domain<'a>(&'a self, budget: &'a Budget) -> Domain<'a> {
+        Domain { first: &self.heaps.first, last: (!self.is_endless).then_some(&self.heaps.last), budget }
     }
 }
 

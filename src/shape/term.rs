@@ -152,6 +152,16 @@ impl Term {
         self.0.iter().map(|(monomial, it)| it.bits() / 512 + 1 + monomial.keys().map(atom).sum::<u64>()).sum()
     }
 
+    /// The length of its longest constant.
+    pub(super) fn bits(&self) -> u64 {
+        let atom = |atom: &Atom| match atom {
+            Atom::Apply(Function::Quotient(divisor), inner) => divisor.bits() + inner.bits(),
+            Atom::Apply(_, inner) => inner.bits(),
+            _ => 0,
+        };
+        self.0.iter().map(|(monomial, it)| it.bits() + monomial.keys().map(atom).sum::<u64>()).max().unwrap_or(0)
+    }
+
     /// A bound on how many times longer than the heap the numbers in its evaluation are.
     pub(super) fn degree(&self) -> u64 {
         let atom = |atom: &Atom| if let Atom::Apply(_, inner) = atom { inner.degree() } else { 1 };

@@ -1,8 +1,8 @@
 //! The moves of a one-heap rule as monotone windows, piece by piece.
 
-use super::Domain;
-use super::piece::{Piece, Unsettled, Window, settle};
+use super::piece::{Form, Piece, Unsettled, Window, settle};
 use super::symbolic::{self, Moves};
+use super::{Domain, Term};
 use crate::base::{Budget, Result, limits};
 use crate::number::{Int, Interval, first_true};
 use crate::rules::Rules;
@@ -13,6 +13,8 @@ const MOST_NARROW_PIECES: usize = 48;
 const NARROW: i64 = 16;
 /// The work allowed, about a tenth of a second, for heaps that fit in a word.
 const STEPS: u64 = 1 << 23;
+/// Pieces reach at least this far, which lets a law be stated for the rule, not for its first few heaps.
+const HORIZON: Int = Int::new(1 << 62);
 
 /// Consecutive pieces from heap 0 on.
 #[derive(Debug)]
@@ -23,12 +25,24 @@ pub(crate) struct Windows {
 impl Windows {
     /// The rule's windows at least up to the heap `top`, if it has that shape.
     pub fn of(rules: &Rules, top: &Int, budget: &Budget) -> Result<Option<Windows>> {
-        let mut pieces = Vec::new();
+        let (mut pieces, horizon) = (Vec::new(), top.clone().max(HORIZON));
         budget.attempt(STEPS.saturating_mul(top.cost()), || match symbolic::moves(rules, budget) {
-            Some(moves) if is_affordable(&moves, top) => cut(&moves, top, &mut pieces, budget),
+            Some(moves) if is_affordable(&moves, top) => {
+                cut(&mut pieces, |first| longest(&moves, first, &horizon, budget))
+            }
             _ => Ok(()),
         })?;
         Ok(pieces.last().is_some_and(|piece| piece.heaps.last >= *top).then_some(Windows { pieces }))
+    }
+
+    /// The rule's windows at every heap, if the last piece can be shown never to end.
+    pub fn endless(rules: &Rules, budget: &Budget) -> Result<Option<Windows>> {
+        let mut pieces = Vec::new();
+        budget.attempt(4 * STEPS, || match symbolic::moves(rules, budget) {
+            Some(moves) => cut(&mut pieces, |first| unbounded(&moves, first, budget)),
+            None => Ok(()),
+        })?;
+        Ok(pieces.last().is_some_and(|piece| piece.is_endless).then_some(Windows { pieces }))
     }
 
     pub fn pieces(&self) -> &[Piece] {
@@ -46,37 +60,61 @@ impl Windows {
     }
 }
 
-fn is_affordable(moves: &Moves, top: &Int) -> bool {
+fn terms(moves: &Moves) -> impl Iterator<Item = &Term> {
     let all = moves.options.iter().chain(&moves.faults);
-    let mut terms = all.flat_map(|bounds| [&bounds.guards, &bounds.lower, &bounds.upper]).flatten();
-    terms.all(|term| term.degree() * top.bits() <= 2 * limits::BITS)
+    all.flat_map(|bounds| [&bounds.guards, &bounds.lower, &bounds.upper]).flatten()
 }
 
-/// Takes the longest piece that settles, again and again.
-fn cut(moves: &Moves, top: &Int, pieces: &mut Vec<Piece>, budget: &Budget) -> Result<()> {
-    // Looking past a small `top` lets a law be stated for the rule, not for its first few heaps.
-    let horizon = top.clone().max(Int::new(1 << 62));
+fn is_affordable(moves: &Moves, top: &Int) -> bool {
+    terms(moves).all(|term| term.degree() * top.bits() <= 2 * limits::BITS)
+}
+
+/// Takes the next piece, again and again.
+fn cut(pieces: &mut Vec<Piece>, mut next: impl FnMut(&Int) -> Result<Option<Piece>>) -> Result<()> {
     let (mut first, mut narrow) = (Int::ZERO, 0);
-    while first <= horizon && pieces.len() < MOST_PIECES && narrow < MOST_NARROW_PIECES {
-        let mut longest = None;
-        let mut needs_cut = |last: &Int| {
-            let heaps = Interval::new(first.clone(), last.clone());
-            match settle(moves, Domain { heaps: &heaps, budget }) {
-                Ok(form) => {
-                    longest = Some((heaps, form));
-                    Ok(false)
-                }
-                Err(Unsettled::Cut) => Ok(true),
-                Err(Unsettled::Failed(error)) => Err(error),
-            }
-        };
-        if needs_cut(&horizon)? {
-            first_true(&Interval::new(first.clone(), horizon.clone()), needs_cut)?;
-        }
-        let Some((heaps, form)) = longest else { break };
-        narrow += usize::from(heaps.len() < NARROW);
-        first = &heaps.last + 1;
-        pieces.push(Piece::new(heaps, form));
+    while pieces.len() < MOST_PIECES && narrow < MOST_NARROW_PIECES && !pieces.last().is_some_and(|it| it.is_endless) {
+        let Some(piece) = next(&first)? else { break };
+        narrow += usize::from(piece.heaps.len() < NARROW);
+        first = &piece.heaps.last + 1;
+        pieces.push(piece);
     }
     Ok(())
+}
+
+fn form_on(moves: &Moves, domain: Domain) -> Result<Option<Form>> {
+    match settle(moves, domain) {
+        Ok(form) => Ok(Some(form)),
+        Err(Unsettled::Cut) => Ok(None),
+        Err(Unsettled::Failed(error)) => Err(error),
+    }
+}
+
+/// The longest piece that settles, from `first` to at most `horizon`.
+pub(super) fn longest(moves: &Moves, first: &Int, horizon: &Int, budget: &Budget) -> Result<Option<Piece>> {
+    let mut longest = None;
+    let mut needs_cut = |last: &Int| {
+        let Some(form) = form_on(moves, Domain { first, last: Some(last), budget })? else { return Ok(true) };
+        longest = Some((last.clone(), form));
+        Ok(false)
+    };
+    if first <= horizon && needs_cut(horizon)? {
+        first_true(&Interval::new(first.clone(), horizon.clone()), needs_cut)?;
+    }
+    Ok(longest.map(|(last, form)| Piece::new(Interval::new(first.clone(), last), form)))
+}
+
+/// The piece from `first` on: one that never ends, or else the longest within sight of the rule's constants.
+pub(super) fn unbounded(moves: &Moves, first: &Int, budget: &Budget) -> Result<Option<Piece>> {
+    let bits = 2 * terms(moves).map(Term::bits).max().unwrap_or(0) + 256;
+    let horizon = Int::ONE.shl(bits.min(limits::BITS));
+    if !is_affordable(moves, first.max(&horizon)) {
+        return Ok(None);
+    }
+    match form_on(moves, Domain { first, last: None, budget })? {
+        Some(form) => {
+            let heaps = Interval::new(first.clone(), (first * 2).max(HORIZON));
+            Ok(Some(Piece { is_endless: true, ..Piece::new(heaps, form) }))
+        }
+        None => longest(moves, first, &horizon, budget),
+    }
 }

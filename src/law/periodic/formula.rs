@@ -68,6 +68,21 @@ pub(crate) fn listing(cells: &[Int], first: &Int, subject: Subject, n: &str) -> 
     }
 }
 
+/// One formula of several, each with the first heap at which it holds, ascending.
+pub(crate) fn by_cases(cases: &[(Int, String)], n: &str) -> Option<String> {
+    let closed = |text: String| if text.contains(" if ") { format!("({text})") } else { text };
+    // A long chain would be nested more deeply than the language allows.
+    let text = if cases.len() > MOST_NAMED {
+        let (early, late) = cases.split_at(cases.len() / 2);
+        format!("({}) if {n} < {} else {}", by_cases(early, n)?, late[0].0, by_cases(late, n)?)
+    } else {
+        let distinct = cases.windows(2).filter(|pair| pair[0].1 != pair[1].1);
+        let earlier = distinct.map(|pair| format!("{} if {n} < {} else ", closed(pair[0].1.clone()), pair[1].0));
+        earlier.collect::<String>() + &cases.last()?.1
+    };
+    Some(text).filter(|text| text.len() <= LONGEST)
+}
+
 /// A formula for a repeat, and what it gives at every heap: `rows[n % p] + saltus * (n // p)`.
 struct General {
     text: String,

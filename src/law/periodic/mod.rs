@@ -56,22 +56,28 @@ impl<'a> Periodic<'a> {
         Ok(Periodic::new(context, values, cycle, subject))
     }
 
-    /// The law of the losing heaps that follows from this one, with its own least period.
-    pub fn losing(&self, context: Context<'a>) -> Result<Self> {
+    /// The law of the losing heaps that follows from a cycle of values, with its own least period.
+    pub fn of_losses(context: Context<'a>, values: &Values, cycle: Cycle) -> Result<Self> {
+        let (budget, Cycle { preperiod, period, saltus }) = (context.budget(), cycle);
         // Values that rise are 0 at most in their first period.
-        let Cycle { preperiod, period, saltus } = self.cycle;
-        let cycle = Cycle { preperiod: if saltus == 0 { preperiod } else { preperiod + period }, period, saltus: 0 };
-        let mut outcomes = Values::new(self.budget);
-        for heap in 0..cycle.end() {
-            self.budget.spend(1)?;
-            let has_risen = heap >= self.cycle.end();
-            outcomes.push(match self.values.get(if has_risen { heap - period } else { heap }) {
+        let of_outcomes = Cycle { preperiod: if saltus == 0 { preperiod } else { cycle.end() }, period, saltus: 0 };
+        let mut outcomes = Values::new(budget);
+        for heap in 0..of_outcomes.end() {
+            budget.spend(1)?;
+            let has_risen = heap >= cycle.end();
+            outcomes.push(match values.get(if has_risen { heap - period } else { heap }) {
                 ILLEGAL => ILLEGAL,
                 value => u32::from(value != 0 || has_risen),
             })?;
         }
-        let cycle = cycle.least(&outcomes, self.budget)?;
-        Ok(Periodic { checked_to: self.checked_to.clone(), ..Periodic::new(context, outcomes, cycle, Subject::Losing) })
+        let least = of_outcomes.least(&outcomes, budget)?;
+        let law = Periodic::new(context, outcomes, least, Subject::Losing);
+        Ok(Periodic { checked_to: Some(Int::from_usize(values.len() - 1)), ..law })
+    }
+
+    /// The same for this law's values.
+    pub fn losing(&self, context: Context<'a>) -> Result<Self> {
+        Ok(Periodic { checked_to: self.checked_to.clone(), ..Periodic::of_losses(context, &self.values, self.cycle)? })
     }
 
     pub fn cycle(&self) -> Cycle {

@@ -41,7 +41,7 @@ struct Segment {
 
 impl Segment {
     fn of(piece: &Piece, budget: &Budget) -> Result<Option<Segment>> {
-        let domain = Domain { heaps: &piece.heaps, budget };
+        let domain = Domain::on(&piece.heaps, budget);
         let low = match piece.windows.as_deref() {
             Some([]) => Term::heap(),
             Some([only])
@@ -53,8 +53,7 @@ impl Segment {
             _ => return Ok(None),
         };
         let (term, heaps) = (&Term::heap() - &low, piece.heaps.clone());
-        let steps = domain.steps(&term)?;
-        Ok((steps.first >= 0 && steps.last <= 1).then(|| Segment {
+        Ok(domain.creeps(&term)?.then(|| Segment {
             cap: Curve::new(&term, &heaps),
             low: Curve::new(&low, &heaps),
             heaps,

@@ -2,12 +2,14 @@
 
 mod barrier;
 mod levine;
+mod stretches;
+mod tabled;
 mod take_range;
 
 use serde::{Deserialize, Serialize};
 
 use super::Proof;
-use crate::base::{Error, ErrorKind, Result};
+use crate::base::Result;
 use crate::exact::Context;
 use crate::law::{Known, Law, Question, Seeker, Subject};
 use crate::number::Int;
@@ -36,17 +38,21 @@ pub(crate) fn at_once<'a>(context: Context<'a>, top: Option<&Int>) -> Result<Opt
 }
 
 /// The provers that may need a long table, and whose shapes this rule has.
-pub(in crate::law) fn seekers<'a>(
-    _context: Context<'a>,
-    _question: &Question,
-) -> Result<Vec<Box<dyn Seeker<'a> + 'a>>> {
-    Ok(Vec::new())
+pub(in crate::law) fn seekers<'a>(context: Context<'a>, question: &Question) -> Result<Vec<Box<dyn Seeker<'a> + 'a>>> {
+    Ok([tabled::seeker(context, question)?, stretches::seeker(context, question)].into_iter().flatten().collect())
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Certificate {}
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Certificate {
+    Table(tabled::Claim),
+    Stretches(stretches::Claim),
+}
 
-/// Proves the certificate's law again, with no search for it, or says what is wrong with it.
-pub(crate) fn verify<'a>(_context: Context<'a>, _certificate: &Certificate) -> Result<Result<Known<'a>, String>> {
-    Err(Error::new(ErrorKind::NoAnswer, "no theorem has certificates"))
+/// Proves the certificate's law again, or says what is wrong with it.
+pub(crate) fn verify<'a>(context: Context<'a>, certificate: &Certificate) -> Result<Result<Known<'a>, String>> {
+    match certificate {
+        Certificate::Table(claim) => tabled::verify(context, claim),
+        Certificate::Stretches(claim) => stretches::verify(context, claim),
+    }
 }

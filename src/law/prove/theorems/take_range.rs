@@ -43,7 +43,7 @@ impl Takes {
     fn describes(&self, piece: &Piece, budget: &Budget) -> Result<bool> {
         let (heaps, turn) = (&piece.heaps, &self.floor + &self.most);
         let is =
-            |term: &Term, number: &Int| Domain { heaps, budget }.constant(term).map(|it| it.as_ref() == Some(number));
+            |term: &Term, number: &Int| Domain::on(heaps, budget).constant(term).map(|it| it.as_ref() == Some(number));
         Ok(match piece.windows.as_deref() {
             Some([]) => heaps.last < &self.floor + &self.least,
             Some([only]) if !only.terms.may_be_empty => {

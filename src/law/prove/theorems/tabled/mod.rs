@@ -1,0 +1,194 @@
+//! Periods that a long enough table proves: of games with bounded offsets, and of take-and-break games.
+//!
+//! The table is all the work. It is examined only at lengths where a proof could be complete, so
+//! the examinations together read it two or three times.
+
+mod hexadecimal;
+mod listed;
+mod theorem;
+
+use serde::{Deserialize, Serialize};
+
+use super::super::Proof;
+use super::Certificate;
+use crate::base::{Error, ErrorKind, Result};
+use crate::exact::Context;
+use crate::exact::table::{Tabulator, Values};
+use crate::law::periodic::{Cycle, Periodic};
+use crate::law::{Known, Question, Seeker, Subject, prove};
+use crate::number::Int;
+use listed::Listed;
+use theorem::Theorem;
+
+const FIRST_LENGTH: usize = 64;
+/// A kernel is chosen for a table of this length, and chosen again if that is not enough.
+const KERNEL_LENGTH: usize = 1 << 26;
+/// A certificate holds at most this many values. The rule and the cycle determine the rest.
+const MOST_STORED: usize = 1 << 16;
+
+pub(super) fn seeker<'a>(context: Context<'a>, question: &Question) -> Result<Option<Box<dyn Seeker<'a> + 'a>>> {
+    if question.asked.iter().any(|position| position.as_heap().is_none()) {
+        return Ok(None);
+    }
+    let Some(theorem) = Theorem::of(context, question.top())? else { return Ok(None) };
+    Ok(Some(Box::new(Tabled {
+        table: Table::new(context),
+        theorem,
+        // A law of the values tells more about given heaps.
+        subject: if question.asked.is_empty() { question.subject } else { Subject::Values },
+        asked: question.top().and_then(|top| (top + 1).to_usize()),
+        wanted: FIRST_LENGTH,
+        unproved: None,
+    })))
+}
+
+struct Table<'a> {
+    context: Context<'a>,
+    tabulator: Option<Tabulator<'a>>,
+    values: Values,
+}
+
+impl<'a> Table<'a> {
+    fn new(context: Context<'a>) -> Self {
+        Table { context, tabulator: None, values: Values::new(context.budget()) }
+    }
+
+    fn extend(&mut self, len: usize) -> Result<()> {
+        let budget = self.context.budget();
+        if self.tabulator.as_ref().is_none_or(|tabulator| tabulator.len < len) {
+            self.tabulator = None;
+            budget.afford(len.saturating_sub(self.values.len()) as u64)?;
+            for len in [len.saturating_mul(64).max(KERNEL_LENGTH), len.saturating_mul(4), len] {
+                if self.tabulator.is_none() {
+                    self.tabulator = Tabulator::new(self.context, &Int::from_usize(len - 1), None)?;
+                }
+            }
+        }
+        let no_room = || Error::new(ErrorKind::OutOfMemory, format!("a table of {len} heaps does not fit in memory"));
+        self.tabulator.as_mut().ok_or_else(no_room)?.kernel.extend(&mut self.values, len, budget)
+    }
+
+    /// The proved law. It takes the values away.
+    fn law(&mut self, theorem: &Theorem, cycle: Cycle, subject: Subject) -> Result<Known<'a>> {
+        let (context, needed) = (self.context, theorem.needs(&self.values, cycle));
+        let stored = (0..cycle.end().min(MOST_STORED)).map(|heap| self.values.get(heap)).collect();
+        let losing =
+            (subject == Subject::Losing).then(|| Periodic::of_losses(context, &self.values, cycle)).transpose()?;
+        self.tabulator = None;
+        let values = std::mem::replace(&mut self.values, Values::new(context.budget()));
+        let mut law = losing.unwrap_or_else(|| Periodic::new(context, values, cycle, Subject::Values));
+        let grounds = format!("{}. {}", cycle.in_words(Subject::Values), theorem.in_words(cycle, needed));
+        law.statement = if subject == Subject::Values { grounds } else { format!("{} {grounds}", law.statement) };
+        law.checked_to = Some(Int::from_usize(needed - 1));
+        law.certificate = Some(prove::Certificate::Theorem(Certificate::Table(Claim { subject, cycle, stored })));
+        Ok(Known::proved(Box::new(law), subject, Proof::up_to(theorem.last())))
+    }
+}
+
+struct Tabled<'a> {
+    table: Table<'a>,
+    theorem: Theorem,
+    subject: Subject,
+    /// The length of a table that holds the asked heaps.
+    asked: Option<usize>,
+    /// The length at which the table is examined next.
+    wanted: usize,
+    /// A cycle that the table has kept for as long as the theorem asks, but that fails its other tests.
+    unproved: Option<Cycle>,
+}
+
+impl<'a> Seeker<'a> for Tabled<'a> {
+    fn seek(&mut self) -> Result<Option<Known<'a>>> {
+        let budget = self.table.context.budget();
+        loop {
+            self.table.extend(self.asked.map_or(self.wanted, |asked| asked.min(self.wanted)))?;
+            let (values, len) = (&self.table.values, self.table.values.len());
+            if self.asked.is_some_and(|asked| asked <= len) {
+                let values = std::mem::replace(&mut self.table.values, Values::new(budget));
+                let reason = self.table.tabulator.take().map(|tabulator| tabulator.reason()).unwrap_or_default();
+                let law = Box::new(Listed { values, reason, budget });
+                return Ok(Some(Known::proved(law, Subject::Values, Proof::by_computation(Int::from_usize(len - 1)))));
+            }
+            // If the last eighth is new, the first period has not ended before it, and a proof needs twice that.
+            let suggested = match self.theorem.allows_saltus() {
+                true => Cycle::suggested_with_saltus(values, len / 8, budget)?,
+                false => Cycle::suggested(values, len / 8, budget)?,
+            };
+            let further = len.saturating_add(len / 4 * 3);
+            self.wanted = match suggested.filter(|cycle| self.unproved != Some(*cycle)) {
+                Some(cycle) if self.theorem.needs(values, cycle) > len => {
+                    self.theorem.needs(values, cycle).min(further)
+                }
+                Some(cycle) if self.theorem.applies(values, cycle, budget)? => {
+                    return self.table.law(&self.theorem, cycle, self.subject).map(Some);
+                }
+                Some(cycle) => {
+                    self.unproved = Some(cycle);
+                    further
+                }
+                None => further,
+            };
+        }
+    }
+
+    fn share(&self) -> u64 {
+        16
+    }
+
+    fn is_a_table(&self) -> bool {
+        true
+    }
+
+    fn reach(&self) -> Option<String> {
+        let last = self.table.values.len().checked_sub(1)?;
+        Some(format!("the table reached heap {last}, with no period that a theorem proves"))
+    }
+}
+
+/// That the values of a rule have this cycle.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Claim {
+    subject: Subject,
+    #[serde(flatten)]
+    cycle: Cycle,
+    /// The values of the preperiod and one period, or the first of them.
+    #[serde(rename = "values")]
+    stored: Vec<u32>,
+}
+
+pub(super) fn verify<'a>(context: Context<'a>, claim: &Claim) -> Result<Result<Known<'a>, String>> {
+    let (budget, cycle) = (context.budget(), claim.cycle);
+    let Some(theorem) = Theorem::of(context, None)? else {
+        return Ok(Err("the rule does not meet the hypotheses of a periodicity theorem".into()));
+    };
+    let end = cycle.preperiod.checked_add(cycle.period).filter(|end| cycle.period > 0 && *end < usize::MAX / 8);
+    let Some(end) = end.filter(|end| claim.stored.len() == MOST_STORED.min(*end)) else {
+        return Ok(Err("the values are not those of the preperiod and one period".into()));
+    };
+    if cycle.saltus > 0 && !theorem.allows_saltus() {
+        return Ok(Err("no theorem proves a saltus for this rule".into()));
+    }
+    let mut table = Table::new(context);
+    table.extend(end)?;
+    if let Some(heap) = (0..claim.stored.len()).find(|heap| claim.stored[*heap] != table.values.get(*heap)) {
+        return Ok(Err(format!("heap {heap} is worth {}, not {}", table.values.get(heap), claim.stored[heap])));
+    }
+    // In stages, so that a false period is refuted early.
+    let (needed, mut heap) = (theorem.needs(&table.values, cycle), cycle.preperiod);
+    while heap + cycle.period < needed {
+        table.extend(needed.min((heap + cycle.period).saturating_mul(2)))?;
+        let mut heaps = heap..table.values.len() - cycle.period;
+        budget.spend(heaps.len() as u64 / 2)?;
+        heap = heaps.end;
+        if let Some(heap) = heaps.find(|heap| !cycle.holds_at(&table.values, *heap)) {
+            return Ok(Err(format!("the period does not hold between heaps {heap} and {}", heap + cycle.period)));
+        }
+    }
+    if !theorem.applies(&table.values, cycle, budget)? {
+        return Ok(Err("the test for arithmetic periodicity fails".into()));
+    }
+    if cycle.least(&table.values, budget)? != cycle {
+        return Ok(Err("the period or the preperiod is not the least".into()));
+    }
+    table.law(&theorem, cycle, claim.subject).map(Ok)
+}

@@ -1,0 +1,123 @@
+//! How long a table must keep a cycle to keep it for ever.
+//!
+//! With bounded offsets, a value depends only on the few before it and on a residue, so one
+//! repeated window repeats everything after it.
+//!
+//! In a take-and-break game with at most j parts and takes up to t, a move from a heap of at least
+//! j·(e + p) + t leaves a part of at least e + p. Taking p off that part turns the moves from n
+//! into those from n - p, value for value. That is Guy and Smith's theorem. The preperiod e must
+//! count as at least 1, or the part could vanish. Where parts must be unequal, one more period lets
+//! p come off the smaller part whenever taking it off the larger would make them equal.
+
+use super::hexadecimal::Blocks;
+use crate::base::{Budget, Result};
+use crate::exact::Context;
+use crate::exact::table::Values;
+use crate::law::periodic::Cycle;
+use crate::number::Int;
+use crate::shape::{Phase, Phases, TakeAndBreak};
+
+/// A rule that settles later than this, or reaches further back, is left to stretches.
+const FURTHEST: usize = 1 << 24;
+
+pub(super) enum Theorem {
+    /// From the heap `first` to `last`, moves go at most `reach` back, and repeat with the modulus.
+    Offsets {
+        first: usize,
+        last: Option<Int>,
+        modulus: usize,
+        reach: usize,
+    },
+    Breaking(TakeAndBreak),
+}
+
+impl Theorem {
+    /// For the heaps up to `top`, or for all.
+    pub fn of(context: Context, top: Option<&Int>) -> Result<Option<Theorem>> {
+        let (rules, budget) = (context.rules(), context.budget());
+        if rules.misere || !rules.win.is_empty() || !rules.admits_every_heap() {
+            return Ok(None);
+        }
+        if let Some(shape) = rules.may_split().then(|| TakeAndBreak::of(rules.moves.iter(), rules, budget)).flatten() {
+            return Ok(Some(Theorem::Breaking(shape)));
+        }
+        let mut phases = Phases::of_heaps(context.evaluator);
+        let mut lasting = |first: usize| -> Result<Option<Phase>> {
+            let lasts = |phase: &Phase| phase.last.as_ref().is_none_or(|last| top.is_some_and(|top| top <= last));
+            Ok(phases.at(&Int::from_usize(first))?.filter(|phase| phases.states.are_heaps() && lasts(phase)))
+        };
+        let Some(mut phase) = lasting(FURTHEST)? else { return Ok(None) };
+        // The phase is likely to start about where its longest move becomes possible.
+        let mut first = phase.reach().to_usize().unwrap_or(FURTHEST).saturating_add(1);
+        while first < FURTHEST {
+            if let Some(earlier) = lasting(first)? {
+                phase = earlier;
+                break;
+            }
+            first *= 2;
+        }
+        let is_bounded = phase.spans().all(|span| span.low.distance().is_some() == span.high.distance().is_some());
+        let Some((first, reach)) = phase.first.to_usize().zip(phase.reach().to_usize()) else { return Ok(None) };
+        Ok(is_bounded.then(|| Theorem::Offsets { first, modulus: phase.rows.len(), reach, last: phase.last }))
+    }
+
+    /// The last heap of which it speaks, if there is one.
+    pub fn last(&self) -> Option<Int> {
+        if let Theorem::Offsets { last, .. } = self { last.clone() } else { None }
+    }
+
+    pub fn allows_saltus(&self) -> bool {
+        matches!(self, Theorem::Breaking(shape) if most_parts(shape) == 3 && !shape.unequal)
+    }
+
+    /// The length of the table that must keep the cycle.
+    pub fn needs(&self, values: &Values, cycle: Cycle) -> usize {
+        match self {
+            Theorem::Offsets { first, modulus, reach, .. } => {
+                let period = (cycle.period / gcd(cycle.period, *modulus)).saturating_mul(*modulus);
+                period.saturating_add((cycle.preperiod + reach).max(*first))
+            }
+            Theorem::Breaking(shape) if cycle.saltus > 0 => {
+                Blocks::new(shape, values, cycle).map_or(usize::MAX, |blocks| blocks.first)
+            }
+            Theorem::Breaking(shape) => most_parts(shape)
+                .saturating_mul(cycle.preperiod.max(1) + cycle.period)
+                .saturating_add(shape.digits.len() - 1 + if shape.unequal { cycle.period } else { 0 }),
+        }
+    }
+
+    /// Whether its other hypotheses hold, for a table that is long enough.
+    pub fn applies(&self, values: &Values, cycle: Cycle, budget: &Budget) -> Result<bool> {
+        match self {
+            Theorem::Breaking(shape) if cycle.saltus > 0 => {
+                Blocks::new(shape, values, cycle).map_or(Ok(false), |blocks| blocks.hold(budget))
+            }
+            _ => Ok(cycle.saltus == 0),
+        }
+    }
+
+    pub fn in_words(&self, cycle: Cycle, needed: usize) -> String {
+        let last = needed - 1;
+        match self {
+            Theorem::Offsets { reach, modulus, .. } => {
+                let residue = if *modulus > 1 { format!(" and the heap modulo {modulus}") } else { String::new() };
+                format!("A value depends only on the {reach} before it{residue}, and these recur by heap {last}.")
+            }
+            Theorem::Breaking(_) if cycle.saltus > 0 => format!(
+                "The table keeps that up to heap {last}, and beyond it the mex condition was checked on each class of \
+                 heaps, by the low bits of their values."
+            ),
+            Theorem::Breaking(_) => {
+                format!("The table keeps that up to heap {last}, which is enough by the Guy–Smith theorem.")
+            }
+        }
+    }
+}
+
+fn most_parts(shape: &TakeAndBreak) -> usize {
+    shape.digits.iter().filter_map(|digit| digit.checked_ilog2()).max().unwrap_or(0).max(1) as usize
+}
+
+fn gcd(a: usize, b: usize) -> usize {
+    num_integer::gcd(a, b)
+}
