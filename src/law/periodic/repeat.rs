@@ -76,7 +76,7 @@ impl<C: Cells> Repeat<'_, C> {
     }
 
     /// The cells of the first period of `within`, or of all its heaps if they are fewer.
-    pub fn opening(&self, within: &Interval) -> impl DoubleEndedIterator<Item = Int> + ExactSizeIterator {
+    pub fn opening(&self, within: &Interval) -> impl DoubleEndedIterator<Item = Int> + ExactSizeIterator + use<'_, C> {
         let (periods, start) = self.locate(&within.first);
         let (next, count) = (&periods + 1, within.len().min(self.len()).saturating_u64() as usize);
         (start..start + count).map(move |index| match index < self.period.end {

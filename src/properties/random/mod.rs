@@ -1,10 +1,12 @@
 //! Random rules, as text. In a template, each `#` is a number, and each capital letter a hole.
 
 mod grammar;
+mod offsets;
 mod shapes;
 mod tuple_games;
 
 pub use grammar::*;
+pub use offsets::*;
 use proptest::prelude::*;
 use proptest::sample::select;
 pub use shapes::*;

@@ -23,7 +23,9 @@ const PROVERS: &[Prover] = &[take_range::prove, barrier::prove, levine::prove];
 
 /// A law of the values that follows from the rule's shape at once, for the heaps up to `top` or for all.
 pub(crate) fn at_once<'a>(context: Context<'a>, top: Option<&Int>) -> Result<Option<Known<'a>>> {
-    let Some(windows) = context.windows.filter(|_| !context.rules().misere) else { return Ok(None) };
+    let rules = context.rules();
+    let is_on_heaps = rules.moves.iter().any(|statement| statement.pattern.fits(None));
+    let Some(windows) = context.windows.filter(|_| is_on_heaps && !rules.misere) else { return Ok(None) };
     // A rule may change its shape beyond the heaps that matter.
     let (all, needed) = (windows.pieces(), top.map_or(windows.pieces(), |top| windows.pieces_to(top)));
     for pieces in [Some(all), (needed.len() < all.len()).then_some(needed)].into_iter().flatten() {
@@ -38,7 +40,7 @@ pub(crate) fn at_once<'a>(context: Context<'a>, top: Option<&Int>) -> Result<Opt
 }
 
 /// The provers that may need a long table, and whose shapes this rule has.
-pub(in crate::law) fn seekers<'a>(context: Context<'a>, question: &Question) -> Result<Vec<Box<dyn Seeker<'a> + 'a>>> {
+pub(crate) fn seekers<'a>(context: Context<'a>, question: &Question) -> Result<Vec<Box<dyn Seeker<'a> + 'a>>> {
     Ok([tabled::seeker(context, question)?, stretches::seeker(context, question)].into_iter().flatten().collect())
 }
 

@@ -86,7 +86,7 @@ impl<'a> Builder<'a> {
     /// Whether it could leap.
     fn look(&mut self) -> Result<bool> {
         let Some(phase) = &self.phase else { return Ok(false) };
-        let (sequence, parts) = (&mut self.sequence, self.sequence.parts.len());
+        let (parts, sequence) = (self.sequence.parts.len(), &mut self.sequence);
         let mut last = None;
         if parts >= self.next_echo {
             if let Some(period) = repetition::echo(sequence, phase)? {
