@@ -104,7 +104,7 @@ pub(super) fn prove(shapes: &Shapes, labels: &Values, budget: &Budget) -> Result
 fn is_maximum_nim(pieces: &[Piece], budget: &Budget) -> Result<bool> {
     let mut before = Int::ZERO;
     for piece in pieces {
-        let domain = Domain { heaps: &piece.heaps, budget };
+        let domain = Domain::on(&piece.heaps, budget);
         let most = match piece.windows.as_deref() {
             Some([]) => Term::default(),
             Some([only]) if domain.constant(&(&Term::heap() - &only.terms.high))? == Some(Int::ONE) => {
@@ -112,8 +112,8 @@ fn is_maximum_nim(pieces: &[Piece], budget: &Budget) -> Result<bool> {
             }
             _ => return Ok(false),
         };
-        let (steps, growth) = (domain.steps(&most)?, most.at(&piece.heaps.first) - before);
-        if steps.first < 0 || steps.last > 1 || growth < 0 || growth > i64::from(piece.heaps.first > 0) {
+        let growth = most.at(&piece.heaps.first) - before;
+        if !domain.creeps(&most)? || growth < 0 || growth > i64::from(piece.heaps.first > 0) {
             return Ok(false);
         }
         before = most.at(&piece.heaps.last);
@@ -124,7 +124,7 @@ fn is_maximum_nim(pieces: &[Piece], budget: &Budget) -> Result<bool> {
 fn offsets(piece: &Piece, budget: &Budget) -> Result<Option<(usize, usize)>> {
     let (Some(windows), mut most) = (&piece.windows, Int::ONE) else { return Ok(None) };
     for end in windows.iter().flat_map(|window| [&window.terms.low, &window.terms.high]) {
-        match (Domain { heaps: &piece.heaps, budget }).constant(&(&Term::heap() - end))? {
+        match Domain::on(&piece.heaps, budget).constant(&(&Term::heap() - end))? {
             Some(amount) => most = most.max(amount),
             None => return Ok(None),
         }
