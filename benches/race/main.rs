@@ -5,6 +5,7 @@
 mod judge;
 mod periods;
 mod proofs;
+mod proofs_games;
 mod search;
 mod tables;
 mod timing;

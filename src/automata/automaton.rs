@@ -2,6 +2,7 @@
 
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -136,8 +137,8 @@ impl Automaton {
     }
 
     /// The automaton that labels a word with the place, from 1, of the first class that accepts it.
-    pub fn classifying(first: &Automaton, others: &[Automaton], budget: &Budget) -> Result<Automaton> {
-        let classes = || std::iter::once(first).chain(others);
+    pub fn classifying(first: &Automaton, others: &[Rc<Automaton>], budget: &Budget) -> Result<Automaton> {
+        let classes = || std::iter::once(first).chain(others.iter().map(Rc::as_ref));
         let step = |states: &Vec<u32>, letter: usize| {
             budget.spend(12 + 2 * states.len() as u64)?;
             Ok(Some(classes().zip(states).map(|(class, state)| class.row(*state)[letter]).collect()))
@@ -154,6 +155,11 @@ impl Automaton {
 
     pub fn states(&self) -> usize {
         self.labels.len()
+    }
+
+    /// The states from which something is accepted.
+    pub fn live_states(&self) -> usize {
+        self.states() - usize::from(self.dead != u32::MAX)
     }
 
     pub fn is_empty(&self) -> bool {

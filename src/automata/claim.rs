@@ -92,7 +92,11 @@ impl Claim {
 
     pub fn between(first: impl Into<Linear>, form: impl Into<Linear>, last: impl Into<Linear>) -> Claim {
         let (first, form, last) = (first.into(), form.into(), last.into());
-        if first == last { Claim::equal(form, first) } else { Claim::at_most(first, form.clone()) & Claim::at_most(form, last) }
+        if first == last {
+            Claim::equal(form, first)
+        } else {
+            Claim::at_most(first, form.clone()) & Claim::at_most(form, last)
+        }
     }
 
     pub fn among(form: &Linear, numbers: &IntSet) -> Claim {
@@ -114,7 +118,11 @@ impl Claim {
     /// The automaton accepts these variables, one for each track.
     pub fn accepted(automaton: &Rc<Automaton>, vars: &[Var]) -> Claim {
         debug_assert_eq!(automaton.tracks, vars.len());
-        if automaton.is_empty() { Claim::truth(false) } else { Claim::new(Kind::Accepted(Rc::clone(automaton), vars.to_vec())) }
+        if automaton.is_empty() {
+            Claim::truth(false)
+        } else {
+            Claim::new(Kind::Accepted(Rc::clone(automaton), vars.to_vec()))
+        }
     }
 
     pub fn all(claims: impl IntoIterator<Item = Claim>) -> Claim {

@@ -50,7 +50,9 @@ fn classes<'t>(row: &impl Fn(usize) -> &'t [u32], labels: &[u32], budget: &Budge
             let hash = ours.iter().fold(spread(class), mix);
             let is_same = |&(their_hash, other): &(u64, u32)| {
                 let agree = |(a, b): (&u32, &u32)| classes[*a as usize] == classes[*b as usize];
-                their_hash == hash && classes[other as usize] == class && ours.iter().zip(row(other as usize)).all(agree)
+                their_hash == hash
+                    && classes[other as usize] == class
+                    && ours.iter().zip(row(other as usize)).all(agree)
             };
             refined.push(signatures.entry(hash, is_same, |it| it.0).or_insert((hash, state)).get().1);
         }

@@ -3,6 +3,7 @@
 //! Nothing here reads a file or prints. The reports' JSON is promised; the Rust types are not.
 
 pub(crate) mod catalogue;
+pub(crate) mod certificate;
 pub mod checkpoint;
 pub mod count;
 pub mod games;

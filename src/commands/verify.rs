@@ -1,1 +1,44 @@
-//! The `verify` command.
+//! Checks a certificate, with no finder and no search for a law.
+
+use serde::{Deserialize, Serialize};
+
+use super::Text;
+use super::certificate::File;
+use crate::base::{Budget, Result};
+use crate::solver::Verified;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Request {
+    pub certificate: Text,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub(crate) valid: bool,
+    pub(crate) rule: String,
+    pub(crate) parameters: Vec<(String, String)>,
+    pub(crate) misere: bool,
+    /// The pattern whose names the formula uses.
+    pub(crate) variables: String,
+    #[serde(flatten)]
+    pub(crate) verdict: Verdict,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub(crate) enum Verdict {
+    Proved(Verified),
+    Rejected { reason: String },
+}
+
+pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
+    let file = File::read(&request.certificate)?;
+    let game = file.game().build(budget)?;
+    let verdict = match game.verify(&file.proof, file.subject, budget)? {
+        Ok(law) => Verdict::Proved(law),
+        Err(reason) => Verdict::Rejected { reason },
+    };
+    let (File { rule, parameters, .. }, rules) = (file, game.rules());
+    let (valid, variables) = (matches!(verdict, Verdict::Proved(_)), rules.main_pattern().to_string());
+    Ok(Report { valid, rule, parameters, misere: rules.misere, variables, verdict })
+}

@@ -85,6 +85,11 @@ pub(crate) trait Law {
         Ok(None)
     }
 
+    /// How many moves from a position leave this value, if the law can tell without listing them.
+    fn count_moves_worth(&mut self, _from: &Position, _value: &Int) -> Result<Option<Int>> {
+        Ok(None)
+    }
+
     /// The stretch that never ends, with the least period and then the least first heap.
     fn periodicity(&self) -> Option<Stretch> {
         None

@@ -10,6 +10,7 @@ mod methods;
 mod misere;
 mod outcomes;
 mod plain;
+mod proofs;
 mod random;
 mod sums;
 mod theorems;

@@ -13,6 +13,7 @@ mod normal;
 mod select;
 mod solution;
 mod table;
+mod verified;
 
 pub use game::{Game, GameBuilder};
 pub(crate) use laws::Finding;
@@ -21,6 +22,7 @@ pub(crate) use misere::by_survey_alone;
 pub use solution::{Move, Query, Solution, Winner};
 pub use table::{Entry, Table};
 pub(crate) use table::{Filling, Summary, TableRange};
+pub(crate) use verified::Verified;
 
 use crate::base::Evidence;
 use crate::exact::analysed;

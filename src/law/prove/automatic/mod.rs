@@ -1,33 +1,40 @@
-//! Proof by automata.
+//! Proof by automata. `docs/proofs.md` says what such a proof rests on.
+//!
+//! `translate` and `model` turn a rule into claims about numbers. `grounds` shows that play meets
+//! no fault and always ends, and `arena` decides the mex condition on a candidate automaton. The
+//! candidate comes from `learn`, from a formula (`decide`) or from a `certificate`.
 
-use serde::{Deserialize, Serialize};
+mod arena;
+mod certificate;
+mod decide;
+mod grounds;
+mod law;
+mod learn;
+mod model;
+mod moves;
+mod print;
+mod translate;
 
-use crate::base::Result;
+pub(crate) use certificate::{Certificate, verify};
+pub(crate) use decide::{Verdict, decide, decide_by};
+#[cfg(test)]
+pub(crate) use model::translated_moves;
+
+use crate::base::{ErrorKind, Result};
 use crate::exact::Context;
-use crate::law::{Known, Question, Seeker};
-use crate::rules::{Formula, Position};
-
-pub(crate) enum Verdict<'a> {
-    Proved(Known<'a>),
-    /// The least typed position at which the formula is wrong.
-    Refuted(Position),
-    /// Why automata cannot decide it, as a clause that names the part of the rule or the formula.
-    OutOfReach(String),
-}
-
-/// Decides whether a formula gives the question's subject at every legal typed position whose
-/// numbers are all at least the question's `from`.
-pub(crate) fn decide<'a>(_context: Context<'a>, _formula: &Formula, _question: &Question) -> Result<Verdict<'a>> {
-    Ok(Verdict::OutOfReach("the rule has no automaton".into()))
-}
+use crate::law::{Question, Seeker};
+use learn::{Learner, Reach};
 
 /// The provers that learn an automaton by themselves.
-pub(in crate::law) fn seekers<'a>(
-    _context: Context<'a>,
-    _question: &Question,
-) -> Result<Vec<Box<dyn Seeker<'a> + 'a>>> {
-    Ok(Vec::new())
+pub(crate) fn seekers<'a>(context: Context<'a>, question: &Question) -> Result<Vec<Box<dyn Seeker<'a> + 'a>>> {
+    let reaches = [Reach::Everywhere, Reach::NearAsked].into_iter().filter(|reach| reach.suits(context, question));
+    Ok(reaches.map(|reach| Box::new(Learner::new(context, question.clone(), reach)) as _).collect())
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Certificate {}
+/// Tells what is beyond automata, with the reason, from a budget that has run out.
+fn within_reach<T>(outcome: Result<T>) -> Result<Result<T, String>> {
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::NoAnswer => Ok(Err(error.message().into())),
+        outcome => outcome.map(Ok),
+    }
+}

@@ -8,7 +8,12 @@ use crate::rules::Builtin;
 use crate::rules::syntax::{Binary, Expr, Op};
 
 impl<'r> Translator<'r> {
-    pub(super) fn builtin(&mut self, builtin: Builtin, args: &'r [Expr], scope: &Scope<'r>) -> Result<Cases<Symbol<'r>>> {
+    pub(super) fn builtin(
+        &mut self,
+        builtin: Builtin,
+        args: &'r [Expr],
+        scope: &Scope<'r>,
+    ) -> Result<Cases<Symbol<'r>>> {
         let (builtin, args) = match (builtin, args) {
             (Builtin::Floor, [root]) if root.op == Op::Builtin(Builtin::Sqrt) => (Builtin::Isqrt, &root.args[..]),
             (Builtin::Sqrt | Builtin::Root, _) => return Err(self.refusal()),
@@ -47,16 +52,24 @@ impl<'r> Translator<'r> {
                 Ok(only(Symbol::Truth(negated_for_all(is_decided))))
             }
             (Builtin::Len, [Symbol::Tuple(items)]) => Ok(only(Symbol::int(Int::from_usize(items.len())))),
-            (Builtin::Sum, [Symbol::Tuple(items)]) => items.iter().try_fold(only(Symbol::int(Int::ZERO)), |total, item| {
-                self.each(total, |this, total| this.binary(Binary::Add, &total, item)).map(merged)
-            }),
-            (Builtin::Reversed, [Symbol::Tuple(items)]) => Ok(only(Symbol::Tuple(items.iter().rev().cloned().collect()))),
+            (Builtin::Sum, [Symbol::Tuple(items)]) => {
+                items.iter().try_fold(only(Symbol::int(Int::ZERO)), |total, item| {
+                    self.each(total, |this, total| this.binary(Binary::Add, &total, item)).map(merged)
+                })
+            }
+            (Builtin::Reversed, [Symbol::Tuple(items)]) => {
+                Ok(only(Symbol::Tuple(items.iter().rev().cloned().collect())))
+            }
             (Builtin::Sorted, [Symbol::Tuple(items)]) => {
                 let terms = self.all_numbers(items)?;
                 let sorted = self.each(terms, |this, terms| this.sorted(&terms))?.into_iter();
-                Ok(sorted.map(|(guard, it)| (guard, Symbol::Tuple(it.into_iter().map(Symbol::Number).collect()))).collect())
+                Ok(sorted
+                    .map(|(guard, it)| (guard, Symbol::Tuple(it.into_iter().map(Symbol::Number).collect())))
+                    .collect())
             }
-            (Builtin::Replace, [Symbol::Tuple(items), index, item]) if item.is_number() => self.replace(items, index, item),
+            (Builtin::Replace, [Symbol::Tuple(items), index, item]) if item.is_number() => {
+                self.replace(items, index, item)
+            }
             (Builtin::Fibonacci | Builtin::Powers, [whole @ .., bound]) if builtin.accepts(whole.len()) => {
                 let whole = self.evaluated(&Op::Builtin(builtin), whole)?.ok_or_else(|| self.refusal())?;
                 self.each(whole, |this, whole| this.up_to(&whole, bound))
@@ -72,7 +85,9 @@ impl<'r> Translator<'r> {
             | (Builtin::Sum, [Symbol::Digits(number, numeration @ Numeration::Base(_))]) => {
                 return self.tally(Counted::DigitSum, *numeration, *number, 0).map(only);
             }
-            (Builtin::Len, [Symbol::Digits(number, base)]) => return self.tally(Counted::Length, *base, *number, 0).map(only),
+            (Builtin::Len, [Symbol::Digits(number, base)]) => {
+                return self.tally(Counted::Length, *base, *number, 0).map(only);
+            }
             (Builtin::Popcount, _) => Some(Numeration::BINARY),
             (Builtin::Zeckendorf, _) => Some(Numeration::Zeckendorf),
             (Builtin::Digits | Builtin::Valuation | Builtin::Ilog, _) => given,
@@ -125,7 +140,7 @@ impl<'r> Translator<'r> {
             let is_beaten = this.some(members.clone(), |this, member| this.beats(member, &best, is_least))?;
             Ok(this.some(members, |this, member| this.same(member, &best))? & !is_beaten)
         })?;
-        self.fault(!self.closed(Claim::equal(best, Int::ZERO) | Claim::less(Int::ZERO, best)));
+        self.fault(!self.is_defined(best));
         Ok(only(Symbol::Number(best.into())))
     }
 

@@ -28,7 +28,13 @@ pub(super) fn is_place(var: Var) -> Claim {
 }
 
 impl<'r> Translator<'r> {
-    pub(super) fn tally(&mut self, counted: Counted, numeration: Numeration, of: Var, offset: i64) -> Result<Symbol<'r>> {
+    pub(super) fn tally(
+        &mut self,
+        counted: Counted,
+        numeration: Numeration,
+        of: Var,
+        offset: i64,
+    ) -> Result<Symbol<'r>> {
         self.needs(numeration)?;
         Ok(Symbol::Tally(Tally { counted, numeration, of, offset: Int::new(offset) }))
     }
@@ -126,7 +132,8 @@ impl<'r> Translator<'r> {
         let others = self.magnitudes(&signed).into_iter().map(|(guard, it)| (guard & !is_zero.clone(), it));
         let mut cases = self.each(others.collect(), |this, unit| {
             let before = this.natural(&unit.plus(&unit).offset(-1))?;
-            let shifted = this.defined(None, |this, it| Ok(this.closed(Claim::shape(Shape::Shifted, &[before, it]))))?;
+            let shifted =
+                this.defined(None, |this, it| Ok(this.closed(Claim::shape(Shape::Shifted, &[before, it]))))?;
             Ok(only(Symbol::Number(Term::from(shifted).offset(1).minus(&unit))))
         })?;
         cases.push((is_zero, Symbol::int(Int::ZERO)));

@@ -194,6 +194,11 @@ impl<'r> Translator<'r> {
         Ok(var)
     }
 
+    /// Where some number meets the variable's definition.
+    fn is_defined(&self, var: Var) -> Claim {
+        Claim::all(self.variable(var).and_then(|it| it.definition.clone())).for_some(&[var])
+    }
+
     /// The claim with its defined variables bound. As each has just one value, this commutes with
     /// negation, and so it is done at every atom, which keeps automata narrow.
     pub fn closed(&self, claim: Claim) -> Claim {
@@ -251,7 +256,11 @@ impl<'r> Translator<'r> {
     }
 
     /// Where the test holds in the case that applies.
-    pub fn wherever<T>(&mut self, cases: Cases<T>, mut test: impl FnMut(&mut Self, T) -> Result<Claim>) -> Result<Claim> {
+    pub fn wherever<T>(
+        &mut self,
+        cases: Cases<T>,
+        mut test: impl FnMut(&mut Self, T) -> Result<Claim>,
+    ) -> Result<Claim> {
         let passing = self.each(cases, |this, value| Ok(vec![(test(this, value)?, ())]))?;
         Ok(Claim::any(passing.into_iter().map(|(guard, ())| guard)))
     }

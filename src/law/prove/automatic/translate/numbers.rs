@@ -53,11 +53,14 @@ impl<'r> Translator<'r> {
             (Binary::Or | Binary::And | Binary::Subtract, Symbol::Set(_), Symbol::Set(_)) => {
                 return Ok(only(Set::Combined(op, left.clone(), right.clone()).into()));
             }
-            (Binary::And | Binary::Add | Binary::Multiply, _, _) if left.as_int().is_some() && right.as_int().is_none() => {
+            (Binary::And | Binary::Add | Binary::Multiply, _, _)
+                if left.as_int().is_some() && right.as_int().is_none() =>
+            {
                 return self.binary(op, right, left);
             }
             (Binary::And, _, Symbol::Number(mask)) if is_mask(right) => {
-                let whole = if let Symbol::Number(term) = left { Symbol::Number(self.whole(term)) } else { left.clone() };
+                let whole =
+                    if let Symbol::Number(term) = left { Symbol::Number(self.whole(term)) } else { left.clone() };
                 return self.binary(Binary::Modulo, &whole, &Symbol::Number(mask.offset(1)));
             }
             (Binary::Multiply, Symbol::Square(factor, root), Symbol::Number(more)) if more.is_constant() => {
@@ -90,13 +93,17 @@ impl<'r> Translator<'r> {
     }
 
     fn product(&mut self, a: &Term, b: &Term) -> Result<Cases<Symbol<'r>>> {
-        let (fixed, other) = if a.is_constant() || (!b.is_constant() && self.few_values(a).is_some()) { (a, b) } else { (b, a) };
+        let (fixed, other) =
+            if a.is_constant() || (!b.is_constant() && self.few_values(a).is_some()) { (a, b) } else { (b, a) };
         if fixed.is_constant() {
             return Ok(only(Symbol::Number(other.times(fixed))));
         }
         if self.few_values(fixed).is_some() {
             let values = self.constants(fixed)?;
-            return Ok(values.into_iter().map(|(guard, it)| (guard, Symbol::Number(other.times(&it.into())))).collect());
+            return Ok(values
+                .into_iter()
+                .map(|(guard, it)| (guard, Symbol::Number(other.times(&it.into()))))
+                .collect());
         }
         let leading = |term: &Term| Term::new(term.top.terms()[0].1.clone().into(), &term.under);
         let factor = leading(a).over(&leading(b));

@@ -24,7 +24,11 @@ pub(in super::super) enum Set<'r> {
     /// Both ends are included, and may be fractions.
     Range(Symbol<'r>, Symbol<'r>),
     /// The items between braces, or those of a tuple whose order does not matter.
-    Items { items: &'r [Expr], scope: Vec<Symbol<'r>>, is_endless: bool },
+    Items {
+        items: &'r [Expr],
+        scope: Vec<Symbol<'r>>,
+        is_endless: bool,
+    },
     UpTo(Symbol<'r>, Term),
     Combined(Binary, Symbol<'r>, Symbol<'r>),
     /// What is left of a heap after taking each amount.
@@ -128,7 +132,12 @@ impl<'r> Translator<'r> {
         }
     }
 
-    pub(super) fn range(&mut self, first: &Symbol<'r>, end: &Symbol<'r>, includes_end: bool) -> Result<Cases<Symbol<'r>>> {
+    pub(super) fn range(
+        &mut self,
+        first: &Symbol<'r>,
+        end: &Symbol<'r>,
+        includes_end: bool,
+    ) -> Result<Cases<Symbol<'r>>> {
         let lasts = match end {
             _ if includes_end => only(end.clone()),
             Symbol::Tally(_) => self.binary(Binary::Subtract, end, &Symbol::int(Int::ONE))?,
@@ -254,11 +263,13 @@ impl<'r> Translator<'r> {
                 let values = this.all_written(items, scope)?;
                 this.flattened(values)
             }
-            Set::UpTo(collection, bound) => this.map_members(collection, |this, term| {
-                (!this.is_whole(&term) | this.at_most(&term, bound), term)
-            }),
+            Set::UpTo(collection, bound) => {
+                this.map_members(collection, |this, term| (!this.is_whole(&term) | this.at_most(&term, bound), term))
+            }
             // Amounts above the heap leave a negative one, which is no move.
-            Set::Taken(amounts, heap) => this.map_members(amounts, |_, amount| (Claim::truth(true), heap.minus(&amount))),
+            Set::Taken(amounts, heap) => {
+                this.map_members(amounts, |_, amount| (Claim::truth(true), heap.minus(&amount)))
+            }
             Set::Combined(Binary::Or, left, right) => Ok([this.members(left)?, this.members(right)?].concat()),
             Set::Combined(op, left, right) => {
                 let members = this.members(left)?;
@@ -306,10 +317,17 @@ impl<'r> Translator<'r> {
         let mut members = Vec::new();
         for goes_down in [false, true].into_iter().take(if lift.is_some() { 1 } else { 2 }) {
             let (var, lift) = (self.fresh(None), lift.clone().unwrap_or(Int::ZERO));
-            let member = if goes_down { Term::from(var).negated().offset(-1) } else { Term::from(var).plus(&lift.clone().into()) };
+            let member = if goes_down {
+                Term::from(var).negated().offset(-1)
+            } else {
+                Term::from(var).plus(&lift.clone().into())
+            };
             let guard = guard.clone() & self.at_most(first, &member) & self.at_most(&member, last);
             // Only now, since the guard must not lean on the bound that it gives.
-            self.variables.last_mut().into_iter().for_each(|it| it.most = most.as_ref().filter(|_| !goes_down).map(|it| it - &lift));
+            self.variables
+                .last_mut()
+                .into_iter()
+                .for_each(|it| it.most = most.as_ref().filter(|_| !goes_down).map(|it| it - &lift));
             members.push(Member::new(vec![var], guard, Symbol::Number(member)));
         }
         members
@@ -360,7 +378,10 @@ impl<'r> Translator<'r> {
         let power = self.fresh(None);
         let exponent = self.tally(Counted::Length, base, power, -1)?;
         let guard = is_place(power) & !self.precedes(&exponent, &first)?;
-        let member = |more: Claim, is_sure| Member { is_sure, ..Member::new(vec![power], guard.clone() & more, exponent.clone()) };
+        let member = |more: Claim, is_sure| Member {
+            is_sure,
+            ..Member::new(vec![power], guard.clone() & more, exponent.clone())
+        };
         Ok(Some(match &last {
             // An exponent is less than its power. The greater powers may or may not be in range.
             Symbol::Number(last) if !last.is_constant() => {

@@ -27,7 +27,9 @@ impl<'r> Symbol<'r> {
 impl<'r> Translator<'r> {
     pub(super) fn tuple(&mut self, items: &'r [Expr], scope: &Scope<'r>) -> Result<Cases<Symbol<'r>>> {
         let items = self.joined(items, |this, item| this.items(item, scope))?;
-        let is_item = |item: &Symbol| item.is_number() || matches!(item, Symbol::Tuple(inner) if inner.iter().all(Symbol::is_number));
+        let is_item = |item: &Symbol| {
+            item.is_number() || matches!(item, Symbol::Tuple(inner) if inner.iter().all(Symbol::is_number))
+        };
         self.each(items, |this, items| match items.iter().all(is_item) {
             true => Ok(only(Symbol::Tuple(items.into()))),
             false => Err(this.refusal()),
@@ -37,7 +39,10 @@ impl<'r> Translator<'r> {
     pub(super) fn sum(&mut self, items: &'r [Expr], scope: &Scope<'r>) -> Result<Cases<Symbol<'r>>> {
         let items = self.joined(items, |this, item| this.items(item, scope))?;
         let parts = self.each(items, |this, items| this.joined(items, |this, item| this.parts(item)))?;
-        Ok(parts.into_iter().map(|(guard, parts)| (guard, Symbol::sum(parts.into_iter().map(|it| (it, Int::ONE))))).collect())
+        Ok(parts
+            .into_iter()
+            .map(|(guard, parts)| (guard, Symbol::sum(parts.into_iter().map(|it| (it, Int::ONE)))))
+            .collect())
     }
 
     /// A set in a sum gives one part for each member.
@@ -52,7 +57,8 @@ impl<'r> Translator<'r> {
         mut list: impl FnMut(&mut Self, S) -> Result<Cases<Vec<Symbol<'r>>>>,
     ) -> Result<Cases<Vec<Symbol<'r>>>> {
         let lists = sources.into_iter().map(|source| list(self, source)).collect::<Result<_>>()?;
-        let joined: Cases<Vec<Symbol>> = self.together(lists)?.into_iter().map(|(guard, it)| (guard, it.concat())).collect();
+        let joined: Cases<Vec<Symbol>> =
+            self.together(lists)?.into_iter().map(|(guard, it)| (guard, it.concat())).collect();
         if joined.iter().any(|(_, items)| items.len() > ITEMS) { Err(self.refusal()) } else { Ok(joined) }
     }
 
@@ -80,7 +86,8 @@ impl<'r> Translator<'r> {
             (Op::Star, [collection]) => this.list(collection, scope),
             (Op::Copies, [count, part]) => {
                 let (counts, parts) = (this.value(count, scope)?, this.value(part, scope)?);
-                let counts = this.each(counts, |this, count| this.with_numbers(&count, |this, it| this.constants(&it)))?;
+                let counts =
+                    this.each(counts, |this, count| this.with_numbers(&count, |this, it| this.constants(&it)))?;
                 let parts = this.each(parts, Self::parts)?;
                 this.each(counts, |this, count| {
                     this.each(parts.clone(), |this, parts| match parts.is_empty() {
@@ -104,7 +111,8 @@ impl<'r> Translator<'r> {
             return Ok(only(items.to_vec()));
         }
         let value = collection.as_value().ok_or_else(|| self.refusal())?;
-        let members: Vec<Symbol> = value.members().map_err(|_| self.refusal())?.take(ITEMS + 1).map(|it| Symbol::of(&it)).collect();
+        let members: Vec<Symbol> =
+            value.members().map_err(|_| self.refusal())?.take(ITEMS + 1).map(|it| Symbol::of(&it)).collect();
         if members.len() > ITEMS { Err(self.refusal()) } else { Ok(only(members)) }
     }
 
@@ -133,7 +141,8 @@ impl<'r> Translator<'r> {
             }
             groups[place].0.push(Interval::point(at));
         }
-        let case = |(at, item): (Vec<Interval>, &Symbol<'r>)| (self.is_among(&index, &IntSet::from_iter(at)), item.clone());
+        let case =
+            |(at, item): (Vec<Interval>, &Symbol<'r>)| (self.is_among(&index, &IntSet::from_iter(at)), item.clone());
         Ok(groups.into_iter().map(case).collect())
     }
 
@@ -150,7 +159,12 @@ impl<'r> Translator<'r> {
         self.with_numbers(index, |this, index| this.constants(&index))
     }
 
-    pub(super) fn slice(&mut self, items: &[Symbol<'r>], start: &Symbol<'r>, end: &Symbol<'r>) -> Result<Cases<Symbol<'r>>> {
+    pub(super) fn slice(
+        &mut self,
+        items: &[Symbol<'r>],
+        start: &Symbol<'r>,
+        end: &Symbol<'r>,
+    ) -> Result<Cases<Symbol<'r>>> {
         let length = Int::from_usize(items.len());
         let clamp = |index: &Int| {
             let from_start = if index.is_negative() { index + &length } else { index.clone() };
@@ -161,7 +175,12 @@ impl<'r> Translator<'r> {
         Ok(self.together(ends)?.into_iter().map(|(guard, ends)| (guard, cut(&ends))).collect())
     }
 
-    pub(super) fn replace(&mut self, items: &[Symbol<'r>], index: &Symbol<'r>, item: &Symbol<'r>) -> Result<Cases<Symbol<'r>>> {
+    pub(super) fn replace(
+        &mut self,
+        items: &[Symbol<'r>],
+        index: &Symbol<'r>,
+        item: &Symbol<'r>,
+    ) -> Result<Cases<Symbol<'r>>> {
         let (indices, length) = (self.small_indices(index)?, Int::from_usize(items.len()));
         self.each(indices, |this, index| {
             if index >= length || index < -&length {

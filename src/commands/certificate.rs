@@ -1,0 +1,67 @@
+//! A proof saved to a file, so that others can check it. `docs/formats.md` gives the format.
+
+use serde::{Deserialize, Serialize};
+
+use super::{GameRequest, Text};
+use crate::base::{Error, ErrorKind, Evidence, Result};
+use crate::exact::Method;
+use crate::law::prove::Certificate;
+use crate::law::{Known, Subject};
+
+const MAGIC: &str = "grundy certificate ";
+const VERSION: &str = "1";
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct File {
+    pub rule: String,
+    pub parameters: Vec<(String, String)>,
+    pub misere: bool,
+    pub subject: Subject,
+    pub proof: Certificate,
+}
+
+/// The text of the file for a law of the requested game.
+pub(crate) fn write(request: &GameRequest, known: &Known) -> Result<String> {
+    let Some(proof) = known.law.certificate().filter(|_| known.evidence() == Evidence::Proved) else {
+        let error = Error::new(ErrorKind::NoAnswer, "this law has no proof that can be written down");
+        return Err(error.note(known.reason()).cure("leave out `--certificate` to see the law"));
+    };
+    let file = File {
+        rule: request.source()?.text.to_string(),
+        parameters: request.parameters.iter().map(|(name, value)| (name.clone(), value.text.clone())).collect(),
+        misere: request.misere,
+        subject: known.subject,
+        proof,
+    };
+    let json = serde_json::to_string(&file).map_err(|cause| Error::new(ErrorKind::NoAnswer, cause.to_string()))?;
+    Ok(format!("{MAGIC}{VERSION}\n{json}\n"))
+}
+
+impl File {
+    pub(super) fn read(text: &Text) -> Result<File> {
+        let origin = text.origin.as_deref().unwrap_or("the text");
+        let refusal = |cause: String| Error::input(format!("cannot read {origin} as a certificate: {cause}"));
+        let cure = "write one with `grundy law GAME --certificate FILE`";
+        let (first, json) = text.text.split_once('\n').unwrap_or((&text.text, ""));
+        match first.trim_end().strip_prefix(MAGIC) {
+            None => Err(refusal(format!("it does not begin with `{}`", MAGIC.trim_end())).cure(cure)),
+            // The line end keeps the line numbers of a complaint those of the file.
+            Some(VERSION) => {
+                serde_json::from_str(&format!("\n{json}")).map_err(|cause| refusal(cause.to_string()).cure(cure))
+            }
+            Some(_) => Err(refusal(format!("its format is not {VERSION}")).cure("use a later release of grundy")),
+        }
+    }
+
+    pub(super) fn game(&self) -> GameRequest {
+        let text = |text: &String, origin: String| Text { text: text.clone(), origin: Some(origin) };
+        let parameter = |(name, value): &(String, String)| (name.clone(), text(value, format!("parameter {name}")));
+        GameRequest {
+            game: text(&self.rule, "the certificate's rule".into()),
+            parameters: self.parameters.iter().map(parameter).collect(),
+            misere: self.misere,
+            strict: true,
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! What a proof needs of the game before any law: a set of positions that play never leaves, in
+//! which the rule has no fault, and measures that show that every play ends.
+//!
+//! Each part that a move leaves must be below the position, comparing by the first measure that
+//! differs. Measures are whole numbers from 0 up, so that order is well founded, and so is the
+//! order of sums that it induces.
+
+use serde::{Deserialize, Serialize};
+
+use super::arena::Arena;
+use super::model::{Move, numbers, position, slot};
+use super::translate::Fault;
+use crate::automata::{Claim, Linear, Var, beyond};
+use crate::base::{Result, Source};
+use crate::number::Int;
+use crate::rules::Position;
+
+/// A number of a tuple is kept apart as a small one, such as a flag, up to this size.
+pub(super) const LARGEST_CAP: u32 = 32;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Grounds {
+    /// For each stage, the greatest value that play gives each number, if it has one.
+    pub caps: Vec<Vec<Option<u32>>>,
+    pub measures: Vec<Measure>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Measure {
+    Total,
+    Greatest,
+    Least,
+    /// The sum of the numbers, each times its weight. Those beyond the weights do not count.
+    Weighted(Vec<u8>),
+    /// 1 for the positions of this stage, and otherwise 0.
+    Stage(usize),
+}
+
+/// The moves from a stage, with one of their parts.
+struct Descent {
+    claim: Claim,
+    from: (usize, Vec<Var>),
+    to: (usize, Vec<Var>),
+}
+
+impl Measure {
+    /// One position measures less than another. Each is a stage and its numbers.
+    fn is_lower(&self, (our_stage, ours): &(usize, Vec<Var>), (their_stage, theirs): &(usize, Vec<Var>)) -> Claim {
+        let weighted = |vars: &[Var], weights: &[u8]| {
+            let terms =
+                vars.iter().zip(weights).map(|(var, weight)| Linear::from(*var).times(&Int::new((*weight).into())));
+            terms.fold(Linear::from(Int::ZERO), |total, term| total + term)
+        };
+        // An empty tuple measures 0.
+        let forms = |vars: &[Var]| -> Vec<Linear> {
+            if vars.is_empty() { vec![Int::ZERO.into()] } else { vars.iter().map(|var| Linear::from(*var)).collect() }
+        };
+        let less = |a: &Linear, b: &Linear| Claim::less(a.clone(), b.clone());
+        match self {
+            Measure::Total => Claim::less(Linear::total(ours.iter().copied()), Linear::total(theirs.iter().copied())),
+            Measure::Greatest => {
+                Claim::any(forms(theirs).iter().map(|b| Claim::all(forms(ours).iter().map(|a| less(a, b)))))
+            }
+            Measure::Least => {
+                Claim::any(forms(ours).iter().map(|a| Claim::all(forms(theirs).iter().map(|b| less(a, b)))))
+            }
+            Measure::Weighted(weights) => Claim::less(weighted(ours, weights), weighted(theirs, weights)),
+            Measure::Stage(stage) => Claim::truth(their_stage == stage && our_stage != stage),
+        }
+    }
+
+    fn only(place: usize) -> Measure {
+        Measure::Weighted((0..=place).map(|index| u8::from(index == place)).collect())
+    }
+
+    /// The order in which the least counterexample is meant: by the greatest number, then lexicographically.
+    pub fn of_size(width: usize) -> Vec<Measure> {
+        std::iter::once(Measure::Greatest).chain((0..width).map(Measure::only)).collect()
+    }
+
+    /// Those to try, likeliest first.
+    fn all(arena: &Arena) -> Vec<Measure> {
+        let stages = 0..arena.model.stages.len();
+        let width = stages.clone().map(|stage| arena.numbers(stage).len()).max().unwrap_or(0);
+        let heaviest: u32 = if width <= 3 { 3 } else { 1 };
+        let weights =
+            |code: u32| (0..width as u32).map(|it| (code / (heaviest + 1).pow(it) % (heaviest + 1)) as u8).collect();
+        let mut weighted: Vec<Vec<u8>> = (1..(heaviest + 1).pow(width as u32)).map(weights).collect();
+        weighted.retain(|weights| !arena.model.symmetric && width > 1 && weights.iter().any(|it| it % 2 == 1));
+        weighted.sort_by_key(|weights| weights.iter().sum::<u8>());
+        let plain = [Measure::Total, Measure::Greatest, Measure::Least].into_iter().chain(stages.map(Measure::Stage));
+        plain.chain(weighted.into_iter().map(Measure::Weighted)).collect()
+    }
+}
+
+impl Grounds {
+    /// For play from the `seeds`, which are in play; or, with none, from every typed position.
+    pub fn find(arena: &Arena, seeds: &[Position], source: &Source) -> Result<Grounds> {
+        let mut grounds = Grounds { caps: Grounds::caps(arena, seeds)?, measures: Vec::new() };
+        if let Some(flaw) = grounds.fault(arena, source)? {
+            return Err(beyond(flaw));
+        }
+        let (mut descents, measures) = (grounds.descents(arena)?, Measure::all(arena));
+        while !descents.is_empty() {
+            let mut useful = measures.iter().filter_map(|measure| {
+                let level =
+                    || match some_go(arena, &descents, measure, true)? || !some_go(arena, &descents, measure, false)? {
+                        true => Ok(None),
+                        false => level(arena, &descents, measure).map(|level| Some((measure, level))),
+                    };
+                level().transpose()
+            });
+            let endless = || beyond("no measure was found that shows that every play ends");
+            let (measure, level) = useful.next().ok_or_else(endless)??;
+            grounds.measures.push(measure.clone());
+            descents = level;
+        }
+        Ok(grounds)
+    }
+
+    /// What is wrong with these grounds for play from every typed position, if anything.
+    pub fn flaw(&self, arena: &Arena, source: &Source) -> Result<Option<String>> {
+        let widths = (0..arena.model.stages.len()).map(|stage| arena.numbers(stage).len());
+        if !self.caps.iter().map(Vec::len).eq(widths) {
+            return Ok(Some("the caps do not fit the positions in play".into()));
+        }
+        let is_capped = self.caps.iter().flatten().any(Option::is_some);
+        if (is_capped && arena.model.symmetric) || self.escape(arena, true)?.is_some() {
+            return Ok(Some("play goes beyond the caps".into()));
+        }
+        if !self.ends_by(arena, &self.measures)? {
+            return Ok(Some("the measures do not show that every play ends".into()));
+        }
+        self.fault(arena, source)
+    }
+
+    /// The positions of a stage that the proof covers.
+    pub fn domain(&self, arena: &Arena, stage: usize) -> Claim {
+        let capped = (0..).zip(&self.caps[stage]).filter_map(|(var, cap): (Var, _)| Some((var, (*cap)?)));
+        Claim::all(capped.map(|(var, cap)| Claim::at_most(var, Int::new(cap.into()))))
+            & arena.model.stages[stage].legal.clone()
+    }
+
+    /// Whether every typed position starts within the caps.
+    pub fn covers_all(&self, arena: &Arena) -> Result<bool> {
+        Ok(self.escape(arena, true)?.is_none())
+    }
+
+    /// Starts from the seeds, and raises caps until no move passes one.
+    fn caps(arena: &Arena, seeds: &[Position]) -> Result<Vec<Vec<Option<u32>>>> {
+        let model = &arena.model;
+        let lowest = |length: Option<usize>| vec![length.filter(|_| !model.symmetric).map(|_| 0); length.unwrap_or(1)];
+        let mut grounds =
+            Grounds { caps: model.stages.iter().map(|it| lowest(it.length)).collect(), measures: Vec::new() };
+        for (stage, seed) in seeds.iter().filter_map(|seed| Some((model.stage_of(seed.length())?, seed))) {
+            for (cap, number) in grounds.caps[stage].iter_mut().zip(seed.coordinates()) {
+                *cap = cap
+                    .filter(|_| *number <= i64::from(LARGEST_CAP))
+                    .map(|cap| cap.max(number.saturating_u64() as u32));
+            }
+        }
+        while let Some((stage, place, claim, var)) = grounds.escape(arena, seeds.is_empty())? {
+            let passes_all = arena.logic.is_possible(&(claim & Claim::less(Int::new(LARGEST_CAP.into()), var)))?;
+            let cap = &mut grounds.caps[stage][place];
+            *cap = cap.filter(|_| !passes_all).map(|cap| cap + 1);
+        }
+        Ok(grounds.caps)
+    }
+
+    /// A stage and a place whose cap is passed, the moves or starts that pass it, and their variable for it.
+    fn escape(&self, arena: &Arena, counts_starts: bool) -> Result<Option<(usize, usize, Claim, Var)>> {
+        let starts =
+            arena.model.entries.iter().filter(|_| counts_starts).flat_map(|entry| entry.starts.iter().cloned());
+        let mut ways: Vec<Move> = starts.collect();
+        for stage in 0..self.caps.len() {
+            let within =
+                |it: &Move| Move { claim: it.claim.clone() & self.domain(arena, stage), parts: it.parts.clone() };
+            ways.extend(arena.moves(stage)?.iter().map(within));
+        }
+        for (claim, part) in ways.iter().flat_map(|way| way.parts.iter().map(move |part| (&way.claim, part))) {
+            for (place, (var, cap)) in part.vars.iter().zip(&self.caps[part.stage]).enumerate() {
+                if let Some(cap) = cap
+                    && arena.logic.is_possible(&(claim.clone() & Claim::less(Int::new((*cap).into()), *var)))?
+                {
+                    return Ok(Some((part.stage, place, claim.clone(), *var)));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn fault(&self, arena: &Arena, source: &Source) -> Result<Option<String>> {
+        let typed = arena.model.entries.iter().map(|it| (it.length, Claim::truth(true), &it.faults));
+        let in_play =
+            (0..).zip(&arena.model.stages).map(|(stage, it)| (it.length, self.domain(arena, stage), &it.faults));
+        for (length, domain, faults) in typed.chain(in_play) {
+            for Fault { claim, span } in faults {
+                if let Some(at) = arena.logic.least(&(claim.clone() & domain.clone()), &numbers(length))? {
+                    let (quoted, at) = (source.quote(*span), position(length, at).brief());
+                    return Ok(Some(format!("automata cannot work out `{quoted}` at {at}")));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn descents(&self, arena: &Arena) -> Result<Vec<Descent>> {
+        let mut descents = Vec::new();
+        for stage in 0..self.caps.len() {
+            for Move { claim, parts } in arena.moves(stage)? {
+                let claim = arena.logic.settled(&(claim.clone() & self.domain(arena, stage)))?;
+                descents.extend(parts.iter().filter(|_| !claim.is(false)).map(|part| Descent {
+                    claim: claim.clone(),
+                    from: (stage, arena.numbers(stage)),
+                    to: (part.stage, part.vars.clone()),
+                }));
+            }
+        }
+        Ok(descents)
+    }
+
+    /// Whether these measures show that every play ends.
+    pub fn ends_by(&self, arena: &Arena, measures: &[Measure]) -> Result<bool> {
+        let mut descents = self.descents(arena)?;
+        for measure in measures {
+            // Only one arrangement's moves are looked at, so the order of the numbers must not matter.
+            let sees_order = arena.model.symmetric && matches!(measure, Measure::Weighted(_));
+            if sees_order || some_go(arena, &descents, measure, true)? {
+                return Ok(false);
+            }
+            descents = level(arena, &descents, measure)?;
+        }
+        Ok(descents.is_empty())
+    }
+}
+
+/// Whether some of the moves go up by this measure, or down.
+fn some_go(arena: &Arena, descents: &[Descent], measure: &Measure, up: bool) -> Result<bool> {
+    for Descent { claim, from, to } in descents {
+        let goes = if up { measure.is_lower(from, to) } else { measure.is_lower(to, from) };
+        if arena.logic.is_possible(&(claim.clone() & goes))? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The moves that do not lower this measure.
+fn level(arena: &Arena, descents: &[Descent], measure: &Measure) -> Result<Vec<Descent>> {
+    let mut level = Vec::new();
+    for Descent { claim, from, to } in descents {
+        let claim = arena.logic.settled(&(claim.clone() & !measure.is_lower(to, from)))?;
+        level.extend((!claim.is(false)).then(|| Descent { claim, from: from.clone(), to: to.clone() }));
+    }
+    Ok(level)
+}
+
+/// Those positions of a set that are lowest by the measures. Play from one reaches no other of the set.
+pub(super) fn lowest(arena: &Arena, stage: usize, set: &Claim, measures: &[Measure]) -> Result<Claim> {
+    let ours = (stage, arena.numbers(stage));
+    let theirs = (stage, (0..ours.1.len()).map(|place| slot(0, place)).collect::<Vec<_>>());
+    measures.iter().try_fold(set.clone(), |set, measure| {
+        let set = arena.logic.automaton(&set, &ours.1)?;
+        let has_lower = (Claim::accepted(&set, &theirs.1) & measure.is_lower(&theirs, &ours)).for_some(&theirs.1);
+        Ok(Claim::accepted(&set, &ours.1) & !has_lower)
+    })
+}

@@ -1,0 +1,311 @@
+//! Guess, prove, refine. An automaton is guessed from the true values of the positions with up to
+//! so many digits. If the proof fails, its least counterexample says how many digits the next table
+//! needs. The numerations take turns, the one with the smallest table first.
+
+use std::rc::Rc;
+
+use super::arena::{Arena, Candidate};
+use super::grounds::{Grounds, LARGEST_CAP};
+use super::law::{Outcome, Proved};
+use super::model::{Model, VALUE, asked_lengths, position};
+use super::within_reach;
+use crate::automata::{Automaton, Claim, Numeration, Sample, Solutions, beyond};
+use crate::base::Result;
+use crate::exact::{Context, CutOff, Method, Searched};
+use crate::law::{Known, Question, Seeker, Subject};
+use crate::number::Int;
+use crate::rules::Position;
+
+/// The first table has this many digits, the fewest from which anything can be guessed.
+const FIRST_DIGITS: usize = 3;
+/// The most positions of a table.
+const POSITIONS: u64 = 1 << 22;
+/// Values below this may be labels of states. Others need a track of their own.
+const LABELS: u32 = 64;
+/// The least steps for the proof of a new guess. A wrong guess may blow up, and a longer table is
+/// then the cheaper way on. One that comes up twice gets all that it needs.
+const FIRST_PROOF: u64 = 1 << 23;
+
+/// Which positions a learner sets out to cover.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    Everywhere,
+    /// Those whose numbers are small where the asked tuples' are. They may have a simpler law.
+    NearAsked,
+}
+
+impl Reach {
+    pub fn suits(self, context: Context, question: &Question) -> bool {
+        let is_small = |number: &Int| *number <= i64::from(LARGEST_CAP);
+        let is_small_at = |place| question.asked.iter().all(|it| it.coordinates().get(place).is_some_and(is_small));
+        let width = question.asked.first().and_then(Position::length).unwrap_or(0);
+        let small_places = (0..width.min(8)).filter(|place| is_small_at(*place)).count();
+        self == Reach::Everywhere || (!context.rules().symmetric && (1..width).contains(&small_places))
+    }
+}
+
+pub(super) struct Learner<'a> {
+    context: Context<'a>,
+    question: Question,
+    reach: Reach,
+    study: Option<Study<'a>>,
+    obstacle: Option<String>,
+}
+
+impl<'a> Learner<'a> {
+    pub fn new(context: Context<'a>, question: Question, reach: Reach) -> Self {
+        Learner { context, question, reach, study: None, obstacle: None }
+    }
+
+    fn prove(&mut self) -> Result<Known<'a>> {
+        let (context, question) = (self.context, &self.question);
+        let study = match &mut self.study {
+            Some(study) => study,
+            None => {
+                let model = Rc::new(Model::new(context.evaluator, &asked_lengths(context.rules(), question)?)?);
+                let asked = question.asked.iter().filter(|_| self.reach == Reach::NearAsked);
+                let seeds = asked.filter_map(|typed| context.evaluator.started(typed).transpose());
+                self.study.insert(Study::new(
+                    context,
+                    &model,
+                    question.subject,
+                    None,
+                    &seeds.collect::<Result<Vec<_>>>()?,
+                )?)
+            }
+        };
+        study.prove()?.into_known(context, question.subject, None)
+    }
+}
+
+impl<'a> Seeker<'a> for Learner<'a> {
+    fn seek(&mut self) -> Result<Option<Known<'a>>> {
+        Ok(within_reach(self.prove())?.map_err(|obstacle| self.obstacle = Some(obstacle)).ok())
+    }
+
+    fn share(&self) -> u64 {
+        2
+    }
+
+    fn reach(&self) -> Option<String> {
+        let reach = self.obstacle.clone().or_else(|| self.study.as_ref().map(Study::reach));
+        reach.filter(|_| self.reach == Reach::Everywhere)
+    }
+}
+
+/// The search for one game's automaton. After running out of steps it carries on.
+pub(super) struct Study<'a> {
+    grounds: Grounds,
+    basis: Subject,
+    oracle: Box<dyn Method + 'a>,
+    attempts: Vec<Attempt<'a>>,
+    /// The positions of the longest table so far.
+    longest: u64,
+    /// Why the last numeration was given up, if not for the length of its table.
+    obstacle: Option<String>,
+}
+
+/// The work in one numeration.
+struct Attempt<'a> {
+    arena: Rc<Arena<'a>>,
+    digits: usize,
+    /// How many positions have that many digits.
+    positions: u64,
+    /// The guess from that many digits, until its proof has had its turn, and that turn's steps.
+    pending: Option<(Candidate, u64)>,
+    /// The last guess whose proof was cut short.
+    undecided: Option<Candidate>,
+}
+
+/// The numerations to try, likeliest first.
+pub(super) fn numerations(model: &Model, needed: Option<Numeration>) -> Result<Vec<Numeration>> {
+    let adds = model.basis(Subject::Losing) == Subject::Values;
+    let mut demands = model.numeration.into_iter().chain(needed).chain(adds.then_some(Numeration::BINARY));
+    if let Some(first) = demands.next() {
+        return match demands.find(|other| *other != first) {
+            Some(other) => Err(beyond(format!("one proof cannot use both {first} and {other}"))),
+            None => Ok(vec![first]),
+        };
+    }
+    let hinted = model.divisors.iter().filter(|it| **it <= 16).filter_map(Numeration::root_of).map(|(root, _)| root);
+    let mut all = vec![Numeration::BINARY];
+    for numeration in hinted.chain([Numeration::Zeckendorf]) {
+        all.extend((!all.contains(&numeration)).then_some(numeration));
+    }
+    Ok(all)
+}
+
+impl<'a> Study<'a> {
+    pub fn new(
+        context: Context<'a>,
+        model: &Rc<Model>,
+        subject: Subject,
+        needed: Option<Numeration>,
+        seeds: &[Position],
+    ) -> Result<Self> {
+        let arenas = numerations(model, needed)?.into_iter().map(|it| Rc::new(Arena::new(model, it, context.budget())));
+        let attempt = |arena| Attempt { arena, digits: FIRST_DIGITS, positions: 0, pending: None, undecided: None };
+        let attempts: Vec<Attempt> = arenas.map(attempt).collect();
+        let (grounds, basis) =
+            (Grounds::find(&attempts[0].arena, seeds, &context.rules().source)?, model.basis(subject));
+        let oracle: Box<dyn Method> = match CutOff::new(context).filter(|_| basis == Subject::Losing) {
+            Some(search) => Box::new(search),
+            None => Box::new(Searched::top_down(context)),
+        };
+        Ok(Study { grounds, basis, oracle, attempts, longest: 0, obstacle: None })
+    }
+
+    fn reach(&self) -> String {
+        let what = if self.basis == Subject::Values { "values" } else { "outcomes" };
+        format!("no automaton was proved from the {what} of {} positions", self.longest)
+    }
+
+    pub fn prove(&mut self) -> Result<Proved<'a>> {
+        while let Some(index) = (0..self.attempts.len()).min_by_key(|index| self.attempts[*index].positions) {
+            match within_reach(self.step(index))? {
+                Ok(Some(proved)) => return Ok(proved),
+                Ok(None) if self.attempts[index].positions <= POSITIONS => continue,
+                Ok(None) => {}
+                Err(obstacle) => self.obstacle = Some(obstacle),
+            }
+            self.attempts.remove(index);
+        }
+        Err(beyond(self.obstacle.iter().fold(self.reach(), |reach, obstacle| format!("{reach}: {obstacle}"))))
+    }
+
+    /// One table, and the proof of its guess.
+    fn step(&mut self, index: usize) -> Result<Option<Proved<'a>>> {
+        let (arena, mut digits) = (Rc::clone(&self.attempts[index].arena), self.attempts[index].digits);
+        let budget = arena.logic.budget;
+        if self.attempts[index].pending.is_none() {
+            let before = budget.spent();
+            let guess = self.guess(&arena, digits)?;
+            self.attempts[index].pending = guess.map(|guess| (guess, FIRST_PROOF.max(2 * (budget.spent() - before))));
+        }
+        let attempt = &mut self.attempts[index];
+        digits += 1;
+        if let Some((guess, steps)) = &attempt.pending {
+            let is_confirmed = attempt.undecided.as_ref() == Some(guess);
+            let proof = || Proved::check(&arena, &self.grounds, guess);
+            match within_reach(budget.attempt(if is_confirmed { u64::MAX } else { *steps }, proof))? {
+                Ok(Some(Outcome::Holds(proved))) => return Ok(Some(proved)),
+                Ok(Some(Outcome::Fails(at))) => {
+                    let greatest = at.coordinates().iter().max().cloned().unwrap_or(Int::ZERO);
+                    digits = digits.max(arena.logic.numeration.digits(&greatest, budget)?.len());
+                }
+                Err(obstacle) if is_confirmed => return Err(beyond(obstacle)),
+                Ok(None) | Err(_) => attempt.undecided = Some(guess.clone()),
+            }
+        }
+        let count = |stage| Solutions::of_length(&*domain(&arena, &self.grounds, stage)?, digits, budget)?.count();
+        let counts = (0..arena.model.stages.len()).map(count).collect::<Result<Vec<_>>>()?;
+        // A game with few positions must still run out of tables.
+        let least = 1 << (digits / 2).min(63);
+        attempt.positions = counts.iter().fold(least, |total, count| count.saturating_u64().saturating_add(total));
+        (attempt.digits, attempt.pending) = (digits, None);
+        Ok(None)
+    }
+
+    fn guess(&mut self, arena: &Arena, digits: usize) -> Result<Option<Candidate>> {
+        let mut automata = Vec::new();
+        for stage in 0..arena.model.stages.len() {
+            let table = Table::new(arena, stage, &self.grounds, digits, &mut *self.oracle)?;
+            self.longest = self.longest.max(table.values.len() as u64);
+            let guess = if self.basis == Subject::Losing { table.losing_set()? } else { table.graph()? };
+            let Some(guess) = guess else { return Ok(None) };
+            automata.push(guess);
+        }
+        Ok(Some(Candidate { basis: self.basis, automata }))
+    }
+}
+
+fn domain(arena: &Arena, grounds: &Grounds, stage: usize) -> Result<Rc<Automaton>> {
+    arena.logic.automaton(&grounds.domain(arena, stage), &arena.numbers(stage))
+}
+
+/// The true values of a stage's positions with up to so many digits.
+struct Table<'t> {
+    arena: &'t Arena<'t>,
+    stage: usize,
+    digits: usize,
+    positions: Solutions<'t>,
+    /// In the order of the positions' words.
+    values: Vec<u32>,
+}
+
+impl<'t> Table<'t> {
+    fn new(
+        arena: &'t Arena<'t>,
+        stage: usize,
+        grounds: &Grounds,
+        digits: usize,
+        oracle: &mut dyn Method,
+    ) -> Result<Self> {
+        let (numeration, budget, length) =
+            (arena.logic.numeration, arena.logic.budget, arena.model.stages[stage].length);
+        let (positions, weights) =
+            (Solutions::of_length(&*domain(arena, grounds, stage)?, digits, budget)?, numeration.weights(digits));
+        if weights.len() < digits || positions.count()? > POSITIONS as i64 {
+            return Err(beyond("the table is too long to learn from"));
+        }
+        let (mut values, mut lease) = (Vec::new(), budget.lease());
+        positions.each_word(|word| {
+            budget.spend(24 + 2 * (digits * length.unwrap_or(1)) as u64)?;
+            let worth = |track| {
+                word.iter().zip(&weights).map(move |(it, weight)| numeration.digit(*it as usize, track) as u64 * weight)
+            };
+            let mut numbers: Vec<Int> =
+                (0..length.unwrap_or(1)).map(|track| worth(track).sum::<u64>().into()).collect();
+            if arena.model.symmetric {
+                numbers.sort_unstable();
+            }
+            let value = oracle.value(&position(length, numbers))?;
+            lease.push(&mut values, value.number().map_or(0, Int::saturating_u64) as u32)
+        })?;
+        Ok(Table { arena, stage, digits, positions, values })
+    }
+
+    /// Guesses from a sample with this many more tracks, to which `add` adds each position.
+    fn guess(&self, more: usize, add: impl Fn(&mut Sample, &[u32], u32) -> Result<()>) -> Result<Option<Automaton>> {
+        let (logic, tracks) = (&self.arena.logic, self.arena.numbers(self.stage).len() + more);
+        let (mut sample, mut values) =
+            (Sample::new(logic.numeration, tracks, self.digits, logic.budget)?, self.values.iter());
+        self.positions.each_word(|word| values.next().map_or(Ok(()), |value| add(&mut sample, word, *value)))?;
+        sample.guess()
+    }
+
+    fn losing_set(&self) -> Result<Option<Rc<Automaton>>> {
+        Ok(self.guess(0, |sample, word, value| sample.label(word.iter().copied(), u32::from(value == 0)))?.map(Rc::new))
+    }
+
+    fn graph(&self) -> Result<Option<Rc<Automaton>>> {
+        let (logic, numbers) = (&self.arena.logic, self.arena.numbers(self.stage));
+        let greatest = self.values.iter().copied().max().unwrap_or(0);
+        // Labels are learned from fewer digits than a track is.
+        if greatest < LABELS
+            && let Some(labelled) =
+                self.guess(0, |sample, word, value| sample.label(word.iter().copied(), value + 1))?
+        {
+            let class = |value: u32| {
+                let positions = Rc::new(labelled.relabelled(|label| u32::from(label == value + 1), logic.budget)?);
+                Ok(Claim::accepted(&positions, &numbers) & Claim::equal(VALUE, Int::new(value.into())))
+            };
+            let graph = Claim::any((0..=greatest).map(class).collect::<Result<Vec<_>>>()?);
+            return logic.automaton(&graph, &[&numbers[..], &[VALUE]].concat()).map(Some);
+        }
+        let (stride, weights) =
+            (logic.numeration.letters(numbers.len())? as u32, logic.numeration.weights(self.digits + 1));
+        let graph = self.guess(1, |sample, word, value| {
+            let mut rest = u64::from(value);
+            // A value with more digits is simply not among the words of this length.
+            let fits = u32::from(rest < weights[0]);
+            let with_value = word.iter().zip(&weights[1..]).map(|(letter, weight)| {
+                let digit = rest / weight;
+                rest %= weight;
+                letter + stride * digit as u32
+            });
+            sample.label(with_value, fits)
+        });
+        Ok(graph?.map(Rc::new))
+    }
+}

@@ -1,0 +1,56 @@
+//! The law that a certificate proves of a game.
+
+use serde::Serialize;
+
+use super::laws::HORIZON;
+use super::{Game, analysed, grounds};
+use crate::base::{Budget, Evidence, Result};
+use crate::exact::Method;
+use crate::law::Subject;
+use crate::law::prove::{Certificate, automatic, theorems};
+use crate::number::Int;
+use crate::rules::Evaluator;
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Verified {
+    pub subject: Subject,
+    pub formula: Option<String>,
+    /// The formula is claimed only where every number is at least this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<Int>,
+    /// The last heap that the proof covers, if it does not cover them all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proved_to: Option<Int>,
+    pub evidence: Evidence,
+    pub reason: String,
+}
+
+impl Game {
+    /// The certificate's law, or why it is rejected.
+    pub(crate) fn verify(
+        &self,
+        proof: &Certificate,
+        subject: Subject,
+        budget: &Budget,
+    ) -> Result<Result<Verified, String>> {
+        let evaluator = Evaluator::new(self.rules(), budget);
+        analysed(&evaluator, Some(&HORIZON), |context| {
+            let (outcome, from) = match proof {
+                Certificate::Theorem(proof) => (theorems::verify(context, proof)?, None),
+                Certificate::Automata(proof) => (automatic::verify(context, proof, subject)?, proof.from()?),
+            };
+            let mut known = match outcome {
+                Ok(known) => known,
+                Err(flaw) => return Ok(Err(flaw)),
+            };
+            let (formula, proved_to) = (known.law.describe()?.formula, known.proved_to().cloned());
+            Ok(match grounds(&evaluator, known.evidence(), known.reason()) {
+                _ if known.subject != subject => Err("the proof is of another subject than the file names".into()),
+                (evidence @ Evidence::Proved, reason) => {
+                    Ok(Verified { subject, formula, from, proved_to, evidence, reason })
+                }
+                _ => Err("the proof rests on a probable prime".into()),
+            })
+        })
+    }
+}
