@@ -105,6 +105,11 @@ impl Error {
         self.kind() == ErrorKind::BadInput
     }
 
+    /// Whether the fault was placed in this text.
+    pub(crate) fn is_in(&self, source: &Source) -> bool {
+        self.0.place.as_ref().is_some_and(|(place, _)| Arc::ptr_eq(&place.text, &source.text))
+    }
+
     /// Places a fault in the input, unless it has a place already.
     #[cold]
     pub(crate) fn at(mut self, source: &Source, span: Span) -> Self {

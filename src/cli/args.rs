@@ -51,6 +51,7 @@ pub(super) enum Command {
   grundy table 0.77 --to 1000 --summary")]
     Table(TableArgs),
     Law(super::law::Args),
+    Check(super::check::Args),
     Verify(super::verify::Args),
     Count(super::count::Args),
     Losing(super::losing::Args),

@@ -1,6 +1,7 @@
 //! The command line: arguments, files, terminal text and progress. Only this folder prints.
 
 mod args;
+mod check;
 mod count;
 mod files;
 mod job;
@@ -68,6 +69,7 @@ fn warn_if_conjectured(evidence: Evidence) {
 fn run(Cli { command, common }: Cli) -> Result<Status> {
     let answered = match command {
         Command::Law(args) => return law::run(args, &common),
+        Command::Check(args) => return check::run(args, &common),
         Command::Verify(args) => return verify::run(args, &common),
         Command::Count(args) => return count::run(args, &common),
         Command::Losing(args) => return losing::run(args, &common),

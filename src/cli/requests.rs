@@ -58,6 +58,11 @@ pub(super) fn flag(name: &str, text: String) -> Text {
     Text { text, origin: Some(name.into()) }
 }
 
+/// A flag's text, or that of the file that it names as `@file`.
+pub(super) fn flag_or_file(name: &str, text: &str) -> Result<Text> {
+    text.strip_prefix('@').map_or_else(|| Ok(flag(name, text.into())), |path| files::file(Path::new(path)))
+}
+
 fn words(words: &[String]) -> impl Iterator<Item = Result<Text>> {
     words
         .iter()
@@ -88,11 +93,7 @@ fn parameter(text: &str) -> Result<(String, Text)> {
             Error::input(format!("`-p {text}` is not of the form NAME=VALUE")).cure("write `-p k=3`, with no spaces")
         );
     };
-    let value = match value.strip_prefix('@') {
-        Some(path) => files::file(Path::new(path))?,
-        None => flag(&format!("-p {name}"), value.into()),
-    };
-    Ok((name.into(), value))
+    Ok((name.into(), flag_or_file(&format!("-p {name}"), value)?))
 }
 
 pub(super) fn number(name: &str, text: &str) -> Result<u64> {

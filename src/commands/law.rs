@@ -6,7 +6,7 @@ use super::input::{self, GameRequest, Text};
 use crate::base::{Budget, Result};
 use crate::law::Subject;
 use crate::number::Int;
-use crate::solver::Finding;
+use crate::solver::{Finding, Game};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -27,10 +27,14 @@ pub struct Report {
 }
 
 pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
-    let subject = if request.losing { Subject::Losing } else { Subject::Values };
     let from = request.from.as_ref().map_or(Ok(Int::ZERO), |from| from.natural(budget))?;
-    let game = request.game.build(budget)?;
-    let (finding, ()) = game.law(subject, from, request.game.strict, budget, |_| Ok(()))?;
+    let family = request.game.builder()?.family(budget)?;
+    let game = Game::of(family.some_member(budget)?);
+    let subject = if request.losing || game.rules().misere { Subject::Losing } else { Subject::Values };
+    let finding = match family.names.is_empty() {
+        true => game.law(subject, from, request.game.strict, budget, |_| Ok(()))?.0,
+        false => Finding::of_family(&family, subject, budget)?,
+    };
     super::admit(finding.evidence, &finding.reason, request.game.strict)?;
     Ok(Report { finding, variables: game.rules().main_pattern().to_string(), codes: input::codes_in_words(&game) })
 }

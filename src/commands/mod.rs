@@ -4,6 +4,7 @@
 
 pub(crate) mod catalogue;
 pub(crate) mod certificate;
+pub mod check;
 pub mod checkpoint;
 pub mod count;
 pub mod games;

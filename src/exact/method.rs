@@ -100,6 +100,11 @@ impl NimValue {
         }
     }
 
+    /// The number as a word, or -1 for `win`, as a formula gives it.
+    pub(crate) fn cell(&self) -> Option<i64> {
+        self.number().map_or(Some(-1), Int::word)
+    }
+
     pub(crate) fn small(number: u32) -> NimValue {
         NimValue::Number(Int::new(number.into()))
     }

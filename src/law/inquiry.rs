@@ -75,16 +75,28 @@ struct Guess<'a> {
 
 impl<'a> Inquiry<'a> {
     pub fn new(context: Context<'a>, question: Question) -> Result<Self> {
-        let mut provers = theorems::seekers(context, &question)?;
-        let mut inquiry = Inquiry::without_theorems(context, question)?;
-        provers.append(&mut inquiry.provers);
-        Ok(Inquiry { provers, ..inquiry })
+        let mut inquiry = Inquiry::of_theorems(context, question)?;
+        inquiry.provers.extend(automatic::seekers(context, &inquiry.question)?);
+        inquiry.finders = find::seekers(context, &inquiry.question)?;
+        Ok(inquiry)
+    }
+
+    pub(super) fn of_theorems(context: Context<'a>, question: Question) -> Result<Self> {
+        Ok(Inquiry::with(context, theorems::seekers(context, &question)?, Vec::new(), question))
     }
 
     /// For the losing set, beside an inquiry into the values that runs the theorems' tables already.
     pub fn without_theorems(context: Context<'a>, question: Question) -> Result<Self> {
-        let (provers, finders) = (automatic::seekers(context, &question)?, find::seekers(context, &question)?);
-        Ok(Inquiry { context, question, provers, finders, guess: None, facts: Vec::new(), fault: None, spent: 0 })
+        Ok(Inquiry::with(
+            context,
+            automatic::seekers(context, &question)?,
+            find::seekers(context, &question)?,
+            question,
+        ))
+    }
+
+    fn with(context: Context<'a>, provers: Seekers<'a>, finders: Seekers<'a>, question: Question) -> Self {
+        Inquiry { context, question, provers, finders, guess: None, facts: Vec::new(), fault: None, spent: 0 }
     }
 
     /// A proved law if there is one within reach, and otherwise a conjecture, unless `strict`.

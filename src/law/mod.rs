@@ -3,14 +3,19 @@
 //! A [`Law`] claims nothing by itself. `find` proposes laws, and they become [`Known`] as
 //! conjectures; only `prove` can make one known as proved. An [`Inquiry`] gives the two their turns.
 
+mod check;
 pub(crate) mod doubt;
 mod find;
+mod formula;
 mod inquiry;
 mod known;
 pub(crate) mod periodic;
 pub(crate) mod prove;
+mod sample;
 mod spot_check;
 
+pub(crate) use check::{Checked, check, check_family};
+pub(crate) use find::parametric_law;
 pub(crate) use inquiry::{Inquiry, Question, Seeker};
 pub(crate) use known::Known;
 
@@ -27,6 +32,13 @@ pub(crate) enum Subject {
     /// The outcome of a position on its own: the law's value is 0 if it is lost, and otherwise 1.
     /// Every law of misère play is of this kind.
     Losing,
+}
+
+impl Subject {
+    /// What a law of this subject says of a position that has this value.
+    pub fn of(self, value: NimValue) -> NimValue {
+        if self == Subject::Losing { NimValue::small((value != NimValue::small(0)).into()) } else { value }
+    }
 }
 
 /// g(n + period) = g(n) + saltus, wherever both heaps are from `first` to `last`.

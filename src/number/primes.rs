@@ -58,7 +58,7 @@ impl<'a> Primes<'a> {
     pub fn factors(&self, number: &Int) -> Result<Vec<Int>> {
         let (mut pending, mut factors) = (vec![number.clone()], Vec::new());
         while let Some(number) = pending.pop() {
-            self.budget.spend(number.bits() * number.cost())?;
+            self.budget.spend(48 * number.bits() * number.cost())?;
             match number.to_u64() {
                 Some(0 | 1) => {}
                 Some(number) => {

@@ -36,6 +36,11 @@ impl Family {
         (Family { source: rules.source.clone(), setting, names }, values)
     }
 
+    /// The rule at some values, for what does not depend on them, such as its patterns.
+    pub fn some_member(&self, budget: &Budget) -> Result<Rules> {
+        self.at(&vec![Int::new(3); self.names.len()], budget)
+    }
+
     /// The rule with a value for each open parameter.
     pub fn at(&self, values: &[Int], budget: &Budget) -> Result<Rules> {
         let mut setting = self.setting.clone();

@@ -3,14 +3,14 @@
 use serde::Serialize;
 
 use super::{Game, analysed, grounds};
-use crate::base::{Budget, Evidence, Result};
+use crate::base::{Budget, Evidence, Result, Source};
 use crate::exact::Method;
-use crate::law::{Inquiry, Known, Question, Subject};
+use crate::law::{self, Checked, Inquiry, Known, Question, Subject};
 use crate::number::Int;
-use crate::rules::Evaluator;
+use crate::rules::{Evaluator, Family, Formula};
 
 /// Shapes are analysed at least this far when no heap is asked about.
-pub(super) const HORIZON: Int = Int::new(1 << 62);
+const HORIZON: Int = Int::new(1 << 62);
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Finding {
@@ -28,7 +28,35 @@ pub(crate) struct Finding {
     pub reason: String,
 }
 
+impl Finding {
+    /// The law of a rule whose parameters are left open.
+    pub fn of_family(family: &Family, subject: Subject, budget: &Budget) -> Result<Finding> {
+        let law = law::parametric_law(family, subject, budget)?;
+        Ok(Finding {
+            kind: "parametric",
+            subject,
+            formula: Some(law.formula),
+            period: None,
+            preperiod: None,
+            saltus: None,
+            checked_to: Some(law.checked_to),
+            proved_to: None,
+            evidence: Evidence::Conjectured,
+            reason: law.statement,
+        })
+    }
+}
+
 impl Game {
+    /// Proves or refutes a formula, for the positions from `from` on.
+    pub(crate) fn check(&self, text: Source, subject: Subject, from: Int, budget: &Budget) -> Result<Checked> {
+        let (evaluator, formula) = (Evaluator::new(self.rules(), budget), Formula::of(self.rules(), text, budget)?);
+        let question = Question { from, ..Question::new(subject, Vec::new()) };
+        let mut checked = analysed(&evaluator, Some(&HORIZON), |context| law::check(context, &formula, question))?;
+        (checked.evidence, checked.reason) = grounds(&evaluator, checked.evidence, checked.reason);
+        Ok(checked)
+    }
+
     /// Finds the law that holds from `from` on, and lets `inspect` see it while it lives.
     pub(crate) fn law<T>(
         &self,
@@ -39,11 +67,15 @@ impl Game {
         inspect: impl FnOnce(&mut Known) -> Result<T>,
     ) -> Result<(Finding, T)> {
         let evaluator = Evaluator::new(self.rules(), budget);
-        let subject = if self.rules().misere { Subject::Losing } else { subject };
         analysed(&evaluator, Some(&HORIZON), |context| {
             let mut known =
                 Inquiry::new(context, Question { from, ..Question::new(subject, Vec::new()) })?.conclude(strict)?;
-            let (description, periodicity) = (known.law.describe()?, known.law.periodicity());
+            let description = known.law.describe()?;
+            // A period that is read off a formula need not be the least.
+            let periodicity = known
+                .law
+                .periodicity()
+                .filter(|_| known.evidence() != Evidence::Conjectured || description.kind.ends_with("periodic"));
             let (evidence, reason) = grounds(&evaluator, known.evidence(), known.reason());
             let finding = Finding {
                 kind: description.kind,

@@ -13,7 +13,7 @@ const MOST_NAMED: usize = 40;
 const MOST_CELLS: usize = 1 << 21;
 
 /// The formula of `tail`, after whatever exceptions the cells below its first heap make.
-pub(super) fn ultimately<C: Cells>(
+pub(crate) fn ultimately<C: Cells>(
     cells: &C,
     tail: &Repeat<C>,
     subject: Subject,

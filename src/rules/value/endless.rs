@@ -15,6 +15,11 @@ pub(crate) enum Endless {
 }
 
 impl Endless {
+    /// The base, if this is a set of powers.
+    pub fn base(&self) -> Option<&Int> {
+        if let Endless::Sequence(Sequence::Powers(base)) = self { Some(base) } else { None }
+    }
+
     /// Combines two sets, of which at least one is endless.
     pub fn combine(op: Binary, left: &Value, right: &Value) -> Result<Value> {
         let lift = |value: &Value| match value {

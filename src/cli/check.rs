@@ -1,0 +1,70 @@
+//! The `check` command: its arguments and its text.
+
+use std::io::{self, Write};
+
+use clap::ArgGroup;
+
+use super::args::{Common, GameArgs};
+use super::job::Job;
+use super::{DEFAULT_TIME, Status, requests, text};
+use crate::base::Result;
+use crate::commands::check::{self, Report, Request};
+
+/// Prove or refute your own formula for the values, or for the losing positions
+#[derive(clap::Args)]
+#[command(group = ArgGroup::new("guess").required(true).args(["value", "losing"]))]
+#[command(
+    after_help = "A formula uses the variables of the rule's first pattern and its parameters, and may call itself as g.
+
+Examples:
+  grundy check 'take {1, 2}' --value 'n % 3'
+  grundy check 'take 1..k' --losing 'n % (k + 1) == 0'"
+)]
+pub(super) struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// The Grundy value, with -1 for a position that is won at once; or @file
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    value: Option<String>,
+    /// The condition for a position to be lost by the player to move; or @file
+    #[arg(long, value_name = "COND", allow_hyphen_values = true)]
+    losing: Option<String>,
+    /// It need not hold at positions with a number below this
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    from: Option<String>,
+}
+
+pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
+    let (game, losing) = (requests::game(&args.game, &[], common)?, args.losing.is_some());
+    let formula = requests::flag_or_file(
+        if losing { "--losing" } else { "--value" },
+        &args.value.or(args.losing).unwrap_or_default(),
+    )?;
+    let request = Request { game, formula, losing, from: args.from.map(|from| requests::flag("--from", from)) };
+    let job = Job::start(common, Some(DEFAULT_TIME))?;
+    let report = check::run(&request, &job.budget)?;
+    job.answer(&report, |out| print(&report, losing, out))?;
+    Ok(if report.holds { Status::Answered } else { Status::Refuted })
+}
+
+fn print(report: &Report, losing: bool, out: &mut impl Write) -> io::Result<()> {
+    text::heading(report.evidence, &report.codes, out)?;
+    match (&report.counterexample, &report.checked_to) {
+        (None, None) => writeln!(out, "The formula holds.")?,
+        (None, Some(_)) => writeln!(out, "No counterexample was found.")?,
+        (Some(position), _) => {
+            let setting: String = report.parameters.iter().map(|(name, value)| format!(", {name} = {value}")).collect();
+            let setting = setting.replacen(", ", " with ", 1);
+            let fault = match (report.actual.as_deref(), report.claimed.as_deref()) {
+                (_, Some("P")) if losing => "the position is won, and the formula calls it lost".into(),
+                (_, Some(_)) if losing => "the position is lost, and the formula calls it won".into(),
+                (Some(actual), claimed) => {
+                    format!("the value is {actual}, and the formula gives {}", claimed.unwrap_or("no value"))
+                }
+                (None, claimed) => format!("it gives {}", claimed.unwrap_or("no value")),
+            };
+            writeln!(out, "The formula fails at {position}{setting}: {fault}.")?;
+        }
+    }
+    text::grounds(report.evidence, &report.reason, out)
+}

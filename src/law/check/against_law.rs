@@ -1,0 +1,114 @@
+//! A formula against a proved law, a whole stretch of heaps at a time.
+//!
+//! On each residue class of a stretch the law is linear, and the formula's own inverse finds the first
+//! heap at which it is not that line. If both end in a period, two common periods decide all the rest.
+
+use crate::base::{Result, Source};
+use crate::exact::{Context, Method, NimValue, Referee};
+use crate::law::formula::{FormulaLaw, Progression};
+use crate::law::{Known, Law, Question, Stretch, Subject};
+use crate::number::{Int, Interval};
+use crate::rules::Formula;
+
+/// How far the two are compared if that proves nothing, as a power of 2.
+const FAR_BITS: u64 = 256;
+
+pub(super) struct Comparison<'a> {
+    context: Context<'a>,
+    pub known: Known<'a>,
+    guess: FormulaLaw<'a>,
+    subject: Subject,
+    /// The heaps that are still to be compared.
+    rest: Interval,
+    /// If they agree on those, they agree everywhere.
+    pub is_proof: bool,
+    pub is_over: bool,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(context: Context<'a>, known: Known<'a>, guess: FormulaLaw<'a>, question: &Question) -> Self {
+        let tails = known.law.periodicity().zip(guess.periodicity()).filter(|_| known.proved_to().is_none());
+        let decisive = tails.map(|(ours, theirs)| {
+            let common = ours.period.div_floor(&ours.period.gcd(&theirs.period)) * theirs.period;
+            ours.first.max(theirs.first).max(question.from.clone()) + common * 2
+        });
+        let is_proof = decisive.is_some();
+        let last = decisive.or(known.proved_to().cloned()).unwrap_or(&question.from + Int::ONE.shl(FAR_BITS));
+        // A law of heaps in play says nothing of those that `start` maps.
+        let is_over = !context.rules().start.is_empty();
+        Comparison {
+            context,
+            known,
+            guess,
+            subject: question.subject,
+            rest: Interval::new(question.from.clone(), last),
+            is_proof,
+            is_over,
+        }
+    }
+
+    pub fn checked_to(&self) -> Int {
+        &self.rest.first - 1
+    }
+
+    /// After running out of steps, it carries on.
+    pub fn first_difference(&mut self, formula: &Formula) -> Result<Option<Int>> {
+        let mut referee = Referee::new(self.context);
+        if self.known.proved_to().is_none() && self.known.subject == self.subject && self.is_the_laws_own(formula)? {
+            (self.is_proof, self.rest.last) = (true, self.checked_to());
+        }
+        while !self.rest.is_empty() {
+            let heap = self.rest.first.clone();
+            let lone = Stretch { first: heap.clone(), last: Some(heap.clone()), period: Int::ONE, saltus: Int::ZERO };
+            let Stretch { last, period, saltus, .. } = self.known.law.stretch_at(&heap)?.unwrap_or(lone);
+            let heaps = Interval::new(heap, last.into_iter().fold(self.rest.last.clone(), Int::min));
+            match self.first_in(&heaps, &period, &saltus)? {
+                Some(heap) if referee.is_legal(&heap.clone().into())? => return Ok(Some(heap)),
+                found => self.rest.first = found.unwrap_or(heaps.last) + 1,
+            }
+        }
+        self.is_over = true;
+        Ok(None)
+    }
+
+    fn is_the_laws_own(&mut self, formula: &Formula) -> Result<bool> {
+        let Some(text) = self.known.law.describe()?.formula else { return Ok(false) };
+        let own = Formula::of(self.context.rules(), Source::new(None, &text), self.context.budget())?;
+        Ok(own.rules.is_same_as(&formula.rules))
+    }
+
+    fn first_in(&mut self, heaps: &Interval, period: &Int, saltus: &Int) -> Result<Option<Int>> {
+        let (mut last, mut found) = (heaps.last.clone(), None);
+        for first in Interval::new(heaps.first.clone(), &heaps.first + period - 1).iter() {
+            if first > last {
+                break;
+            }
+            self.context.budget().spend(64 * first.cost())?;
+            let Some(value) = self.known.law.value(&first.clone().into())? else { continue };
+            let class = Progression { count: (&last - &first).div_floor(period) + 1, first, step: period.clone() };
+            if let Some(heap) = self.first_in_class(class, value, saltus)? {
+                last = &heap - 1;
+                found = Some(heap);
+            }
+        }
+        Ok(found)
+    }
+
+    fn first_in_class(&self, mut class: Progression, value: NimValue, saltus: &Int) -> Result<Option<Int>> {
+        let rises = value.number().is_some() && !saltus.is_zero();
+        let first = self.subject.of(value).number().cloned().unwrap_or(Int::new(-1));
+        if self.subject == Subject::Values || !rises {
+            return self.guess.first_unlike(&class, &first, &(saltus * i64::from(rises)));
+        }
+        // Values that rise are 0 at most once.
+        let count = std::mem::replace(&mut class.count, Int::ONE);
+        match self.guess.first_unlike(&class, &first, &Int::ZERO)? {
+            None if count > 1 => self.guess.first_unlike(
+                &Progression { first: class.at(&Int::ONE), count: count - 1, ..class },
+                &Int::ONE,
+                &Int::ZERO,
+            ),
+            found => Ok(found),
+        }
+    }
+}

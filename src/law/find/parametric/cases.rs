@@ -1,0 +1,95 @@
+//! Small values of the parameters to learn from, and the ways to sort them into cases.
+
+use crate::law::find::heaps::text::Test;
+use crate::number::Int;
+
+/// Below this, a parameter's game often differs from the rest of its kind.
+pub(super) const LEAST: i64 = 7;
+/// The most values of a lone parameter that are looked through for the members of a case.
+const SINGLES: i64 = 1200;
+const TUPLES: usize = 600;
+
+/// A way to sort values into cases.
+#[derive(Clone, Copy)]
+pub(super) struct Sorting {
+    pub modulus: i64,
+    by_order: bool,
+    by_divisibility: bool,
+}
+
+/// What the values of one case have in common: one fact for each question that a sorting asks.
+pub(super) type Case = Vec<i64>;
+
+/// Ascending for one parameter. Several come in many ratios, and often equal, next to each other, or
+/// multiples, so that a law which depends on such a relation is not missed.
+pub(super) fn pool(parameters: usize) -> Vec<Vec<i64>> {
+    if parameters == 1 {
+        return (LEAST..SINGLES).map(|value| vec![value]).collect();
+    }
+    let mut state = 1u64;
+    let mut below = |bound: i64| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (state >> 33) as i64 % bound
+    };
+    let mut pool: Vec<Vec<i64>> = Vec::new();
+    while pool.len() < TUPLES {
+        let mut point = vec![LEAST + below(14)];
+        while point.len() < parameters {
+            let other = point[below(point.len() as i64) as usize];
+            let next =
+                if below(2) == 0 && other < 30 { other * (1 + below(4)) + below(3) - 1 } else { LEAST + below(70) };
+            point.insert(below(point.len() as i64 + 1) as usize, next);
+        }
+        pool.extend(Some(point).filter(|point| !pool.contains(point)));
+    }
+    pool
+}
+
+/// Simplest first. `period` is that of the game without its far moves, which they may be in step with.
+pub(super) fn sortings(parameters: usize, period: i64) -> Vec<Sorting> {
+    let sorting = |modulus, by_order, by_divisibility| Sorting { modulus, by_order, by_divisibility };
+    if parameters > 1 {
+        let relations = [(false, false), (true, false), (true, true)];
+        return [1, 2]
+            .into_iter()
+            .flat_map(|modulus| relations.map(|(order, divisibility)| sorting(modulus, order, divisibility)))
+            .collect();
+    }
+    let mut moduli = vec![1, 2, 3, 4, 6, period, 2 * period];
+    moduli.sort_unstable();
+    moduli.dedup();
+    moduli.into_iter().map(|modulus| sorting(modulus, false, false)).collect()
+}
+
+fn pairs(parameters: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..parameters).flat_map(move |a| (a + 1..parameters).map(move |b| (a, b)))
+}
+
+impl Sorting {
+    pub fn case(&self, values: &[Int]) -> Case {
+        let remainder = |value: &Int, modulus: &Int| value.mod_floor(modulus.max(&Int::ONE)).word().unwrap_or(1);
+        let mut case: Case = values.iter().map(|value| remainder(value, &Int::new(self.modulus))).collect();
+        for (a, b) in pairs(values.len()).map(|(a, b)| (&values[a], &values[b])) {
+            case.push(if self.by_order { a.cmp(b) as i64 } else { 0 });
+            case.push((self.by_divisibility && remainder(a.max(b), a.min(b)) == 0).into());
+        }
+        case
+    }
+
+    /// The condition for a case of several parameters.
+    pub fn test(&self, case: &Case, names: &[String]) -> Test {
+        let (remainders, relations) = case.split_at(names.len());
+        let by_remainder = names.iter().zip(remainders).filter(|_| self.modulus > 1);
+        let mut facts: Vec<String> =
+            by_remainder.map(|(name, it)| format!("{name} % {} == {it}", self.modulus)).collect();
+        for ((a, b), relation) in pairs(names.len()).zip(relations.chunks(2)).filter(|_| self.by_order) {
+            facts.push(format!("{} {} {}", names[a], ["<", "==", ">"][(relation[0] + 1) as usize], names[b]));
+            let (smaller, larger) = if relation[0] < 0 { (&names[a], &names[b]) } else { (&names[b], &names[a]) };
+            if self.by_divisibility && relation[0] != 0 {
+                facts.push(format!("{larger} % {smaller} {} 0", if relation[1] == 1 { "==" } else { "!=" }));
+            }
+        }
+        let yes = facts.join(" and ");
+        Test { no: format!("not ({yes})"), yes }
+    }
+}

@@ -1,0 +1,89 @@
+//! A periodic table as a few segments, each with a short rule of its own. The number of segments
+//! stays as a parameter grows, and only their bounds move.
+
+use crate::base::Result;
+use crate::law::Subject;
+use crate::law::find::heaps::Table;
+use crate::law::find::heaps::text::{Test, Text, sum};
+use crate::law::periodic::formula::{bracketed, plus, repeating};
+use crate::law::periodic::repeat::ABSENT;
+use crate::law::periodic::{Cycle, Repeat};
+use crate::number::Int;
+
+const MOST_SEGMENTS: usize = 10;
+/// The longest period within a segment.
+const LONGEST_PATTERN: usize = 64;
+
+pub(super) fn formula(table: &Table) -> Result<Option<String>> {
+    let Some(Cycle { preperiod, period, saltus }) = table.cycle_within(table.cells.len() / 3)? else { return Ok(None) };
+    let (n, subject, saltus) = (table.variable, table.subject, i64::from(saltus));
+    table.budget.spend((LONGEST_PATTERN * (preperiod + period)) as u64)?;
+    let periods = preperiod.div_ceil(period);
+    let rows: Vec<Option<i64>> = (periods * period..(periods + 1) * period).map(|heap| table.at(heap)).collect();
+    // The rows are lowered to the first period, as far as they stay values.
+    let lowered =
+        rows.iter().flatten().min().and_then(|least| least.checked_div(saltus)).unwrap_or(0).clamp(0, periods as i64);
+    let rows: Vec<Option<i64>> = rows.into_iter().map(|row| Some(row? - lowered * saltus)).collect();
+    let tail = segments(&rows, &format!("{n} % {period}"), subject).map(|within| match saltus {
+        0 => within,
+        _ => {
+            let (within, quotient) = (within.written(subject, n), format!("{n} // {period}"));
+            let terms = [(saltus, &*quotient), (1, &within), (saltus * (lowered - periods as i64), "")];
+            Text::Other(sum(&terms.map(|(factor, term)| (Int::new(factor), term))))
+        }
+    });
+    let head: Vec<Option<i64>> = (0..preperiod).map(|heap| table.at(heap)).collect();
+    let whole = match preperiod {
+        0 => tail,
+        _ => segments(&head, n, subject)
+            .zip(tail)
+            .map(|(head, tail)| head.or_else(&Test::below(n, preperiod), tail, subject)),
+    };
+    Ok(whole.map(|text| text.written(subject, n)))
+}
+
+/// The cells as a formula in their index.
+fn segments(cells: &[Option<i64>], index: &str, subject: Subject) -> Option<Text> {
+    let (mut found, mut start) = (Vec::new(), 0);
+    while start < cells.len() {
+        let (text, len) = longest(&cells[start..], start, index, subject)?;
+        start += len;
+        found.push((text, start));
+        (found.len() <= MOST_SEGMENTS).then_some(())?;
+    }
+    let last = found.pop()?.0;
+    Some(
+        found
+            .into_iter()
+            .rev()
+            .fold(last, |otherwise, (text, end)| text.or_else(&Test::below(index, end), otherwise, subject)),
+    )
+}
+
+/// The rule that covers the most of these cells, which begin at `start`, and how many it covers.
+fn longest(cells: &[Option<i64>], start: usize, index: &str, subject: Subject) -> Option<(Text, usize)> {
+    let rise = |from: usize, to: usize| Some((*cells.get(to)?)? - cells[from]?);
+    let covered = |period: usize, saltus: i64| {
+        period + (period..cells.len()).take_while(|at| cells[*at] == cells[at - period].map(|it| it + saltus)).count()
+    };
+    let width = covered(1, 0);
+    let mut best = (Text::Constant(cells[0].unwrap_or(1)), width);
+    if let (Some(first), Some(1), Subject::Values, 2..) = (cells[0], rise(0, width), subject, width) {
+        let stair = format!(
+            "{} // {width}",
+            if start == 0 { index.into() } else { bracketed(&plus(index, &Int::new(-(start as i64)))) }
+        );
+        best = (Text::Other(plus(&stair, &Int::new(first))), covered(width, 1));
+    }
+    for period in 1..=LONGEST_PATTERN.min(cells.len() / 2) {
+        let saltus = rise(0, period).filter(|it| *it > 0 && subject == Subject::Values).unwrap_or(0);
+        let len = covered(period, saltus);
+        if len > best.1 && len >= (2 * period).max(3) {
+            let row: Vec<Int> = cells[..period].iter().map(|cell| cell.map_or(ABSENT, Int::new)).collect();
+            let repeat =
+                Repeat { first: Int::from_usize(start), cells: &row, period: 0..period, saltus: Int::new(saltus) };
+            best = (Text::Other(repeating(&repeat, subject, index)?), len);
+        }
+    }
+    Some(best)
+}
