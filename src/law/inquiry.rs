@@ -146,7 +146,11 @@ impl<'a> Inquiry<'a> {
 
     /// With no position asked about, a law is of use only if it reaches beyond any table.
     fn is_answered_by(&self, known: &Known) -> bool {
-        !self.question.asked.is_empty() || known.proved_to().is_none_or(|last| *last >= 1 << 62)
+        let rules = self.context.rules();
+        let is_on_heaps = self.question.asked.iter().all(|it| it.as_heap().is_some());
+        is_on_heaps
+            && rules.start.is_empty()
+            && (!self.question.asked.is_empty() || known.proved_to().is_none_or(|last| *last >= 1 << 62))
     }
 
     /// The steps that it has taken.

@@ -4,7 +4,7 @@
 //! job of `doubt`.
 
 use super::{Known, Question, Subject};
-use crate::base::Result;
+use crate::base::{ErrorKind, Result};
 use crate::exact::{Context, NimValue, Referee};
 use crate::number::{Int, Interval};
 use crate::rules::syntax::Form;
@@ -31,6 +31,7 @@ pub(super) fn flaw(context: Context, known: &mut Known, question: &Question) -> 
         });
         match outcome {
             Ok(Some(Some(flaw))) => return Ok(Some(format!("at {}, {flaw}", typed.brief()))),
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
             // Play from the asked position itself reaches the fault, and no guess may hide it.
             Err(error) if !error.is_bad_input() || question.asked.contains(&typed) => return Err(error),
             _ if budget.spent() - start > ALL_STEPS => break,

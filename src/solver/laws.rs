@@ -7,10 +7,8 @@ use crate::base::{Budget, Evidence, Result, Source};
 use crate::exact::Method;
 use crate::law::{self, Checked, Inquiry, Known, Question, Subject};
 use crate::number::Int;
+use crate::rules::syntax::Pattern;
 use crate::rules::{Evaluator, Family, Formula};
-
-/// Shapes are analysed at least this far when no heap is asked about.
-const HORIZON: Int = Int::new(1 << 62);
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Finding {
@@ -48,11 +46,17 @@ impl Finding {
 }
 
 impl Game {
+    /// How far the shape of the rule is analysed, if what is typed are heaps in play.
+    fn horizon(&self) -> Option<&'static Int> {
+        static HORIZON: Int = Int::new(1 << 62);
+        (self.rules().start.is_empty() && self.rules().main_pattern().fits(None)).then_some(&HORIZON)
+    }
+
     /// Proves or refutes a formula, for the positions from `from` on.
     pub(crate) fn check(&self, text: Source, subject: Subject, from: Int, budget: &Budget) -> Result<Checked> {
         let (evaluator, formula) = (Evaluator::new(self.rules(), budget), Formula::of(self.rules(), text, budget)?);
         let question = Question { from, ..Question::new(subject, Vec::new()) };
-        let mut checked = analysed(&evaluator, Some(&HORIZON), |context| law::check(context, &formula, question))?;
+        let mut checked = analysed(&evaluator, self.horizon(), |context| law::check(context, &formula, question))?;
         (checked.evidence, checked.reason) = grounds(&evaluator, checked.evidence, checked.reason);
         Ok(checked)
     }
@@ -67,7 +71,7 @@ impl Game {
         inspect: impl FnOnce(&mut Known) -> Result<T>,
     ) -> Result<(Finding, T)> {
         let evaluator = Evaluator::new(self.rules(), budget);
-        analysed(&evaluator, Some(&HORIZON), |context| {
+        analysed(&evaluator, self.horizon(), |context| {
             let mut known =
                 Inquiry::new(context, Question { from, ..Question::new(subject, Vec::new()) })?.conclude(strict)?;
             let description = known.law.describe()?;
@@ -80,7 +84,9 @@ impl Game {
             let finding = Finding {
                 kind: description.kind,
                 subject,
-                formula: description.formula,
+                formula: description.formula.map(|text| {
+                    if known.subject == subject { text } else { as_condition(&text, self.rules().main_pattern()) }
+                }),
                 period: periodicity.as_ref().map(|it| it.period.clone()),
                 preperiod: periodicity.as_ref().map(|it| it.first.clone()),
                 saltus: periodicity.map(|it| it.saltus),
@@ -91,5 +97,19 @@ impl Game {
             };
             Ok((finding, inspect(&mut known)?))
         })
+    }
+}
+
+/// The condition for a formula of the values to be 0.
+fn as_condition(formula: &str, pattern: &Pattern) -> String {
+    let (helpers, value) = formula.split_at(formula.rfind("; ").map_or(0, |end| end + 2));
+    let is_call =
+        |(at, _): &(usize, &str)| !formula[..*at].ends_with(|letter: char| letter.is_alphanumeric() || letter == '_');
+    let (mut renamed, variables) = (formula.to_string(), pattern.names.join(", "));
+    let calls: Vec<_> = formula.match_indices("g(").filter(is_call).collect();
+    calls.iter().rev().for_each(|(at, _)| renamed.replace_range(at..=at, "value"));
+    match renamed.split_at(renamed.rfind("; ").map_or(0, |end| end + 2)) {
+        _ if calls.is_empty() && !value.contains(" if ") => format!("{helpers}{value} == 0"),
+        (helpers, value) => format!("{helpers}let value({variables}) = {value}; value({variables}) == 0"),
     }
 }

@@ -84,11 +84,17 @@ fn valuation(number: usize, base: usize) -> usize {
     digits(number, base).take_while(|digit| *digit == 0).count()
 }
 
-/// The Fibonacci numbers that make up a number, largest first, each with its place.
-fn zeckendorf(mut number: usize) -> Vec<(usize, usize)> {
-    let pairs = std::iter::successors(Some((1, 2)), |(a, b)| Some((*b, a + b)));
-    let all: Vec<(usize, usize)> = pairs.map(|(a, _)| a).take_while(|it| *it <= number).enumerate().collect();
-    all.into_iter().rev().filter(|(_, it)| number.checked_sub(*it).inspect(|rest| number = *rest).is_some()).collect()
+fn fibonacci() -> impl Iterator<Item = usize> {
+    std::iter::successors(Some((1, 2)), |(a, b)| Some((*b, a + b))).map(|(a, _)| a)
+}
+
+/// The places, from 1, of the Fibonacci numbers that make up a number, largest first.
+fn zeckendorf(mut number: usize) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let (largest, place) = fibonacci().zip(1..).take_while(|(it, _)| *it <= number).last()?;
+        number -= largest;
+        Some(place)
+    })
 }
 
 /// Each is asked about heaps from 2 on, up to one below the sieve's end.
@@ -126,12 +132,9 @@ pub(super) fn features<'s>(table: &Table, sieve: &'s Sieve) -> Vec<Feature<'s>> 
     );
     add(format!("len(primes(factors({n})[0]))"), Box::new(|heap| sieve.rank[sieve.least[heap]]));
     add(format!("len(primes(factors({n})[-1]))"), Box::new(|heap| sieve.rank[sieve.factors(heap).last().unwrap_or(0)]));
-    add(format!("len(zeckendorf({n}))"), Box::new(|heap| zeckendorf(heap).len()));
-    add(
-        format!("len(fibonacci(zeckendorf({n})[0]))"),
-        Box::new(|heap| zeckendorf(heap).last().map_or(0, |it| it.0 + 1)),
-    );
-    add(format!("len(fibonacci({n}))"), Box::new(|heap| zeckendorf(heap).first().map_or(0, |it| it.0 + 1)));
+    add(format!("len(zeckendorf({n}))"), Box::new(|heap| zeckendorf(heap).count()));
+    add(format!("len(fibonacci(zeckendorf({n})[0]))"), Box::new(|heap| zeckendorf(heap).last().unwrap_or(0)));
+    add(format!("len(fibonacci({n}))"), Box::new(|heap| zeckendorf(heap).next().unwrap_or(0)));
     all
 }
 
@@ -148,12 +151,15 @@ pub(super) fn properties<'s>(table: &Table, sieve: &'s Sieve) -> Vec<Property<'s
         add(Test::equal(&format!("popcount({x})"), 1), Box::new(move |heap| (heap + shift).is_power_of_two()));
     }
     for base in bases(table).into_iter().skip(1) {
-        add(member(n, &format!("powers({base})")), Box::new(move |heap| digits(heap, base).sum::<usize>() == 1));
+        add(
+            member(n, &format!("powers({base})")),
+            Box::new(move |heap| heap % base == 0 && digits(heap, base).sum::<usize>() == 1),
+        );
     }
     add(Test { yes: format!("prime({n})"), no: format!("not prime({n})") }, Box::new(|heap| sieve.least[heap] == heap));
-    add(Test::equal(&format!("len(factors({n}))"), 2), Box::new(|heap| sieve.factors(heap).count() == 2));
+    add(Test::equal(&format!("len(factors({n}))"), 2), Box::new(|heap| sieve.factors(heap).take(3).count() == 2));
     add(member(n, "squares"), Box::new(|heap| heap.isqrt().pow(2) == heap));
     add(member(n, "triangular"), Box::new(|heap| (8 * heap + 1).isqrt().pow(2) == 8 * heap + 1));
-    add(member(n, "fibonacci"), Box::new(|heap| zeckendorf(heap).len() == 1));
+    add(member(n, "fibonacci"), Box::new(|heap| fibonacci().find(|it| *it >= heap) == Some(heap)));
     all
 }

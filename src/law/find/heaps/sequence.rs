@@ -23,9 +23,10 @@ pub(super) fn fit(sequence: &[Option<i64>], index: &str, subject: Subject, budge
         for period in (1..=size).rev() {
             let preperiod = if period == size { 0 } else { origin + size - period };
             let rest = &known[known.partition_point(|(at, _)| *at < preperiod)..];
-            let Some((rows, saltus)) =
-                repeating(rest, preperiod, period).filter(|(_, it)| *it == 0 || subject == Subject::Values)
-            else {
+            let Some((rows, saltus)) = repeating(rest, preperiod, period).filter(|(rows, saltus)| {
+                let may_rise = subject == Subject::Values && rest.iter().all(|(_, value)| *value >= 0);
+                (*saltus == 0 || may_rise) && rest.len() >= 2 * rows.iter().flatten().count() + 2
+            }) else {
                 continue;
             };
             // The printer takes negative cells for marks, so the rows are given from where they are not.
@@ -52,6 +53,13 @@ pub(super) fn fit(sequence: &[Option<i64>], index: &str, subject: Subject, budge
     Ok(None)
 }
 
+/// Whether these members alone rule out every period.
+pub(super) fn is_wild(sequence: &[Option<i64>]) -> bool {
+    let known = sequence.iter().enumerate().filter_map(|(at, it)| Some((at, (*it)?)));
+    let late: Vec<(usize, i64)> = known.skip(LARGEST).collect();
+    late.len() > LARGEST && (1..=LARGEST).all(|period| repeating(&late, 0, period).is_none())
+}
+
 /// The first period's values, and the saltus, if all the members keep them.
 fn repeating(members: &[(usize, i64)], start: usize, period: usize) -> Option<(Vec<Option<i64>>, i64)> {
     let (mut firsts, mut saltus) = (vec![None; period], None);
@@ -60,11 +68,11 @@ fn repeating(members: &[(usize, i64)], start: usize, period: usize) -> Option<(V
         let (first_periods, first) = *firsts[class].get_or_insert((periods, *value));
         if periods > first_periods {
             let saltus = *saltus.get_or_insert((value - first) / (periods - first_periods));
-            if saltus < 0 || *value != first + saltus * (periods - first_periods) || (saltus > 0 && first < 0) {
+            if saltus < 0 || *value != first + saltus * (periods - first_periods) {
                 return None;
             }
         }
     }
-    let saltus = saltus?;
+    let saltus = saltus.unwrap_or(0);
     Some((firsts.iter().map(|first| first.map(|(periods, value)| value - periods * saltus)).collect(), saltus))
 }

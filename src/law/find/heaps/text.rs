@@ -30,7 +30,11 @@ impl Test {
         Test { yes: format!("{left} == {right}"), no: format!("{left} != {right}") }
     }
 
-    pub fn below(left: &str, right: impl std::fmt::Display) -> Test {
+    /// For a number from 0 up.
+    pub fn below(left: &str, right: usize) -> Test {
+        if right == 1 {
+            return Test::equal(left, 0);
+        }
         Test { yes: format!("{left} < {right}"), no: format!("{left} >= {right}") }
     }
 

@@ -1,6 +1,7 @@
 //! The games of a family at small values of its parameters: their tables, and their own formulas.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::segments;
 use crate::base::{Budget, Result, Source};
@@ -83,7 +84,7 @@ impl<'a> Members<'a> {
     fn tabulated(&self, point: &[i64]) -> Result<Option<Member>> {
         let (rules, largest) =
             (self.family.at(&numbers(point), self.budget)?, *point.iter().max().unwrap_or(&1) as usize);
-        let cells = first_cells(&rules, self.subject, REACH * (largest + 8), self.budget)?;
+        let cells = first_cells(&rules, self.subject, SHORTEST * largest..REACH * (largest + 8), self.budget)?;
         let is_sound = cells.len() >= SHORTEST * largest
             && doubt::change_beyond(&rules, &Int::from_usize(cells.len()), None, self.budget)?.is_none();
         Ok(is_sound.then(|| Member { rules, cells, formulas: BTreeMap::new() }))
@@ -131,11 +132,13 @@ impl<'a> Members<'a> {
     }
 }
 
-pub(super) fn first_cells(rules: &Rules, subject: Subject, most: usize, budget: &Budget) -> Result<Vec<u32>> {
-    let top = Int::from_usize(most);
+/// The first cells of a table. It takes more trouble to reach the least length than the greatest.
+pub(super) fn first_cells(rules: &Rules, subject: Subject, lengths: Range<usize>, budget: &Budget) -> Result<Vec<u32>> {
+    let top = Int::from_usize(lengths.end);
     analysed(&Evaluator::new(rules, budget), rules.start.is_empty().then_some(&top), |context| {
         let mut sample = Sample::new(context, subject)?;
-        sample.grow(most, STEPS).map(|()| sample.cells)
+        sample.grow(lengths.start, 8 * STEPS)?;
+        sample.grow(lengths.end, STEPS).map(|()| sample.cells)
     })
 }
 

@@ -9,6 +9,7 @@ mod members;
 mod segments;
 mod template;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::heaps::Table;
@@ -62,7 +63,7 @@ impl<'a> Learner<'a> {
             let far: Vec<Int> = (1..=parameters as i64).map(|place| Int::new(FAR * place + 1)).collect();
             let near_period = || {
                 let rules = family.at(&far, budget)?;
-                let cells = first_cells(&rules, *subject, 1 << 12, budget)?;
+                let cells = first_cells(&rules, *subject, 0..1 << 12, budget)?;
                 Table { cells: &cells, subject: *subject, variable: "", rules: &rules, budget }
                     .cycle_within(cells.len() / 2)
             };
@@ -84,27 +85,38 @@ impl<'a> Learner<'a> {
         self.pool.iter().filter(|point| sorting.case(&numbers(point)) == *case).take(count).cloned().collect()
     }
 
-    /// The formula for one case, which must hold these far values.
-    fn formula(&mut self, sorting: Sorting, case: &Case, far: Option<&[Int]>) -> Result<Option<String>> {
-        let points = self.points(sorting, case);
-        let taught = &points[..points.len().min(4 * self.members.family.names.len() + 1)];
-        for wording in WORDINGS {
-            let mut texts = Vec::new();
-            for point in taught {
-                match self.members.formula(point, wording)? {
-                    Some(text) => texts.push((&point[..], text)),
-                    // The finders are slow to fail, and are for laws that every member shows.
-                    None if wording == Wording::Finders && self.members.rules(point)?.is_some() => break,
-                    None => {}
-                }
-            }
-            let Some(text) = Template::of(&texts).map(|it| it.written(&self.members.family.names)) else { continue };
-            if self.is_confirmed(&text, &points)? && self.is_one_rule(&points, far)? {
+    /// The formula for one case, which must hold these far values. Those `found` for others are tried first.
+    fn formula(&mut self, sorting: Sorting, case: &Case, far: &[Int], found: &[String]) -> Result<Option<String>> {
+        let (points, mut found, mut wordings) = (self.points(sorting, case), found.iter(), WORDINGS.into_iter());
+        loop {
+            let text = match found.next() {
+                Some(text) => Some(text.clone()),
+                None => match wordings.next() {
+                    Some(wording) => self.generalised(&points, wording)?,
+                    None => return Ok(None),
+                },
+            };
+            if let Some(text) = text
+                && self.is_confirmed(&text, &points)?
+            {
                 self.confirmed += points.len();
-                return Ok(Some(text));
+                return Ok(self.is_one_rule(&points, far)?.then_some(text));
             }
         }
-        Ok(None)
+    }
+
+    /// One formula from those of the first few points.
+    fn generalised(&mut self, points: &[Vec<i64>], wording: Wording) -> Result<Option<String>> {
+        let mut texts = Vec::new();
+        for point in points.iter().take(4 * self.members.family.names.len() + 1) {
+            match self.members.formula(point, wording)? {
+                Some(text) => texts.push((&point[..], text)),
+                // The finders are slow to fail, and are for laws that every member shows.
+                None if wording == Wording::Finders && self.members.rules(point)?.is_some() => break,
+                None => {}
+            }
+        }
+        Ok(Template::of(&texts).map(|template| template.written(&self.members.family.names)))
     }
 
     fn is_confirmed(&mut self, text: &str, points: &[Vec<i64>]) -> Result<bool> {
@@ -120,8 +132,7 @@ impl<'a> Learner<'a> {
 
     /// Whether the rule at the far values is the rule that was learnt from, with no test such as
     /// `k > 1000` between them.
-    fn is_one_rule(&mut self, points: &[Vec<i64>], far: Option<&[Int]>) -> Result<bool> {
-        let Some(far) = far else { return Ok(true) };
+    fn is_one_rule(&mut self, points: &[Vec<i64>], far: &[Int]) -> Result<bool> {
         let mut texts = Vec::new();
         for point in points {
             texts.extend(self.members.rules(point)?.map(|rules| (&point[..], rule_text(rules))));
@@ -138,13 +149,22 @@ impl<'a> Learner<'a> {
     fn in_all_cases(&mut self, sorting: Sorting) -> Result<Option<Text>> {
         let (names, subject) = (self.members.family.names.clone(), self.members.subject);
         let cases: BTreeSet<Case> = self.pool.iter().map(|point| sorting.case(&numbers(point))).collect();
-        let mut texts = Vec::new();
-        for case in &cases {
+        let mut texts = vec![Text::Constant(0); cases.len()];
+        // A rare case, such as two equal parameters, is often covered by the formula of a common one.
+        let mut by_size: Vec<_> = cases.iter().zip(&mut texts).collect();
+        by_size.sort_by_key(|(case, _)| {
+            Reverse(self.pool.iter().filter(|it| sorting.case(&numbers(it)) == **case).count())
+        });
+        let mut found: Vec<String> = Vec::new();
+        for (case, text) in by_size {
             // Scaling by 1 more than a multiple of the modulus keeps a point in its case.
             let scale = FAR * sorting.modulus + 1;
             let far: Vec<Int> = self.points(sorting, case)[0].iter().map(|value| Int::new(*value) * scale).collect();
-            match self.formula(sorting, case, Some(&far))? {
-                Some(text) if cases.len() == 1 || !text.starts_with("let ") => texts.push(Text::Other(text)),
+            match self.formula(sorting, case, &far, &found)? {
+                Some(formula) if cases.len() == 1 || !formula.starts_with("let ") => {
+                    found.extend((!found.contains(&formula)).then(|| formula.clone()));
+                    *text = Text::Other(formula);
+                }
                 _ => return Ok(None),
             }
         }
@@ -237,7 +257,8 @@ impl<'a> Seeker<'a> for ParametricFinder<'a> {
     fn seek(&mut self) -> Result<Option<Known<'a>>> {
         let (subject, learner) = (self.learner.members.subject, &mut self.learner);
         for sorting in learner.sortings()?.into_iter().skip(self.tried) {
-            let text = learner.formula(sorting, &sorting.case(&self.values), Some(&self.values))?;
+            learner.confirmed = 0;
+            let text = learner.formula(sorting, &sorting.case(&self.values), &self.values, &[])?;
             let law = text
                 .map(|text| FormulaLaw::of_text(&text, self.context.rules(), subject, self.context.budget()))
                 .transpose()?;

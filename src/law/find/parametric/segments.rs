@@ -1,6 +1,7 @@
 //! A periodic table as a few segments, each with a short rule of its own. The number of segments
 //! stays as a parameter grows, and only their bounds move.
 
+use super::cases::LEAST;
 use crate::base::Result;
 use crate::law::Subject;
 use crate::law::find::heaps::Table;
@@ -24,14 +25,18 @@ pub(super) fn formula(table: &Table) -> Result<Option<String>> {
     let lowered =
         rows.iter().flatten().min().and_then(|least| least.checked_div(saltus)).unwrap_or(0).clamp(0, periods as i64);
     let rows: Vec<Option<i64>> = rows.into_iter().map(|row| Some(row? - lowered * saltus)).collect();
-    let tail = segments(&rows, &format!("{n} % {period}"), subject).map(|within| match saltus {
-        0 => within,
-        _ => {
-            let (within, quotient) = (within.written(subject, n), format!("{n} // {period}"));
-            let terms = [(saltus, &*quotient), (1, &within), (saltus * (lowered - periods as i64), "")];
-            Text::Other(sum(&terms.map(|(factor, term)| (Int::new(factor), term))))
-        }
-    });
+    let tail = match period < LEAST as usize {
+        // So short a period cannot depend on a parameter.
+        true => pattern(&rows, periods * period, saltus, lowered, n, subject),
+        false => segments(&rows, &format!("{n} % {period}"), subject).map(|within| match saltus {
+            0 => within,
+            _ => {
+                let (within, quotient) = (within.written(subject, n), format!("{n} // {period}"));
+                let terms = [(saltus, &*quotient), (1, &within), (saltus * (lowered - periods as i64), "")];
+                Text::Other(sum(&terms.map(|(factor, term)| (Int::new(factor), term))))
+            }
+        }),
+    };
     let head: Vec<Option<i64>> = (0..preperiod).map(|heap| table.at(heap)).collect();
     let whole = match preperiod {
         0 => tail,
@@ -79,11 +84,25 @@ fn longest(cells: &[Option<i64>], start: usize, index: &str, subject: Subject) -
         let saltus = rise(0, period).filter(|it| *it > 0 && subject == Subject::Values).unwrap_or(0);
         let len = covered(period, saltus);
         if len > best.1 && len >= (2 * period).max(3) {
-            let row: Vec<Int> = cells[..period].iter().map(|cell| cell.map_or(ABSENT, Int::new)).collect();
-            let repeat =
-                Repeat { first: Int::from_usize(start), cells: &row, period: 0..period, saltus: Int::new(saltus) };
-            best = (Text::Other(repeating(&repeat, subject, index)?), len);
+            best = (pattern(&cells[..period], start, saltus, 0, index, subject)?, len);
         }
     }
     Some(best)
+}
+
+/// These cells again and again from `start` on, after they have risen some `times` already.
+fn pattern(
+    cells: &[Option<i64>],
+    start: usize,
+    saltus: i64,
+    times: i64,
+    index: &str,
+    subject: Subject,
+) -> Option<Text> {
+    if let ([Some(only)], 0) = (cells, saltus) {
+        return Some(Text::Constant(*only));
+    }
+    let row: Vec<Int> = cells.iter().map(|cell| cell.map_or(ABSENT, |cell| Int::new(cell + times * saltus))).collect();
+    let repeat = Repeat { first: Int::from_usize(start), cells: &row, period: 0..row.len(), saltus: Int::new(saltus) };
+    repeating(&repeat, subject, index).map(Text::Other)
 }
