@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 
 use crate::base::{Budget, Evidence, Result};
 use crate::number::{Int, IntSet, Interval};
-use crate::rules::{Evaluator, Position, Prefer, Rules};
+use crate::rules::{Evaluator, MoveSet, Position, Prefer, Rules};
 use crate::shape::{Candidates, Windows};
 
 /// The Sprague–Grundy value of a position.
@@ -55,6 +55,11 @@ pub(crate) trait Method {
 
     /// The heaps of this value, or `None` if there is no better way than to ask about each.
     fn heaps_worth(&mut self, _value: &Int, _within: &Interval) -> Result<Option<IntSet>> {
+        Ok(None)
+    }
+
+    /// The legal moves from a position, if it lists them more quickly than the rule does.
+    fn moves(&mut self, _from: &Position) -> Result<Option<MoveSet>> {
         Ok(None)
     }
 

@@ -59,9 +59,15 @@ impl<'a> MoveFinder<'a> {
         {
             return Ok(moves);
         }
-        if matches!(self.source, Source::Exact(_)) && self.subject == Subject::Values {
-            let moves = self.referee.moves(from)?;
-            return self.among(&moves, wanted, need);
+        if let Source::Exact(method) = &mut self.source {
+            match method.moves(from)? {
+                Some(moves) => return self.among(&moves, wanted, need),
+                None if self.subject == Subject::Values => {
+                    let moves = self.referee.moves(from)?;
+                    return self.among(&moves, wanted, need);
+                }
+                None => {}
+            }
         }
         let windows = self.windows(from)?;
         let found = MoveCollector::new(context.budget());
