@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use crate::base::{Error, Result, limits};
-use crate::commands::Text;
+use crate::commands::{Text, certificate};
 
 pub(super) fn file(path: &Path) -> Result<Text> {
     read(File::open(path), path.display().to_string())
@@ -25,4 +25,15 @@ fn read(reader: io::Result<impl Read>, origin: String) -> Result<Text> {
             .cure("give less at once"));
     }
     Ok(Text { text: encoding_rs::UTF_8.decode(&bytes).0.into_owned(), origin: Some(origin) })
+}
+
+/// Writes a certificate, but over nothing except an earlier one: the path may be that of the rule, by a slip.
+pub(super) fn write_certificate(path: &Path, text: &str) -> Result<()> {
+    if path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) && !certificate::is_one(&file(path)?) {
+        let error = Error::input(format!("{} exists, and is not a certificate", path.display()));
+        return Err(error.cure("choose another name, or remove it first"));
+    }
+    std::fs::write(path, text).map_err(|cause| {
+        Error::input(format!("cannot write {}: {cause}", path.display())).cure("check its folder and its permissions")
+    })
 }

@@ -1,10 +1,11 @@
 //! The `law` command: its arguments and its text.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use super::args::{Common, GameArgs};
 use super::job::Job;
-use super::{DEFAULT_TIME, Status, requests, text};
+use super::{DEFAULT_TIME, Status, files, requests, text};
 use crate::base::Result;
 use crate::commands::law::{self, Report, Request};
 use crate::law::Subject;
@@ -24,14 +25,28 @@ pub(super) struct Args {
     /// The law need not hold below this heap
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     from: Option<String>,
+    /// Write the law and its proof to this file, for `grundy verify`
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
+    /// Print the law as an automaton, for Graphviz
+    #[arg(long)]
+    dot: bool,
 }
 
 pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
     let game = requests::game(&args.game, &[], common)?;
-    let request = Request { game, losing: args.losing, from: args.from.map(|from| requests::flag("--from", from)) };
+    let from = args.from.map(|from| requests::flag("--from", from));
+    let request = Request { game, losing: args.losing, from, certificate: args.certificate.is_some(), dot: args.dot };
     let job = Job::start(common, Some(DEFAULT_TIME))?;
-    let report = law::run(&request, &job.budget)?;
-    job.answer(&report, |out| print(&report, out)).map(|()| Status::Answered)
+    let mut report = law::run(&request, &job.budget)?;
+    if let Some((path, text)) = args.certificate.zip(report.certificate.take()) {
+        files::write_certificate(&path, &text)?;
+    }
+    job.answer(&report, |out| match &report.dot {
+        Some(dot) => out.write_all(dot.as_bytes()),
+        None => print(&report, out),
+    })?;
+    Ok(Status::Answered)
 }
 
 fn print(report: &Report, out: &mut impl Write) -> io::Result<()> {
@@ -42,12 +57,8 @@ fn print(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let (helpers, formula) = formula.rsplit_once("; ").unwrap_or(("", formula));
     helpers.split("; ").filter(|helper| !helper.is_empty()).try_for_each(|helper| writeln!(out, "{helper}"))?;
     match finding.subject {
-        Subject::Values => writeln!(out, "g({}) = {formula}", variables.trim_matches(['(', ')', '*', ',']))?,
-        Subject::Losing => writeln!(
-            out,
-            "{} is lost if {formula}",
-            variables.trim_start_matches("(*").trim_end_matches(if variables.starts_with("(*") { ")" } else { "" })
-        )?,
+        Subject::Values => writeln!(out, "g({}) = {formula}", variables.trim_matches(['(', ')', ',']))?,
+        Subject::Losing => writeln!(out, "{variables} is lost if {formula}")?,
     }
     if let (Some(period), Some(preperiod), Some(saltus)) = (&finding.period, &finding.preperiod, &finding.saltus) {
         let saltus = if saltus.is_zero() { String::new() } else { format!(" and saltus {saltus}") };

@@ -65,3 +65,7 @@ impl File {
         }
     }
 }
+
+pub(crate) fn is_one(text: &Text) -> bool {
+    File::read(text).is_ok()
+}

@@ -1,7 +1,7 @@
 //! The search for one law: provers and finders take turns, and a guess goes to the prover.
 
 use super::prove::automatic::{self, Verdict};
-use super::prove::theorems;
+use super::prove::{Certificate, theorems};
 use super::{Known, Subject, find, spot_check};
 use crate::base::{Error, ErrorKind, Evidence, Result, Source};
 use crate::exact::{Context, Method};
@@ -9,6 +9,8 @@ use crate::number::Int;
 use crate::rules::{Formula, Position};
 
 const FIRST_TURN: u64 = 1 << 17;
+/// A formula of this many bytes is not worth replacing.
+const SHORT_FORMULA: usize = 120;
 
 /// Which law is wanted.
 #[derive(Clone, Debug)]
@@ -64,6 +66,8 @@ pub(crate) struct Inquiry<'a> {
     facts: Vec<String>,
     /// The first fault of the rule that a seeker met. Play from the asked positions may not reach it.
     fault: Option<Error>,
+    /// A law that follows from the rule's shape at once will do.
+    uses_shape: bool,
     spent: u64,
 }
 
@@ -85,6 +89,14 @@ impl<'a> Inquiry<'a> {
         Ok(Inquiry::with(context, theorems::seekers(context, &question)?, Vec::new(), question))
     }
 
+    /// Whatever law it concludes with is an automaton.
+    pub fn of_automata(context: Context<'a>, question: Question) -> Result<Self> {
+        Ok(Inquiry {
+            uses_shape: false,
+            ..Inquiry::with(context, automatic::seekers(context, &question)?, Vec::new(), question)
+        })
+    }
+
     /// For the losing set, beside an inquiry into the values that runs the theorems' tables already.
     pub fn without_theorems(context: Context<'a>, question: Question) -> Result<Self> {
         Ok(Inquiry::with(
@@ -96,13 +108,24 @@ impl<'a> Inquiry<'a> {
     }
 
     fn with(context: Context<'a>, provers: Seekers<'a>, finders: Seekers<'a>, question: Question) -> Self {
-        Inquiry { context, question, provers, finders, guess: None, facts: Vec::new(), fault: None, spent: 0 }
+        Inquiry {
+            context,
+            question,
+            provers,
+            finders,
+            guess: None,
+            facts: Vec::new(),
+            fault: None,
+            uses_shape: true,
+            spent: 0,
+        }
     }
 
     /// A proved law if there is one within reach, and otherwise a conjecture, unless `strict`.
     pub fn conclude(mut self, strict: bool) -> Result<Known<'a>> {
         let found = self.pursue(strict);
         let error = match (found, self.fault.take()) {
+            (Ok(Some(known)), _) if self.question.asked.is_empty() => return self.shortened(known),
             (Ok(Some(known)), _) => return Ok(known),
             (Ok(None), Some(fault)) if self.question.asked.is_empty() => return Err(fault),
             (Ok(None), _) if self.has_guess() => {
@@ -116,8 +139,7 @@ impl<'a> Inquiry<'a> {
 
     fn pursue(&mut self, strict: bool) -> Result<Option<Known<'a>>> {
         let (budget, mut steps) = (self.context.budget(), FIRST_TURN);
-        if let Some(known) = theorems::at_once(self.context, self.question.top())?.filter(|it| self.is_answered_by(it))
-        {
+        if let Some(known) = self.at_once()? {
             return Ok(Some(known));
         }
         let mut turns = |inquiry: &mut Self, goes_on: &dyn Fn(&Self) -> bool| {
@@ -144,13 +166,39 @@ impl<'a> Inquiry<'a> {
         Ok(if strict { None } else { self.take_guess() })
     }
 
-    /// With no position asked about, a law is of use only if it reaches beyond any table.
-    fn is_answered_by(&self, known: &Known) -> bool {
-        let rules = self.context.rules();
-        let is_on_heaps = self.question.asked.iter().all(|it| it.as_heap().is_some());
-        is_on_heaps
-            && rules.start.is_empty()
-            && (!self.question.asked.is_empty() || known.proved_to().is_none_or(|last| *last >= 1 << 62))
+    /// The law that the rule's shape gives, if it answers the question. With no position asked about,
+    /// it must reach beyond any table.
+    fn at_once(&self) -> Result<Option<Known<'a>>> {
+        let (rules, asked) = (self.context.rules(), &self.question.asked);
+        let is_on_heaps =
+            rules.start.is_empty() && rules.main_pattern().fits(None) && asked.iter().all(|it| it.as_heap().is_some());
+        let known =
+            if self.uses_shape && is_on_heaps { theorems::at_once(self.context, self.question.top())? } else { None };
+        Ok(known.filter(|known| !asked.is_empty() || known.proved_to().is_none_or(|last| *last >= 1 << 62)))
+    }
+
+    /// An automaton's own formula is a table of its states. A finder may have one that reads better.
+    fn shortened(mut self, mut known: Known<'a>) -> Result<Known<'a>> {
+        let (context, budget) = (self.context, self.context.budget());
+        let Some(Certificate::Automata(automaton)) = known.law.certificate() else { return Ok(known) };
+        let length = known.law.describe()?.formula.map_or(usize::MAX, |formula| formula.len());
+        let shorter = || {
+            self.provers.clear();
+            self.finders = find::seekers(context, &self.question)?;
+            while length > SHORT_FORMULA && !self.finders.is_empty() {
+                let Some(mut guess) = self.first_found(false, u64::MAX)? else { break };
+                let Some(text) = guess.law.describe()?.formula.filter(|text| text.len() < length) else { continue };
+                let formula = Formula::of(context.rules(), Source::new(None, &text), budget)?;
+                if let Verdict::Proved(shorter) = automatic::decide_by(context, &automaton, &formula, &self.question)? {
+                    return Ok(Some(shorter));
+                }
+            }
+            Ok(None)
+        };
+        match budget.leaving_time(|| budget.attempt(budget.allowance() / 16, shorter)) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(known),
+            shorter => Ok(shorter?.flatten().flatten().unwrap_or(known)),
+        }
     }
 
     /// The steps that it has taken.

@@ -10,6 +10,15 @@ use crate::number::Int;
 use crate::rules::syntax::Pattern;
 use crate::rules::{Evaluator, Family, Formula};
 
+pub(crate) struct LawQuery {
+    pub subject: Subject,
+    /// The law need not hold at positions with a number below this.
+    pub from: Int,
+    pub strict: bool,
+    /// Only an automaton will do.
+    pub as_automaton: bool,
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Finding {
     pub kind: &'static str,
@@ -47,7 +56,7 @@ impl Finding {
 
 impl Game {
     /// How far the shape of the rule is analysed, if what is typed are heaps in play.
-    fn horizon(&self) -> Option<&'static Int> {
+    pub(super) fn horizon(&self) -> Option<&'static Int> {
         static HORIZON: Int = Int::new(1 << 62);
         (self.rules().start.is_empty() && self.rules().main_pattern().fits(None)).then_some(&HORIZON)
     }
@@ -61,19 +70,18 @@ impl Game {
         Ok(checked)
     }
 
-    /// Finds the law that holds from `from` on, and lets `inspect` see it while it lives.
+    /// Finds a law, and lets `inspect` see it while it lives.
     pub(crate) fn law<T>(
         &self,
-        subject: Subject,
-        from: Int,
-        strict: bool,
+        LawQuery { subject, from, strict, as_automaton }: LawQuery,
         budget: &Budget,
         inspect: impl FnOnce(&mut Known) -> Result<T>,
     ) -> Result<(Finding, T)> {
-        let evaluator = Evaluator::new(self.rules(), budget);
+        let (evaluator, question) =
+            (Evaluator::new(self.rules(), budget), Question { from, ..Question::new(subject, Vec::new()) });
         analysed(&evaluator, self.horizon(), |context| {
-            let mut known =
-                Inquiry::new(context, Question { from, ..Question::new(subject, Vec::new()) })?.conclude(strict)?;
+            let inquiry = if as_automaton { Inquiry::of_automata } else { Inquiry::new };
+            let mut known = inquiry(context, question)?.conclude(strict)?;
             let description = known.law.describe()?;
             // A period that is read off a formula need not be the least.
             let periodicity = known

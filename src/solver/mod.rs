@@ -16,7 +16,7 @@ mod table;
 mod verified;
 
 pub use game::{Game, GameBuilder};
-pub(crate) use laws::Finding;
+pub(crate) use laws::{Finding, LawQuery};
 #[cfg(test)]
 pub(crate) use misere::by_survey_alone;
 pub use solution::{Move, Query, Solution, Winner};

@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::laws::HORIZON;
 use super::{Game, analysed, grounds};
 use crate::base::{Budget, Evidence, Result};
 use crate::exact::Method;
@@ -34,7 +33,7 @@ impl Game {
         budget: &Budget,
     ) -> Result<Result<Verified, String>> {
         let evaluator = Evaluator::new(self.rules(), budget);
-        analysed(&evaluator, Some(&HORIZON), |context| {
+        analysed(&evaluator, self.horizon(), |context| {
             let (outcome, from) = match proof {
                 Certificate::Theorem(proof) => (theorems::verify(context, proof)?, None),
                 Certificate::Automata(proof) => (automatic::verify(context, proof, subject)?, proof.from()?),

@@ -6,6 +6,8 @@
 mod splits;
 mod xor_sum;
 
+use std::ops::Range;
+
 use super::choose::Source;
 use super::select::{Winning, passing};
 use super::solution::{Detail, Query};
@@ -13,9 +15,15 @@ use crate::base::{Error, ErrorKind, Result};
 use crate::exact::{Context, Method, Need, NimValue, Referee, Searched};
 use crate::law::{Known, Subject};
 use crate::number::{Int, IntSet, Interval};
+use crate::rules::compile::Engine;
 use crate::rules::syntax::Statement;
-use crate::rules::{Flow, Found, Halt, Lead, Loop, MoveCollector, MoveSet, Part, Position, Prefer, finished};
+use crate::rules::{
+    Evaluator, Flow, Found, Halt, Lead, Loop, MoveCollector, MoveSet, Part, Position, Prefer, Rules, finished,
+};
 use splits::Splits;
+
+/// The loops that are worth compiling, and short enough for their members to be listed.
+const LONG_LOOPS: Range<u64> = 1 << 20..1 << 28;
 
 pub(super) struct MoveFinder<'a> {
     context: Context<'a>,
@@ -69,6 +77,9 @@ impl<'a> MoveFinder<'a> {
                 None => {}
             }
         }
+        if self.is_never(from, wanted)? {
+            return Ok(MoveSet::default());
+        }
         let windows = self.windows(from)?;
         let found = MoveCollector::new(context.budget());
         let mut hunt = Hunt { finder: self, wanted, need, found, best: None, has_unknown: false };
@@ -92,6 +103,17 @@ impl<'a> MoveFinder<'a> {
             return Ok(found.iter().flat_map(IntSet::intervals).cloned().collect::<IntSet>().into());
         }
         passing(moves, need, self.context.budget(), |parts| Ok(self.is_worth(parts, wanted)? == Some(true)))
+    }
+
+    /// Whether the law's period shows that no heap at all has this value, in a game of lone heaps.
+    fn is_never(&mut self, from: &Position, wanted: &Int) -> Result<bool> {
+        let rules = self.context.rules();
+        let is_on_heaps =
+            from.as_heap().is_some() && !rules.may_split() && rules.patterns().all(|it| it.fits(None)) && *wanted > 0;
+        let Some(known) = self.law().filter(|_| is_on_heaps) else { return Ok(false) };
+        let Some(tail) = known.law.periodicity().filter(|tail| tail.saltus.is_zero()) else { return Ok(false) };
+        let heaps = Interval::new(Int::ZERO, tail.first + tail.period);
+        Ok(known.law.value(from)?.is_some() && known.law.end_worth(wanted, &heaps, Prefer::Smallest)?.is_none())
     }
 
     /// The heaps that the moves leave, if the rule has windows there.
@@ -137,6 +159,9 @@ impl<'a> MoveFinder<'a> {
     /// The number of moves that leave this value, if they are ranges and splits, and a law counts them.
     fn count(&mut self, from: &Position, wanted: &Int) -> Result<Option<Int>> {
         let (context, rules) = (self.context, self.context.rules());
+        if let Some(count) = self.law().map(|known| known.law.count_moves_worth(from, wanted)).transpose()?.flatten() {
+            return Ok(Some(count));
+        }
         let (Some(heap), true) = (from.as_heap(), self.law().is_some() && rules.legal.is_empty()) else {
             return Ok(None);
         };
@@ -180,7 +205,7 @@ impl Hunt<'_, '_> {
         for statement in &context.rules().moves {
             match from.as_heap().and_then(|heap| Some((heap, self.finder.splits_of(statement)?))) {
                 Some(found) => splits.push(found),
-                None => context.evaluator.each_lead(statement, from, &mut |lead| self.follow(lead))?,
+                None => self.statement(statement, from)?,
             }
         }
         for (heap, splits) in splits {
@@ -191,6 +216,25 @@ impl Hunt<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// A long loop that no inverse can shorten is run by the compiled rule, which is far quicker.
+    fn statement(&mut self, statement: &Statement, from: &Position) -> Flow {
+        let (evaluator, mut is_long) = (self.finder.context.evaluator, false);
+        let flow = evaluator.each_lead(statement, from, &mut |lead| {
+            is_long = matches!(&lead, Lead::Loop(wide) if LONG_LOOPS.contains(&wide.range.len().saturating_u64()) && evaluator.line_of(wide).is_none());
+            if is_long { Err(Halt::Stop) } else { self.follow(lead) }
+        });
+        if !is_long {
+            return flow;
+        }
+        let alone = Rules { moves: vec![statement.clone()], ..evaluator.rules.clone() };
+        let own = Evaluator::new(&alone, evaluator.budget);
+        let flow = Engine::new(&own).each_move_from(from, &mut |found| self.follow(Lead::Found(found)));
+        if own.in_doubt() {
+            evaluator.primes.raise_doubt();
+        }
+        flow
     }
 
     fn follow(&mut self, lead: Lead) -> Flow {
