@@ -1,1 +1,44 @@
-//! The `losing` command.
+//! The positions of a range that are lost on their own.
+
+use serde::{Deserialize, Serialize};
+
+use super::count::{RangeRequest, optional};
+use super::input::{self, GameRequest, Text};
+use crate::base::{Budget, Error, Evidence, Result};
+use crate::rules::Position;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    pub game: GameRequest,
+    #[serde(flatten)]
+    pub range: RangeRequest,
+    /// Only the one at this rank, counted from 1. A range of heaps then needs no end.
+    pub nth: Option<Text>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    /// Ascending.
+    pub(crate) positions: Vec<Position>,
+    pub(crate) evidence: Evidence,
+    pub(crate) reason: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) codes: Vec<String>,
+}
+
+pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
+    let (game, rank) = (request.game.build(budget)?, optional(&request.nth, 1, budget)?);
+    let scope = request.range.scope(&game, rank.as_ref(), request.game.strict, budget)?;
+    let (positions, (evidence, reason)) = match (rank, request.range.to.is_none()) {
+        (None, _) => game.losing(scope, budget)?,
+        (Some(_), true) if scope.range.length.is_some() => {
+            return Err(Error::input("tuples are ranked within a box").cure("give its side, as in `--to 100`"));
+        }
+        (Some(rank), is_endless) => {
+            game.nth_losing(scope, is_endless, &rank, budget).map(|(it, why)| (vec![it], why))?
+        }
+    };
+    super::admit(evidence, &reason, request.game.strict)?;
+    Ok(Report { positions, evidence, reason, codes: input::codes_in_words(&game) })
+}

@@ -17,7 +17,7 @@ pub(crate) use genus::{Genera, Genus, Lows, Wild};
 pub use method::NimValue;
 pub(crate) use method::{Context, Method, Need, analysed};
 pub(crate) use misere::Misere;
-pub(crate) use outcomes::{CutOff, Sieve, outcome_methods};
+pub(crate) use outcomes::{CutOff, Sieved, outcome_methods};
 pub(crate) use referee::Referee;
 pub(crate) use runs::Runs;
 pub(crate) use searched::Searched;

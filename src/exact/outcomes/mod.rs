@@ -7,12 +7,11 @@ mod sieve;
 mod sieved;
 
 pub(crate) use cut_off::CutOff;
-pub(crate) use sieve::Sieve;
+pub(crate) use sieved::Sieved;
 
 use super::{Context, Method};
 use crate::base::Result;
 use crate::rules::Position;
-use sieved::Sieved;
 
 /// A sieve is offered only if it can finish, and then nothing else is likely to.
 const SIEVE_SHARE: u64 = 16;

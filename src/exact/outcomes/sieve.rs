@@ -14,7 +14,7 @@ use crate::shape::{Lines, is_subtraction_game};
 /// The steps that recognising the shape may take.
 const RECOGNITION: u64 = 1 << 25;
 
-pub(crate) struct Sieve<'a> {
+pub(super) struct Sieve<'a> {
     budget: &'a Budget,
     sides: Vec<usize>,
     misere: bool,

@@ -47,7 +47,7 @@ pub(super) fn solve(context: Context, tameness: Tameness, are_fickle: bool, sum:
             let (Genus { value, is_fickle }, from) = (tame.without(index), in_play[index]);
             let flipped = &value ^ Int::ONE;
             // No move keeps a value.
-            let mut worth = |finder: &mut MoveFinder, wanted: &Int, need, query: &Query| match tame.genera[index].value
+            let worth = |finder: &mut MoveFinder, wanted: &Int, need, query: &Query| match tame.genera[index].value
                 == *wanted
             {
                 true => Ok(Winning::from(MoveSet::default())),

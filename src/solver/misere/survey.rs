@@ -24,6 +24,8 @@ pub(in crate::solver) struct Tameness<'a> {
     /// The small positions' genera; and for heaps their labels, in order.
     pub small: Genera<'a>,
     pub labels: Values,
+    /// Their numbers are below this, but for some of a box that was not finished.
+    pub side: u64,
     pub evidence: Evidence,
     pub statement: String,
 }
@@ -182,6 +184,6 @@ impl<'a> Survey<'a> {
         self.ended = Some(None);
         let small = std::mem::replace(&mut self.genera, Genera::new(self.context));
         let labels = std::mem::replace(&mut self.labels, Values::new(self.context.budget()));
-        Tameness { pattern, small, labels, evidence, statement }
+        Tameness { pattern, small, labels, side: self.side(), evidence, statement }
     }
 }

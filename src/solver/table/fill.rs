@@ -3,7 +3,7 @@
 use super::{Table, TableRange};
 use crate::base::{Budget, Evidence, Result};
 use crate::exact::table::{Tabulator, Values};
-use crate::exact::{Context, Misere, Referee, Searched};
+use crate::exact::{Context, CutOff, Misere, Referee, Searched, Sieved};
 use crate::number::{Int, Interval};
 use crate::rules::{Evaluator, Position};
 use crate::solver::choose::{self, Chosen};
@@ -40,8 +40,9 @@ impl Filling<'_> {
         let lease = budget.lease();
         let mut table = Table { range, cells, skipped: 0, large: Vec::new(), lease, evidence, reason: String::new() };
         let outcome = analysed(&evaluator, top.as_ref(), |context| {
-            if is_started || !self.by_kernel(&mut table, context)? {
-                self.by_method(&mut table, context, top.as_ref())?;
+            let for_outcomes = self.outcome_method(&table.range, context, is_started)?;
+            if for_outcomes.is_some() || is_started || !self.by_kernel(&mut table, context)? {
+                self.by_method(&mut table, context, top.as_ref(), for_outcomes)?;
             }
             Ok(())
         });
@@ -100,7 +101,13 @@ impl Filling<'_> {
         }
     }
 
-    fn by_method(&mut self, table: &mut Table, context: Context, top: Option<&Int>) -> Result<()> {
+    fn by_method<'a>(
+        &mut self,
+        table: &mut Table,
+        context: Context<'a>,
+        top: Option<&Int>,
+        chosen: Option<Chosen<'a>>,
+    ) -> Result<()> {
         let (mut range, evaluator, budget) = (table.range.clone(), context.evaluator, context.budget());
         if self.from_zero && range.length.is_none() {
             table.skipped = range.numbers.first.saturating_u64() as usize;
@@ -108,7 +115,8 @@ impl Filling<'_> {
         }
         let total = range.count();
         budget.afford(total)?;
-        let (mut referee, mut method) = (Referee::new(context), self.method(&range, context, top)?);
+        let mut referee = Referee::new(context);
+        let mut method = chosen.map_or_else(|| self.method(&range, context, top), Ok)?;
         for index in 0..table.cells.len() {
             budget.spend(8)?;
             if let (Some(value), Some(position)) =
@@ -131,6 +139,21 @@ impl Filling<'_> {
             (table.evidence, table.reason) = grounds(evaluator, method.evidence(), method.reason());
             outcome
         })
+    }
+
+    /// A sieve, or for tuples a search with cut-offs, if nothing but the outcomes will be read.
+    fn outcome_method<'a>(
+        &self,
+        range: &TableRange,
+        context: Context<'a>,
+        is_started: bool,
+    ) -> Result<Option<Chosen<'a>>> {
+        if !range.outcomes || self.from_zero || self.without_laws {
+            return Ok(None);
+        }
+        let sieved = if is_started { None } else { Sieved::new(context, &range.corner())? };
+        let search = || CutOff::new(context).filter(|_| range.length.is_some()).map(|it| Box::new(it) as _);
+        Ok(sieved.map(|it| Box::new(it) as _).or_else(search))
     }
 
     fn method<'a>(&self, range: &TableRange, context: Context<'a>, top: Option<&Int>) -> Result<Chosen<'a>> {

@@ -79,6 +79,11 @@ impl Table {
         (self.cells.len().saturating_sub(self.skipped) as u64).min(self.range.count()) as usize
     }
 
+    /// The share of the work that is done.
+    pub(crate) fn progress(&self) -> f64 {
+        self.cells.len() as f64 / (self.skipped as f64 + self.range.count() as f64)
+    }
+
     pub(crate) fn entry(&self, index: usize) -> Entry {
         match self.cell(self.skipped + index) {
             None => Entry::Illegal,

@@ -18,6 +18,17 @@ impl TableRange {
         self.numbers.len().saturating_u64().saturating_pow(length)
     }
 
+    /// The count, however large.
+    pub fn size(&self) -> Int {
+        self.numbers.len().pow(self.length.unwrap_or(1) as u32)
+    }
+
+    /// The last position.
+    pub fn corner(&self) -> Position {
+        let last = self.numbers.last.clone();
+        self.length.map_or(Position::Heap(last.clone()), |length| Position::Tuple(vec![last; length].into()))
+    }
+
     pub fn position(&self, index: u64) -> Position {
         let Some(length) = self.length else { return Position::Heap(&self.numbers.first + Int::from(index)) };
         let (side, mut rest) = (self.numbers.len().saturating_u64(), index);

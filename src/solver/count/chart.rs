@@ -1,0 +1,213 @@
+//! The values or outcomes of all positions in a range, whatever their source.
+
+use super::ring::Ring;
+use super::source::Source;
+use super::weights::{Counter, Weights};
+use super::{Grounds, Scope, afford};
+use crate::base::{Error, ErrorKind, Evidence, Result};
+use crate::exact::{Context, Method, NimValue, Referee};
+use crate::law::{Known, Stretch};
+use crate::number::{Int, Interval};
+use crate::rules::{Flow, Position, Prefer, finished};
+use crate::solver::{Entry, TableRange};
+
+/// The steps of making a position and reading its value, at the least.
+const VISIT: u64 = 8;
+/// The most values that a law is asked to list.
+const MOST_VALUES: usize = 1 << 22;
+
+pub(super) struct Chart<'a> {
+    pub context: Context<'a>,
+    pub scope: Scope,
+    source: Source<'a>,
+}
+
+/// The weights of the positions that have a number, and how many are won at once.
+pub(super) type Tallied = (Weights, Int);
+
+impl<'a> Chart<'a> {
+    pub fn new(context: Context<'a>, scope: Scope) -> Result<Self> {
+        Source::of(context, &scope.range, scope.strict).map(|source| Chart { context, scope, source })
+    }
+
+    pub fn grounds(&self) -> Grounds {
+        match &self.source {
+            Source::Table(table) => (table.evidence(), table.reason().into()),
+            Source::Sieve(sieved) => (Evidence::Computed, sieved.reason()),
+            Source::Law(known) => (known.evidence(), known.reason()),
+        }
+    }
+
+    /// The law, if it speaks of heaps that are all legal and in play as they are typed.
+    pub fn law_of_heaps(&mut self) -> Option<&mut Known<'a>> {
+        let is_plain = self.scope.range.length.is_none() && self.context.rules().admits_every_heap();
+        match &mut self.source {
+            Source::Law(known) if is_plain => Some(known),
+            _ => None,
+        }
+    }
+
+    /// Visits each legal typed position in order, with its value.
+    pub fn each(&mut self, visit: impl FnMut(Position, NimValue) -> Flow) -> Result<()> {
+        let range = self.scope.range.clone();
+        self.each_of(&range, visit)
+    }
+
+    /// A table can be read only as a whole.
+    fn each_of(&mut self, range: &TableRange, mut visit: impl FnMut(Position, NimValue) -> Flow) -> Result<()> {
+        let (context, mut referee) = (self.context, Referee::new(self.context));
+        let is_plain = range.length.is_none() && context.rules().admits_every_heap();
+        let what = || format!("the range has {} positions, and each would have to be looked at", range.size().brief());
+        afford(range.count(), VISIT, context.budget(), what)?;
+        let flow = (0..range.count()).try_for_each(|index| {
+            context.budget().spend(VISIT * (1 + range.length.unwrap_or(0) as u64))?;
+            if index % (1 << 16) == 1 << 15 {
+                context.budget().report("positions counted", index, Some(range.count()));
+            }
+            let typed = range.position(index);
+            let value = match &mut self.source {
+                _ if !self.scope.holds(typed.coordinates()) => None,
+                Source::Table(table) => value_of(table.entry(index as usize)),
+                Source::Sieve(sieved) => Some(sieved.value(&typed)?),
+                Source::Law(known) if is_plain => Some(known.value(&typed)?),
+                Source::Law(known) => match context.evaluator.started(&typed)? {
+                    Some(in_play) if referee.is_legal(&in_play)? => Some(known.value_of(&typed, &in_play)?),
+                    _ => None,
+                },
+            };
+            value.map_or(Ok(()), |value| visit(typed, value))
+        });
+        finished(flow).map(drop)
+    }
+
+    /// Visits the typed positions of value 0, in order.
+    pub fn each_lost(&mut self, mut visit: impl FnMut(Position) -> Flow) -> Result<()> {
+        let (mut rest, budget) = (self.scope.range.numbers.clone(), self.context.budget());
+        if let Some(known) = self.law_of_heaps() {
+            while let Some(heap) = known.law.end_worth(&Int::ZERO, &rest, Prefer::Smallest)? {
+                budget.spend(VISIT * heap.cost())?;
+                rest.first = &heap + 1;
+                if !finished(visit(Position::Heap(heap)))? || rest.is_empty() {
+                    break;
+                }
+            }
+            return Ok(());
+        }
+        let Source::Sieve(sieved) = &self.source else {
+            return self.each(|typed, value| if value == NimValue::small(0) { visit(typed) } else { Ok(()) });
+        };
+        let is_heap = self.scope.range.length.is_none();
+        let flow = sieved.each_lost(|numbers| match self.scope.holds(numbers) {
+            true => visit(if is_heap { Position::Heap(numbers[0].clone()) } else { Position::Tuple(numbers.into()) }),
+            false => Ok(()),
+        });
+        finished(flow).map(drop)
+    }
+
+    /// How many positions are lost on their own, and how many are legal.
+    pub fn lost_and_legal(&mut self) -> Result<(Int, Int)> {
+        let Scope { range, is_sorted, .. } = self.scope.clone();
+        if let Some(known) = self.law_of_heaps() {
+            return Ok((known.law.count_worth(&Int::ZERO, &range.numbers)?, range.size()));
+        }
+        let Source::Sieve(sieved) = &self.source else {
+            return self.tally().map(|(weights, won)| (weights.at(&Int::ZERO), weights.size() + won));
+        };
+        let mut lost = 0u64;
+        finished(sieved.each_lost(|numbers| {
+            lost += u64::from(self.scope.holds(numbers));
+            Ok(())
+        }))?;
+        let (length, exact) =
+            (Int::from_usize(range.length.unwrap_or(1)), Ring { modulus: None, budget: self.context.budget() });
+        let legal =
+            if is_sorted { exact.binomial(&(range.numbers.len() + &length - 1), &length)? } else { range.size() };
+        Ok((lost.into(), legal))
+    }
+
+    pub fn tally(&mut self) -> Result<Tallied> {
+        let (range, budget) = (self.scope.range.clone(), self.context.budget());
+        let Some(Stretch { first, period, saltus, .. }) =
+            self.law_of_heaps().and_then(|it| it.law.periodicity()).filter(|it| {
+                it.saltus.count_ones() <= 1
+                    && (&range.numbers.last - (&range.numbers.first).max(&it.first)) > &it.period * 2
+            })
+        else {
+            return self.tally_of(&range);
+        };
+        let head = range.numbers.intersection(&Interval::new(Int::ZERO, &first - 1));
+        let start = first.max(range.numbers.first.clone());
+        // The law's own histogram may need no pass over a long period.
+        if saltus.is_zero()
+            && let Some(tallied) = self.histogram(&range)?
+        {
+            return Ok(tallied);
+        }
+        let (mut weights, mut won) = match head.is_empty() {
+            true => (Weights::new(budget), Int::ZERO),
+            false => self.tally_of(&TableRange { numbers: head, ..range.clone() })?,
+        };
+        weights.stride_bits = saltus.bits().saturating_sub(1);
+        let opening = TableRange { numbers: Interval::new(start.clone(), start + &period - 1), ..range.clone() };
+        self.each_of(&opening, |heap, value| {
+            budget.spend(32)?;
+            let count = (&range.numbers.last - &heap.coordinates()[0]).div_floor(&period) + 1;
+            match value {
+                NimValue::Win => won += &count,
+                NimValue::Number(value) if saltus.is_zero() => weights.add(value, &count)?,
+                NimValue::Number(value) => weights.add_run(value, &count)?,
+            }
+            Ok(())
+        })?;
+        Ok((weights, won))
+    }
+
+    fn histogram(&mut self, range: &TableRange) -> Result<Option<Tallied>> {
+        let (Source::Law(known), false) = (&mut self.source, self.scope.is_sorted) else { return Ok(None) };
+        let Some(histogram) = known.law.histogram(&range.numbers, range.length, MOST_VALUES)? else { return Ok(None) };
+        let (mut weights, mut won) = (Weights::new(self.context.budget()), Int::ZERO);
+        for (value, count) in histogram {
+            self.context.budget().spend(32)?;
+            match value {
+                NimValue::Number(value) => weights.add(value, &count)?,
+                NimValue::Win => won = count,
+            }
+        }
+        Ok(Some((weights, won)))
+    }
+
+    fn tally_of(&mut self, range: &TableRange) -> Result<Tallied> {
+        if let Some(tallied) = self.histogram(range)? {
+            return Ok(tallied);
+        }
+        let (budget, mut won) = (self.context.budget(), 0u64);
+        let mut counter = Counter::new(budget);
+        let mut add = |value: NimValue| {
+            won += u64::from(value == NimValue::Win);
+            value.number().map_or(Ok(()), |number| counter.add(number))
+        };
+        match &self.source {
+            Source::Table(table) if !self.scope.is_sorted => {
+                table.iter().filter_map(value_of).try_for_each(|value| budget.spend(2).and_then(|()| add(value)))?;
+            }
+            _ => self.each_of(range, |_, value| Ok(add(value)?))?,
+        }
+        Ok((counter.finish(budget)?, won.into()))
+    }
+
+    /// The position in play that a typed one of this chart stands for.
+    pub fn in_play(context: Context, typed: &Position) -> Result<Position> {
+        let illegal = || Error::new(ErrorKind::NoAnswer, format!("the position {} is not legal", typed.brief()));
+        context.evaluator.started(typed)?.ok_or_else(illegal)
+    }
+}
+
+#[inline]
+fn value_of(entry: Entry) -> Option<NimValue> {
+    match entry {
+        Entry::Value(value) => Some(value),
+        Entry::P => Some(NimValue::small(0)),
+        Entry::N => Some(NimValue::small(1)),
+        Entry::Illegal => None,
+    }
+}

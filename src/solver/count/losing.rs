@@ -1,0 +1,94 @@
+//! The positions that are lost on their own: all of a range, or the one at some rank.
+
+use super::chart::Chart;
+use super::{Grounds, Scope, in_context, too_large};
+use crate::base::{Budget, Error, ErrorKind, Result, limits};
+use crate::number::{Int, Interval, first_true};
+use crate::rules::{Halt, Position};
+use crate::solver::{Game, TableRange};
+
+/// Without an end to the range, so many heaps are tried first, and none of more bits than this.
+const FIRST_RANGE: i64 = 1 << 10;
+const MOST_BITS: u64 = 1 << 12;
+
+impl Game {
+    pub(crate) fn losing(&self, scope: Scope, budget: &Budget) -> Result<(Vec<Position>, Grounds)> {
+        let too_many = |count: String| {
+            too_large(format!("{count} losing positions are too many to list; the limit is {}", limits::LISTED_MOVES))
+                .cure("count them with `grundy count`, or pick one with `--nth`")
+        };
+        in_context(self.rules(), &scope.range, budget, |context| {
+            let (mut chart, mut lost, mut lease) = (Chart::new(context, scope.clone())?, Vec::new(), budget.lease());
+            if chart.law_of_heaps().is_some() {
+                let (count, _) = chart.lost_and_legal()?;
+                if count.saturating_u64() > limits::LISTED_MOVES {
+                    return Err(too_many(count.brief()));
+                }
+            }
+            chart.each_lost(|position| {
+                if lost.len() as u64 == limits::LISTED_MOVES {
+                    return Err(too_many("so many".into()).into());
+                }
+                lease.grow(position.extra_bytes())?;
+                Ok(lease.push(&mut lost, position)?)
+            })?;
+            Ok((lost, chart.grounds()))
+        })
+    }
+
+    /// The losing position at a rank, counted from 1. With `is_endless` the range of heaps has no
+    /// last one, and grows until it holds enough.
+    pub(crate) fn nth_losing(
+        &self,
+        mut scope: Scope,
+        is_endless: bool,
+        rank: &Int,
+        budget: &Budget,
+    ) -> Result<(Position, Grounds)> {
+        let (first, mut len) = (scope.range.numbers.first.clone(), rank.clone().max(Int::new(FIRST_RANGE)));
+        loop {
+            if is_endless {
+                scope.range = TableRange { numbers: Interval::new(first.clone(), &first + &len), ..scope.range };
+            }
+            let ((found, is_lawful), grounds) = in_context(self.rules(), &scope.range, budget, |context| {
+                let mut chart = Chart::new(context, scope.clone())?;
+                Ok(((nth(&mut chart, rank)?, chart.law_of_heaps().is_some()), chart.grounds()))
+            })?;
+            let count = match found {
+                Ok(position) => return Ok((position, grounds)),
+                Err(count) if is_endless && len.bits() < MOST_BITS => count,
+                Err(count) => {
+                    let (count, last, evidence) = (count.brief(), scope.range.numbers.last.brief(), grounds.0);
+                    let message = format!("the losing positions up to {last} number only {count} ({evidence})");
+                    return Err(
+                        Error::new(ErrorKind::NoAnswer, message).cure("give a smaller `--nth` or a larger `--to`")
+                    );
+                }
+            };
+            // A law costs the same at any size, but a table should not overshoot by much.
+            len = if is_lawful {
+                (&len * &len).shl(64)
+            } else {
+                len * (rank.div_floor(&(count + 1)) + 2).min(Int::new(16))
+            };
+        }
+    }
+}
+
+/// The position, or else how many are lost.
+fn nth(chart: &mut Chart, rank: &Int) -> Result<Result<Position, Int>> {
+    let heaps = chart.scope.range.numbers.clone();
+    if let Some(known) = chart.law_of_heaps() {
+        let mut count =
+            |last: &Int| known.law.count_worth(&Int::ZERO, &Interval::new(heaps.first.clone(), last.clone()));
+        let found = first_true(&heaps, |last| Ok(count(last)? >= *rank))?;
+        return found.map_or_else(|| count(&heaps.last).map(Err), |heap| Ok(Ok(Position::Heap(heap))));
+    }
+    let (mut count, mut found) = (Int::ZERO, None);
+    chart.each_lost(|position| {
+        count = &count + 1;
+        found = (count == *rank).then_some(position);
+        if found.is_some() { Err(Halt::Stop) } else { Ok(()) }
+    })?;
+    Ok(found.ok_or(count))
+}

@@ -1,0 +1,195 @@
+//! Counts of misère sums: by the genera if the game is tame, and otherwise sum by sum.
+
+use super::census::Census;
+use super::chart::Chart;
+use super::ring::Ring;
+use super::{Counting, Grounds, Scope, afford, stones};
+use crate::base::{ErrorKind, Evidence, Result};
+use crate::exact::{Context, Genera, Genus, Method, Misere, Referee, Wild};
+use crate::number::{Int, Interval};
+use crate::rules::{Part, Position};
+use crate::solver::TableRange;
+use crate::solver::misere::{Pattern, Survey, Tameness, in_normal_play};
+
+const FIRST_TURN: u64 = 1 << 20;
+/// The steps of one sum's outcome, at the least.
+const SUM: u64 = 128;
+
+/// The legal positions of a range, with their genera. After running out of steps, it carries on.
+pub(super) struct Roll<'a> {
+    context: Context<'a>,
+    genera: Genera<'a>,
+    referee: Referee<'a>,
+    next: u64,
+}
+
+impl<'a> Roll<'a> {
+    pub fn new(context: Context<'a>) -> Self {
+        Roll { context, genera: Genera::new(context), referee: Referee::new(context), next: 0 }
+    }
+
+    /// Visits each typed position once, unless it meets a wild one.
+    pub fn call(
+        &mut self,
+        scope: &Scope,
+        mut visit: impl FnMut(&Position, Genus) -> Result<()>,
+    ) -> Result<Option<Wild>> {
+        while self.next < scope.range.count() {
+            let typed = scope.range.position(self.next);
+            if let Some(position) = in_play(self.context, &mut self.referee, scope, &typed)? {
+                match self.genera.label(&position)? {
+                    Ok(label) => visit(&typed, Genus::of_label(label))?,
+                    Err(wild) => return Ok(Some(wild)),
+                }
+            }
+            self.next += 1;
+        }
+        Ok(None)
+    }
+
+    pub fn grounds(&self) -> Grounds {
+        (Evidence::Computed, "A search found every position that play can reach tame.".into())
+    }
+}
+
+fn in_play(context: Context, referee: &mut Referee, scope: &Scope, typed: &Position) -> Result<Option<Position>> {
+    context.budget().spend(32)?;
+    match context.evaluator.started(typed)?.filter(|_| scope.holds(typed.coordinates())) {
+        Some(position) if referee.is_legal(&position)? => Ok(Some(position)),
+        _ => Ok(None),
+    }
+}
+
+/// A search of the whole range takes turns with a survey, which looks for a proof of tameness.
+pub(super) fn census(context: Context, scope: &Scope) -> Result<Result<(Census, Grounds), Wild>> {
+    let (budget, corner) = (context.budget(), scope.range.corner());
+    let (mut roll, mut census, mut steps) = (Roll::new(context), Census::empty(budget), FIRST_TURN);
+    let mut survey = Survey::new(context, [&corner].into_iter(), corner.as_heap());
+    let may_survey = !context.rules().start.iter().any(|start| start.pattern.fits(scope.range.length));
+    let mut has_guessed = false;
+    loop {
+        match budget.attempt(steps, || roll.call(scope, |_, genus| census.add(genus.into(), &Int::ONE)))? {
+            Some(Some(wild)) => return Ok(Err(wild)),
+            Some(None) => return Ok(Ok((census, roll.grounds()))),
+            None => steps = steps.saturating_mul(2),
+        }
+        let is_surveying = may_survey && survey.is_open() && steps < budget.allowance() / 8;
+        let tameness = match is_surveying {
+            true => budget.attempt(steps, || survey.prove())?.flatten(),
+            false if may_survey && !scope.strict && !std::mem::replace(&mut has_guessed, true) => survey.guess()?,
+            false => None,
+        };
+        if let Some(tameness) = tameness {
+            drop(roll);
+            return by_tameness(context, scope, tameness).map(Ok);
+        }
+        let each = (steps / roll.next.max(1)).max(1);
+        let what =
+            || format!("the range has {} positions, and nothing shows them all tame", scope.range.size().brief());
+        afford(if is_surveying { 0 } else { scope.range.count() }, each / 2, budget, what)?;
+    }
+}
+
+fn by_tameness(context: Context, scope: &Scope, mut tameness: Tameness) -> Result<(Census, Grounds)> {
+    let (numbers, mut referee) = (&scope.range.numbers, Referee::new(context));
+    let are_fickle = match tameness.pattern {
+        Pattern::Lows { are_fickle } => are_fickle,
+        Pattern::Repeating(cycle) => {
+            let (mut census, period) = (Census::empty(context.budget()), Int::from_usize(cycle.period));
+            let start = Int::from_usize(cycle.preperiod).max(numbers.first.clone());
+            for heap in numbers.intersection(&Interval::new(Int::ZERO, &start + &period - 1)).iter() {
+                context.budget().spend(32 * heap.cost())?;
+                let count = if heap < start { Int::ONE } else { (&numbers.last - &heap).div_floor(&period) + 1 };
+                tameness.repeated(cycle, &heap).map_or(Ok(()), |genus| census.add(genus.into(), &count))?;
+            }
+            return Ok((census, (tameness.evidence, tameness.statement)));
+        }
+    };
+    let (mut census, (evidence, reason)) = in_normal_play(context, scope.range.corner().as_heap(), |normal| {
+        let mut chart = Chart::new(normal, scope.clone())?;
+        Ok((Census::of(&mut chart)?, chart.grounds()))
+    })?;
+    if are_fickle {
+        census.fickle = [0, 1].map(|value| census.factors[0].at(&Int::new(value)));
+    }
+    // The small positions may be of the other kind.
+    let small = numbers.intersection(&Interval::new(Int::ZERO, Int::from(tameness.side) - 1));
+    let small = TableRange { numbers: small, ..scope.range.clone() };
+    for typed in (0..small.count()).map(|index| small.position(index)) {
+        if let Some(position) = in_play(context, &mut referee, scope, &typed)?
+            && let Some(Genus { value, is_fickle }) = tameness.small.known(&position)?.filter(|it| it.value < 2)
+        {
+            census.fickle[usize::from(value.is_odd())] += &Int::new(i64::from(is_fickle) - i64::from(are_fickle));
+        }
+    }
+    Ok((census, (evidence.max(tameness.evidence), format!("{} In normal play: {reason}", tameness.statement))))
+}
+
+/// Searches every sum. It gives how many are lost, and how many there are.
+pub(super) fn sum_by_sum(
+    context: Context,
+    counting: &Counting,
+    scope: &Scope,
+    wild: &Wild,
+) -> Result<([Int; 2], Grounds)> {
+    let (budget, mut referee, mut lease) = (context.budget(), Referee::new(context), context.budget().lease());
+    let ring = Ring { modulus: counting.modulus.clone(), budget };
+    let too_many = |what: String| format!("{wild}, so every sum must be searched, and there are {what}");
+    afford(scope.range.count(), SUM, budget, || too_many(format!("{} positions", scope.range.size().brief())))?;
+    let mut positions = Vec::new();
+    for typed in (0..scope.range.count()).map(|index| scope.range.position(index)) {
+        let size = if counting.total.is_some() { stones(&typed) } else { Int::ZERO };
+        if let Some(position) = in_play(context, &mut referee, scope, &typed)?.filter(|_| counting.admits(&size)) {
+            lease.grow(position.extra_bytes())?;
+            lease.push(&mut positions, (size, position))?;
+        }
+    }
+    positions.sort_unstable();
+    if let (Some(draw), None) = (counting.draw(), &counting.total) {
+        let (draw, exact) = (super::draw::Draw { is_ordered: false, ..draw }, Ring { modulus: None, budget });
+        let size = Int::from_usize(positions.len());
+        let sums = match draw.check_size(&size, &exact) {
+            Ok(()) => draw.all(&size, &exact)?,
+            Err(error) if error.kind() == ErrorKind::NoAnswer => Int::from(u64::MAX),
+            Err(error) => return Err(error),
+        };
+        afford(sums.saturating_u64(), SUM, budget, || too_many(format!("at least {}", sums.brief())))?;
+    }
+
+    // The parts so far are the positions at ascending indices, and `next` is the index to try.
+    let (mut misere, mut counts) = (Misere::new(context)?, [Int::ZERO; 2]);
+    let (mut chosen, mut parts, mut next) = (Vec::<usize>::new(), Vec::<Part>::new(), 0);
+    let mut room = counting.total.clone().unwrap_or(Int::ZERO);
+    loop {
+        budget.spend(16)?;
+        let is_full = counting.parts.as_ref().map(|parts| *parts == chosen.len() as i64);
+        if let Some((size, position)) = positions.get(next).filter(|(size, _)| is_full != Some(true) && *size <= room) {
+            lease.push(&mut chosen, next)?;
+            lease.push(&mut parts, position.clone().into())?;
+            (room, next) = (room - size, next + usize::from(counting.is_distinct));
+            if room.is_zero() && counting.parts.as_ref().is_none_or(|parts| *parts == chosen.len() as i64) {
+                let ways = if counting.is_ordered { orders(&chosen, &ring)? } else { Int::ONE };
+                counts[0] += &(&ways * i64::from(misere.is_lost(&parts)?));
+                counts[1] += &ways;
+            }
+            continue;
+        }
+        let Some(last) = chosen.pop() else { break };
+        parts.pop();
+        (room, next) = (room + &positions[last].0, last + 1);
+    }
+    // With no stones and any number of heaps, the one sum is the empty one, which is won.
+    counts[1] += &Int::new((counting.parts.is_none() && room.is_zero()).into());
+    let reason = format!("The rule for tame sums does not apply: {wild}. {}", misere.reason());
+    Ok((counts.map(|count| ring.reduce(count)), (Evidence::Computed, reason)))
+}
+
+/// In how many orders an ascending list can be put.
+fn orders(chosen: &[usize], ring: &Ring) -> Result<Int> {
+    let (mut series, mut placed) = (ring.series()?, 0);
+    for equal in chosen.chunk_by(usize::eq) {
+        placed += equal.len();
+        series.times_binomial(&Int::from_usize(placed), &Int::from_usize(equal.len()))?;
+    }
+    series.term()
+}
