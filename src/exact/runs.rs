@@ -150,6 +150,14 @@ impl<'a> Runs<'a> {
         Ok(())
     }
 
+    /// The first heap of each run up to `top`, unless there are more than `most` runs.
+    pub fn starts_to(&mut self, top: &Int, most: usize) -> Result<Option<Vec<Int>>> {
+        while self.next <= *top && self.starts.len() <= most {
+            self.advance()?;
+        }
+        Ok((self.starts.len() <= most).then(|| self.starts.clone()))
+    }
+
     fn cover(&mut self, heap: &Int) -> Result<()> {
         while self.next <= *heap {
             self.advance()?;

@@ -6,7 +6,7 @@ use super::{Verdict, check, game, random};
 use crate::Budget;
 use crate::base::{Result, Source};
 use crate::exact::table::{Tabulated, Tabulator};
-use crate::exact::{Context, Method, NimValue, Searched, analysed};
+use crate::exact::{Context, Method, NimValue, Referee, Searched, analysed, by_signature};
 use crate::law::prove::{Certificate, theorems};
 use crate::law::{Known, Question, Stretch, Subject};
 use crate::number::{Int, IntSet, Interval};
@@ -39,7 +39,9 @@ fn truth(context: Context, subject: Subject) -> Option<Truth> {
 /// The laws that the theorems find in short turns, as when methods compete.
 fn laws<'a>(context: Context<'a>, question: &Question) -> Vec<Known<'a>> {
     let mut laws = Vec::from_iter(theorems::at_once(context, question.top()).unwrap());
-    for mut seeker in theorems::seekers(context, question).unwrap() {
+    for mut seeker in
+        theorems::seekers(context, question).unwrap().into_iter().chain(theorems::by_runs(context, question))
+    {
         let outcome = (10..24).find_map(|bits| context.budget().attempt(1 << bits, || seeker.seek()).transpose());
         laws.extend(outcome.and_then(Result::ok).flatten());
     }
@@ -116,7 +118,7 @@ fn stretches_agree(known: &mut Known, truth: &Truth) -> Verdict {
 
 fn is_verified(context: Context, known: &Known) -> Verdict {
     let Some(Certificate::Theorem(certificate)) = known.law.certificate() else {
-        return Ok(false);
+        return Err(TestCaseError::fail("a theorem gave no certificate"));
     };
     let stored = serde_json::from_str(&serde_json::to_string(&certificate).unwrap()).unwrap();
     prop_assert_eq!(theorems::verify(context, &stored).unwrap().map(|again| again.reason()), Ok(known.reason()));
@@ -165,10 +167,42 @@ fn laws_of_heaps_with_a_state_equal_the_table() {
 
 #[test]
 fn laws_of_capped_takes_equal_the_table() {
-    hold_for(random::capped_rule(), 50, 20);
+    hold_for(random::capped_rule(), 50, 60);
 }
 
 #[test]
 fn laws_of_take_and_break_games_equal_the_table() {
     hold_for(random::breaking_rule(), 60, 40);
+}
+
+#[test]
+fn laws_of_windows_equal_the_table() {
+    let with_win = (1..9, random::win_condition()).prop_map(|(most, win)| format!("take 1..{most}{win}"));
+    hold_for(prop_oneof![3 => random::window_rule(), 1 => with_win].boxed(), 60, 25);
+}
+
+#[test]
+fn signatures_equal_the_search() {
+    check(150, 40, random::divisor_rule(), |rule| {
+        let (Some(game), budget) = (game(&rule), Budget::untimed()) else { return Ok(false) };
+        let evaluator = Evaluator::new(game.rules(), &budget);
+        let compare = |context: Context| -> Verdict {
+            let Some(mut signatures) = by_signature(context, &TOP.into()).unwrap() else { return Ok(false) };
+            let (mut search, mut referee) = (Searched::top_down(context), Referee::new(context));
+            let outcome = |value: NimValue| if game.rules().misere { cell(&value).min(1) } else { cell(&value) };
+            for heap in (1..130).chain([210, 360, 900, 1001, 1024, 1260, 2310]).map(Position::from) {
+                let (Ok(Some(expected)), Ok(true)) =
+                    (budget.attempt(1 << 24, || search.value(&heap)), referee.is_legal(&heap))
+                else {
+                    continue;
+                };
+                prop_assert_eq!(outcome(signatures.value(&heap).unwrap()), outcome(expected), "at {:?}", heap);
+                if let Some(moves) = signatures.moves(&heap).unwrap() {
+                    prop_assert_eq!(moves, referee.moves(&heap).unwrap(), "at {:?}", heap);
+                }
+            }
+            Ok(signatures.reach().is_some_and(|reach| reach.contains("signatures")))
+        };
+        analysed(&evaluator, Some(&TOP.into()), |context| Ok(compare(context))).unwrap()
+    });
 }

@@ -97,6 +97,24 @@ impl Curve {
         }
     }
 
+    /// In the rule language, the least heap at which a rising curve reaches `value`, if it has stages.
+    pub fn threshold_written(&self, value: &str) -> Option<String> {
+        let inverse = |value: String, stage: &Stage| match stage {
+            Stage::Affine { factor, offset, divisor } => {
+                let scaled = if *divisor == 1 { value } else { format!("{divisor}*{value}") };
+                let shifted = match factor - offset - 1 {
+                    shift if shift.is_zero() => scaled,
+                    shift => format!("({scaled} {} {})", if shift.is_negative() { '-' } else { '+' }, shift.abs()),
+                };
+                if *factor == 1 { shifted } else { format!("({shifted} // {factor})") }
+            }
+            Stage::Apply(Function::Quotient(divisor)) => format!("{divisor}*{value}"),
+            Stage::Apply(Function::Root(degree)) => format!("({value})**{degree}"),
+            Stage::Apply(Function::Log(base)) => format!("{base}**({value})"),
+        };
+        Some(self.stages.as_ref().filter(|_| !self.falls)?.iter().rev().fold(value.into(), inverse))
+    }
+
     /// The first heap at which a rising curve has the `value` that it has at `heap`.
     #[inline]
     pub fn level_start(&self, value: &Int, heap: &Int, budget: &Budget) -> Result<Int> {

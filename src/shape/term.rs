@@ -199,6 +199,12 @@ impl Term {
         })
     }
 
+    /// In the rule language, with this name for the heap, unless a constant is too long to be shown whole.
+    pub fn written(&self, heap: &str) -> Option<String> {
+        // No function's name has an `n` in it.
+        Some(self.to_string()).filter(|text| !text.contains('…')).map(|text| text.replace('n', heap))
+    }
+
     /// The same function as one quotient, if it is some term plus or minus a quotient.
     pub(super) fn as_quotient(&self) -> Option<(Term, Int)> {
         self.summands().find_map(|(atom, sign, rest)| match atom {

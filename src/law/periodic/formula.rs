@@ -245,8 +245,13 @@ pub(crate) fn plus(term: &str, constant: &Int) -> String {
     }
 }
 
+/// In brackets, if it has an operator outside any.
 pub(crate) fn bracketed(term: &str) -> String {
-    if term.contains(' ') { format!("({term})") } else { term.into() }
+    let mut depths = term.chars().scan(0, |depth, next| {
+        *depth += i32::from("([{".contains(next)) - i32::from(")]}".contains(next));
+        Some((next, *depth))
+    });
+    if depths.any(|it| it == (' ', 0)) { format!("({term})") } else { term.into() }
 }
 
 fn times(factor: &Int, term: &str) -> String {

@@ -241,6 +241,10 @@ impl<'a> Tally<'a> {
         Ok(self.counts.len() <= self.most)
     }
 
+    pub fn total(&self) -> Int {
+        self.counts.values().fold(Int::ZERO, |total, count| total + count)
+    }
+
     /// `win` comes last.
     pub fn finish(mut self) -> Histogram {
         let won = self.counts.remove_entry(&WON);

@@ -102,6 +102,56 @@ pub fn capped_rule() -> Text {
     templates(&["take 1..F + D", "take 1..F + D + D"], &[('F', &cap), ('D', &change)])
 }
 
+/// Moves to divisors. Most of these rules are blind to which prime is which.
+pub fn divisor_rule() -> Text {
+    let condition = templates(
+        &[
+            "d > 1",
+            "d >= 2",
+            "d > 2",
+            "prime(d)",
+            "not prime(n / d)",
+            "gcd(d, n // d) == 1",
+            "d*d <= n",
+            "n % (d*d) == 0",
+            "len(factors(d)) <= #",
+            "len(divisors(n / d)) % 2 == 0",
+            "len({p for p in factors(n / d)}) == 1",
+            "all(valuation(d, p) < 2 for p in factors(d))",
+            "d in squares",
+            "d % 2 == 1",
+            "d not in {1, 4}",
+        ],
+        &[],
+    );
+    let statement = templates(
+        &[
+            "n -> divisors(n) - {n}",
+            "n -> divisors(n) - {1, n}",
+            "n -> divisors(n) & primes - {n}",
+            "n -> d for d in divisors(n) if d < n and C",
+            "n -> d for d in 1..n-1 if n % d == 0 and C",
+            "n -> n // d for d in 2..n if not n % d if C",
+            "n -> d for d in 2..n // 2 if prime(d) and n % d == 0",
+            "n -> [d, n / d] for d in divisors(n) if 1 < d < n and C",
+            "n -> [# of d] for d in divisors(n) if d != n and C",
+            "n -> [d of n / d] for d in divisors(n) if d > 1",
+            "n -> [p for p in factors(n)] if n > 1 and not prime(n)",
+            "n -> n / p^e for p in factors(n) for e in 1..# if n % p^e == 0",
+            "n -> n / p^e for p in primes(n) for e in 1..ilog(n, p) if n % p^e == 0",
+            "n -> n / p^valuation(n, p) for p in factors(n)",
+            "n -> n / p / q for p in factors(n) for q in factors(n / p) if p != q",
+            "n -> n / factors(n)[0] if n > 1",
+            "n -> e for d in divisors(n) for e in divisors(n / d) if e < n and gcd(d, e) == 1 and C",
+            "n -> 1 for p in primes(n) if n % p != 0",
+            "n -> 0 if n == 1",
+        ],
+        &[('C', &condition)],
+    );
+    let extra = words(&["", "", "", "; misere", "; win if prime(n)", "; legal if n > 0 and len(factors(n)) != 2"]);
+    (prop::collection::vec(statement, 1..3), extra).prop_map(|(moves, extra)| moves.join("; ") + &extra).boxed()
+}
+
 /// An octal or hexadecimal code, or a game that is one in all but spelling.
 pub fn breaking_rule() -> Text {
     let octal = words(&["0", "1", "2", "3", "4", "5", "6", "7"]);

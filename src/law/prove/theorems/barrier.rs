@@ -4,79 +4,183 @@
 //! afresh above each such barrier, and a heap's value depends only on its distance from the target
 //! below it.
 
-use super::take_range::Takes;
-use crate::base::{Budget, Result};
+use super::takes::Takes;
+use super::{Certificate, typed_heaps};
+use crate::base::Result;
 use crate::exact::{Context, NimValue, Targets};
-use crate::law::{Description, Law};
+use crate::law::periodic::Tally;
+use crate::law::periodic::repeat::WON;
+use crate::law::{Description, Histogram, Law, Stretch, prove};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::{Position, Prefer};
-use crate::shape::Piece;
+use crate::shape::{Phases, Piece, earlier};
 
-pub(super) fn prove<'a>(context: Context<'a>, pieces: &[Piece]) -> Result<Option<Box<dyn Law + 'a>>> {
+/// Up to this K, stretches can follow the game from heap 0.
+const TRACED: i64 = 1 << 11;
+/// How far a stretch looks for the next target.
+const FORESIGHT: Int = Int::new(1 << 62);
+
+pub(super) fn prove<'a>(
+    context: Context<'a>,
+    pieces: &[Piece],
+    top: Option<&Int>,
+) -> Result<Option<Box<dyn Law + 'a>>> {
     if context.rules().win.is_empty() {
         return Ok(None);
     }
-    let takes = Takes::of(pieces, context.budget())?.filter(|takes| takes.least == 1);
-    Ok(takes.map(|takes| Box::new(Barrier { takes, targets: Targets::new(context), budget: context.budget() }) as _))
+    let Some(takes) = Takes::of(pieces, context.budget())?.filter(|takes| takes.least == 1) else { return Ok(None) };
+    // Where the targets end or repeat, stretches give a law that says more: its period.
+    if top.is_none() && takes.most.as_ref().is_some_and(|most| *most <= TRACED) {
+        let far = Phases::of_heaps(context.evaluator).at(&Int::ONE.shl(256))?;
+        if far.is_some_and(|phase| phase.last.is_none()) {
+            return Ok(None);
+        }
+    }
+    Ok(Some(Box::new(Barrier { takes, targets: Targets::new(context), context })))
 }
 
 struct Barrier<'a> {
     takes: Takes,
     targets: Targets<'a>,
-    budget: &'a Budget,
+    context: Context<'a>,
+}
+
+/// Heaps with no target among them, but perhaps the last. Those below the origin are won at once.
+struct Gap {
+    origin: Int,
+    heaps: Interval,
 }
 
 impl Barrier<'_> {
     /// The heap at which the game last starts afresh: above the barrier of the target below `heap`.
+    /// With no limit on a move it never does, and this is just some heap above.
     fn origin(&mut self, heap: &Int) -> Result<Int> {
         let target = self.targets.last_in(&Interval::new(self.takes.floor.clone(), heap - 1))?;
-        Ok(target.map_or(self.takes.floor.clone().min(heap.clone()), |target| target + &self.takes.most + 1))
+        Ok(target.map_or(self.takes.floor.clone(), |target| target + self.takes.most.as_ref().unwrap_or(heap) + 1))
     }
-}
 
-impl Barrier<'_> {
-    fn worth(&mut self, heap: &Int) -> Result<NimValue> {
-        let height = heap - self.origin(heap)?;
-        Ok(if height.is_negative() { NimValue::Win } else { NimValue::Number(self.takes.value(&height)) })
+    fn targets_in(&self, first: Int, last: Int) -> Interval {
+        Interval::new(first.max(self.takes.floor.clone()), last)
+    }
+
+    /// Takes the gap at one end off a range, and also any heaps next to it that are surely won at once.
+    fn next_gap(&mut self, rest: &mut Interval, end: Prefer) -> Result<Option<Gap>> {
+        if rest.is_empty() {
+            return Ok(None);
+        }
+        self.context.budget().spend(64 * rest.last.cost())?;
+        let most = self.takes.most.clone().unwrap_or(rest.last.clone());
+        let near = if end == Prefer::Smallest { &rest.first } else { &rest.last };
+        let target = self.targets.last_in(&self.targets_in(Int::ZERO, near - 1))?;
+        let origin = target.as_ref().map_or(self.takes.floor.clone(), |target| target + &most + 1);
+        let mut heaps = rest.clone();
+        if end == Prefer::Smallest {
+            let next = self.targets.first_in(&self.targets_in(rest.first.clone(), rest.last.clone()))?;
+            heaps.last = next.unwrap_or(heaps.last);
+            rest.first = &heaps.last + most + 1;
+        } else if let Some(target) = target {
+            heaps.first = heaps.first.max(&target + 1);
+            rest.last = self.targets.first_in(&self.targets_in(&target - most, target.clone()))?.unwrap_or(target);
+        } else {
+            rest.last = Int::new(-1);
+        }
+        Ok(Some(Gap { origin, heaps }))
+    }
+
+    /// It quotes the condition, so that must not call the rule's helpers.
+    fn formula(&self) -> Option<String> {
+        let (rules, floor, most) = (self.context.rules(), &self.takes.floor, self.takes.most.as_ref()?);
+        let [win] = &rules.win[..] else { return None };
+        let (n, x) = (&rules.main_pattern().names[0], win.pattern.names.first()?);
+        let condition = rules.source.text.get(win.body.span.start..win.body.span.end)?;
+        let stuck = if floor.is_zero() { String::new() } else { format!("0 if {n} < {floor} else ") };
+        let is_quotable = rules.helpers.iter().all(|it| it.arguments.is_empty()) && !condition.contains(['#', '\n']);
+        (is_quotable && win.pattern.fits(None)).then(|| {
+            format!(
+                "let distance({x}) = {most} if {x} < {floor} else 0 if {condition} else distance({x} - 1) + 1; \
+                 {stuck}-1 if distance({n} - 1) < {most} else (distance({n} - 1) + 1) % {}",
+                most + 1
+            )
+        })
     }
 }
 
 impl Law for Barrier<'_> {
     fn value(&mut self, position: &Position) -> Result<Option<NimValue>> {
-        position.as_heap().map(|heap| self.worth(heap)).transpose()
+        let Some(heap) = position.as_heap() else { return Ok(None) };
+        let height = heap.max(&self.takes.floor).clone() - self.origin(heap)?;
+        Ok(Some(if height.is_negative() { NimValue::Win } else { NimValue::Number(self.takes.value(&height)) }))
     }
 
     fn end_worth(&mut self, value: &Int, within: &Interval, end: Prefer) -> Result<Option<Int>> {
-        let heaps = self.heaps_worth(value, within)?;
-        Ok(if end == Prefer::Smallest { heaps.first() } else { heaps.last() }.cloned())
-    }
-
-    fn describe(&mut self) -> Result<Description> {
-        Ok(Description { kind: "barrier", formula: None, checked_to: None })
+        let mut rest = within.clone();
+        while let Some(Gap { origin, heaps }) = self.next_gap(&mut rest, end)? {
+            if let Some(heap) = self.takes.blocks(value, &origin, &heaps).end(end) {
+                return Ok(Some(heap));
+            }
+        }
+        Ok(None)
     }
 
     fn heaps_worth(&mut self, value: &Int, within: &Interval) -> Result<IntSet> {
-        let (mut found, mut rest) = (Vec::new(), within.clone());
-        while !rest.is_empty() {
-            let reachable = Interval::new((&rest.first).max(&self.takes.floor).clone(), rest.last.clone());
-            let origin = self.origin(&reachable.first)?;
-            let quiet = Interval::new(rest.first, self.targets.first_in(&reachable)?.unwrap_or(reachable.last));
-            found.extend(self.takes.heaps_worth(value, &origin, &quiet, self.budget)?);
-            rest.first = quiet.last + &self.takes.most + 1;
+        let budget = self.context.budget();
+        let (mut rest, mut found, mut lease) = (within.clone(), Vec::new(), budget.lease());
+        while let Some(Gap { origin, heaps }) = self.next_gap(&mut rest, Prefer::Smallest)? {
+            self.takes.blocks(value, &origin, &heaps).list(&mut found, &mut lease, budget)?;
         }
         Ok(found.into_iter().collect())
     }
 
+    fn count_worth(&mut self, value: &Int, within: &Interval) -> Result<Int> {
+        let (mut rest, mut count) = (within.clone(), Int::ZERO);
+        while let Some(Gap { origin, heaps }) = self.next_gap(&mut rest, Prefer::Smallest)? {
+            count += &self.takes.blocks(value, &origin, &heaps).count();
+        }
+        Ok(count)
+    }
+
+    fn histogram(&mut self, numbers: &Interval, length: Option<usize>, most: usize) -> Result<Option<Histogram>> {
+        let Some(all) = typed_heaps(self.context, numbers, length, &self.takes.floor)? else { return Ok(None) };
+        let mut tally = Tally::new(most, self.context.budget());
+        for mut rest in all.intervals().iter().cloned() {
+            while let Some(Gap { origin, heaps }) = self.next_gap(&mut rest, Prefer::Smallest)? {
+                if !self.takes.tally(&origin, &heaps, &mut tally)? {
+                    return Ok(None);
+                }
+            }
+        }
+        Ok(tally.add(WON, &(all.len() - tally.total()))?.then(|| tally.finish()))
+    }
+
+    fn stretch_at(&mut self, heap: &Int) -> Result<Option<Stretch>> {
+        let origin = self.origin(heap)?;
+        if *heap < origin {
+            let last = (*heap < self.takes.floor || self.takes.most.is_some()).then(|| origin - 1);
+            return Ok(Some(Stretch { first: heap.clone(), last, period: Int::ONE, saltus: Int::ZERO }));
+        }
+        let (stretch, horizon) = (self.takes.stretch_at(heap, &origin), heap * 2 + FORESIGHT);
+        let last = self.targets.first_in(&Interval::new(heap.clone(), horizon.clone()))?.unwrap_or(horizon);
+        Ok(Some(Stretch { last: earlier(stretch.last.clone(), Some(last)), ..stretch }))
+    }
+
     fn statement(&self) -> String {
-        if !self.takes.is_limited {
+        let Some(most) = &self.takes.most else {
             return "A move takes any amount, so a heap above one that meets the `win` condition is won at once, \
                     and the others play as nim."
                 .into();
-        }
-        let (most, period) = (self.takes.most.brief(), (&self.takes.most + 1).brief());
+        };
+        let (most, period) = (most.brief(), (most + 1).brief());
         format!(
             "A move takes 1 to {most}, so a heap at most {most} above one that meets the `win` condition is won \
              at once. No move jumps that barrier, so a heap at a greater distance d is worth d % {period}."
         )
+    }
+
+    fn describe(&mut self) -> Result<Description> {
+        Ok(Description { kind: "barrier", formula: self.formula(), checked_to: None })
+    }
+
+    fn certificate(&self) -> Option<prove::Certificate> {
+        Certificate::of_shape(self.statement(), self.formula())
     }
 }

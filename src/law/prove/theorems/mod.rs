@@ -1,10 +1,14 @@
 //! Theorems. Each prover checks its hypotheses on the rule's shape, and only then gives a law.
+//! `docs/theorems.md` says what each one needs.
 
 mod barrier;
 mod levine;
 mod stretches;
 mod tabled;
 mod take_range;
+mod takes;
+
+pub(crate) use stretches::by_runs;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,26 +16,32 @@ use super::Proof;
 use crate::base::Result;
 use crate::exact::Context;
 use crate::law::{Known, Law, Question, Seeker, Subject};
-use crate::number::Int;
-use crate::shape::Piece;
+use crate::number::{Int, IntSet, Interval};
+use crate::shape::{Piece, Windows};
 
-/// Gives a law for the heaps of the pieces, which start at heap 0, if its theorem applies.
-type Prover = for<'a> fn(Context<'a>, &[Piece]) -> Result<Option<Box<dyn Law + 'a>>>;
+/// Gives a law for the heaps of the pieces, which start at heap 0, if its theorem applies. It does no
+/// costly work for heaps above the given one.
+type Prover = for<'a> fn(Context<'a>, &[Piece], Option<&Int>) -> Result<Option<Box<dyn Law + 'a>>>;
 
 /// The provers that need no table, quickest law first.
 const PROVERS: &[Prover] = &[take_range::prove, barrier::prove, levine::prove];
+/// The most heaps that are asked one by one whether they are legal.
+const MOST_ASKED: i64 = 1 << 16;
 
 /// A law of the values that follows from the rule's shape at once, for the heaps up to `top` or for all.
 pub(crate) fn at_once<'a>(context: Context<'a>, top: Option<&Int>) -> Result<Option<Known<'a>>> {
     let rules = context.rules();
-    let is_on_heaps = rules.moves.iter().any(|statement| statement.pattern.fits(None));
+    // With no heap asked, the law is of typed heaps.
+    let is_on_heaps = rules.moves.iter().any(|it| it.pattern.fits(None)) && (top.is_some() || rules.start.is_empty());
     let Some(windows) = context.windows.filter(|_| is_on_heaps && !rules.misere) else { return Ok(None) };
+    let endless = if top.is_none() { Windows::endless(rules, context.budget())? } else { None };
+    let windows = endless.as_ref().unwrap_or(windows);
     // A rule may change its shape beyond the heaps that matter.
     let (all, needed) = (windows.pieces(), top.map_or(windows.pieces(), |top| windows.pieces_to(top)));
     for pieces in [Some(all), (needed.len() < all.len()).then_some(needed)].into_iter().flatten() {
         for prove in PROVERS {
-            if let Some(law) = prove(context, pieces)? {
-                let last = pieces.last().map(|piece| piece.heaps.last.clone());
+            if let Some(law) = prove(context, pieces, top)? {
+                let last = pieces.last().filter(|piece| !piece.is_endless).map(|piece| piece.heaps.last.clone());
                 return Ok(Some(Known::proved(law, Subject::Values, Proof::up_to(last))));
             }
         }
@@ -44,16 +54,50 @@ pub(crate) fn seekers<'a>(context: Context<'a>, question: &Question) -> Result<V
     Ok([tabled::seeker(context, question)?, stretches::seeker(context, question)].into_iter().flatten().collect())
 }
 
+/// The heaps that a histogram ranges over, for a rule that leaves none illegal from `all_legal` on.
+/// `None` if it is not of heaps in play, or too many would have to be asked.
+fn typed_heaps(context: Context, numbers: &Interval, length: Option<usize>, all_legal: &Int) -> Result<Option<IntSet>> {
+    let rules = context.rules();
+    let last = if rules.legal.is_empty() { Int::new(-1) } else { all_legal - 1 };
+    let doubtful = numbers.intersection(&Interval::new(Int::ZERO, last));
+    if length.is_some() || !rules.start.is_empty() || doubtful.len() > MOST_ASKED {
+        return Ok(None);
+    }
+    let mut illegal = Vec::new();
+    for heap in doubtful.iter() {
+        illegal.extend(context.evaluator.forbidding(&heap.clone().into())?.map(|_| heap));
+    }
+    Ok(Some(IntSet::from(numbers.clone()).difference(&illegal.into_iter().collect())))
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Certificate {
+    /// The law follows from the rule's shape at once.
+    Shape {
+        statement: String,
+        formula: Option<String>,
+    },
     Table(tabled::Claim),
     Stretches(stretches::Claim),
+}
+
+impl Certificate {
+    fn of_shape(statement: String, formula: Option<String>) -> Option<super::Certificate> {
+        Some(super::Certificate::Theorem(Certificate::Shape { statement, formula }))
+    }
 }
 
 /// Proves the certificate's law again, or says what is wrong with it.
 pub(crate) fn verify<'a>(context: Context<'a>, certificate: &Certificate) -> Result<Result<Known<'a>, String>> {
     match certificate {
+        Certificate::Shape { statement, formula } => {
+            let Some(mut known) = at_once(context, None)? else {
+                return Ok(Err("the rule does not have the shape that the theorem needs".into()));
+            };
+            let is_same = known.law.statement() == *statement && known.law.describe()?.formula == *formula;
+            Ok(if is_same { Ok(known) } else { Err(format!("the rule has another law. {}", known.law.statement())) })
+        }
         Certificate::Table(claim) => tabled::verify(context, claim),
         Certificate::Stretches(claim) => stretches::verify(context, claim),
     }

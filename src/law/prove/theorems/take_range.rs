@@ -1,133 +1,111 @@
-//! Taking L to R, for 1 ≤ L ≤ R: g(n) = (n mod (L + R)) // L.
-//!
-//! Within a period the values rise in blocks of L. A move goes back at least one block and at most
-//! R, so it reaches every lower block of this period, and of the period before only heaps that are
-//! at least L further along, which have higher values.
+//! The law of a game whose moves take one range of amounts. `takes` has its proof.
 
-use crate::base::{Budget, Result};
+use super::takes::{Blocks, Takes};
+use super::{Certificate, typed_heaps};
+use crate::base::Result;
 use crate::exact::{Context, NimValue};
-use crate::law::{Description, Law};
+use crate::law::periodic::Tally;
+use crate::law::{Description, Histogram, Law, Stretch, prove};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::{Position, Prefer};
-use crate::shape::{Domain, Piece, Term};
+use crate::shape::Piece;
 
-/// A move takes `least` to `most`, and leaves at least `floor`.
-pub(super) struct Takes {
-    pub least: Int,
-    /// If there is no limit, one that no heap of the pieces reaches.
-    pub most: Int,
-    pub is_limited: bool,
-    pub floor: Int,
-}
-
-impl Takes {
-    /// Reads the three numbers off the pieces, and then checks every piece against them.
-    pub fn of(pieces: &[Piece], budget: &Budget) -> Result<Option<Takes>> {
-        let window = |piece: &Piece| Some(piece.windows.as_ref()?.first()?.at(&piece.heaps.last));
-        let lowest = pieces.iter().find_map(|piece| Some(piece.windows.as_ref()?.first()?.low.at(&piece.heaps.first)));
-        let (Some(floor), Some((top, options))) =
-            (lowest, pieces.last().and_then(|it| Some((&it.heaps.last, window(it)?))))
-        else {
-            return Ok(None);
-        };
-        let takes =
-            Takes { least: top - options.last, most: top - &options.first, is_limited: options.first > floor, floor };
-        for piece in pieces {
-            if !takes.describes(piece, budget)? {
-                return Ok(None);
-            }
-        }
-        Ok(Some(takes))
-    }
-
-    fn describes(&self, piece: &Piece, budget: &Budget) -> Result<bool> {
-        let (heaps, turn) = (&piece.heaps, &self.floor + &self.most);
-        let is =
-            |term: &Term, number: &Int| Domain::on(heaps, budget).constant(term).map(|it| it.as_ref() == Some(number));
-        Ok(match piece.windows.as_deref() {
-            Some([]) => heaps.last < &self.floor + &self.least,
-            Some([only]) if !only.terms.may_be_empty => {
-                is(&(&Term::heap() - &only.terms.high), &self.least)?
-                    && ((heaps.last <= turn && is(&only.terms.low, &self.floor)?)
-                        || (heaps.first >= turn && is(&(&Term::heap() - &only.terms.low), &self.most)?))
-            }
-            _ => false,
-        })
-    }
-
-    /// The value of the heap that is `height` above one with no move.
-    pub fn value(&self, height: &Int) -> Int {
-        height.mod_floor(&(&self.least + &self.most)).div_floor(&self.least)
-    }
-
-    /// The heaps of `within` that have this value, if the periods start at `origin`.
-    pub fn heaps_worth(&self, value: &Int, origin: &Int, within: &Interval, budget: &Budget) -> Result<Vec<Interval>> {
-        let (period, offset) = (&self.least + &self.most, value * &self.least);
-        let (mut blocks, mut lease) = (Vec::new(), budget.lease());
-        if value.is_zero() {
-            blocks.push(Interval::new(Int::ZERO, &self.floor - 1).intersection(within));
-        }
-        let first = (&within.first).max(origin);
-        let mut start = first - (first - origin).mod_floor(&period);
-        while start <= within.last {
-            budget.spend(8 * start.cost())?;
-            let block = Interval::new(&start + &offset, &start + (&offset + &self.least).min(period.clone()) - 1);
-            lease.push(&mut blocks, block.intersection(within))?;
-            start += &period;
-        }
-        Ok(blocks)
-    }
-}
-
-pub(super) fn prove<'a>(context: Context<'a>, pieces: &[Piece]) -> Result<Option<Box<dyn Law + 'a>>> {
+pub(super) fn prove<'a>(
+    context: Context<'a>,
+    pieces: &[Piece],
+    _top: Option<&Int>,
+) -> Result<Option<Box<dyn Law + 'a>>> {
     if !context.rules().win.is_empty() {
         return Ok(None);
     }
-    Ok(Takes::of(pieces, context.budget())?.map(|takes| Box::new(TakeRange { takes, budget: context.budget() }) as _))
+    Ok(Takes::of(pieces, context.budget())?.map(|takes| Box::new(TakeRange { takes, context }) as _))
 }
 
 struct TakeRange<'a> {
     takes: Takes,
-    budget: &'a Budget,
+    context: Context<'a>,
 }
 
 impl TakeRange<'_> {
-    fn worth(&mut self, heap: &Int) -> Result<NimValue> {
-        self.budget.spend(4 * heap.cost())?;
-        Ok(NimValue::Number(self.takes.value(&(heap - &self.takes.floor).max(Int::ZERO))))
+    fn blocks(&self, value: &Int, within: &Interval) -> Result<Blocks> {
+        self.context.budget().spend(32 * within.last.cost())?;
+        Ok(self.takes.blocks(value, &self.takes.floor, within))
+    }
+
+    /// For the heaps from the floor on.
+    fn expression(&self, n: &str, written: fn(&Int) -> String) -> String {
+        let Takes { least, floor, .. } = &self.takes;
+        let period = self.takes.period().map(|period| format!(" % {}", written(&period))).unwrap_or_default();
+        let divisor = if *least == 1 { String::new() } else { format!(" // {}", written(least)) };
+        let height = if floor.is_zero() { n.into() } else { format!("({n} - {})", written(floor)) };
+        height + &period + &divisor
+    }
+
+    fn formula(&self) -> String {
+        let (rules, floor) = (self.context.rules(), &self.takes.floor);
+        let n = &rules.main_pattern().names[0];
+        let stuck = if floor.is_zero() { String::new() } else { format!("0 if {n} < {floor} else ") };
+        stuck + &self.expression(n, Int::to_string)
     }
 }
 
 impl Law for TakeRange<'_> {
     fn value(&mut self, position: &Position) -> Result<Option<NimValue>> {
-        position.as_heap().map(|heap| self.worth(heap)).transpose()
+        let Some(heap) = position.as_heap() else { return Ok(None) };
+        self.context.budget().spend(4 * heap.cost())?;
+        Ok(Some(NimValue::Number(self.takes.value(&(heap - &self.takes.floor).max(Int::ZERO)))))
     }
 
     fn end_worth(&mut self, value: &Int, within: &Interval, end: Prefer) -> Result<Option<Int>> {
-        let heaps = self.heaps_worth(value, within)?;
-        Ok(if end == Prefer::Smallest { heaps.first() } else { heaps.last() }.cloned())
-    }
-
-    fn describe(&mut self) -> Result<Description> {
-        Ok(Description { kind: "periodic", formula: None, checked_to: None })
+        self.blocks(value, within).map(|blocks| blocks.end(end))
     }
 
     fn heaps_worth(&mut self, value: &Int, within: &Interval) -> Result<IntSet> {
-        Ok(self.takes.heaps_worth(value, &self.takes.floor, within, self.budget)?.into_iter().collect())
+        let (budget, mut found) = (self.context.budget(), Vec::new());
+        self.blocks(value, within)?.list(&mut found, &mut budget.lease(), budget)?;
+        Ok(found.into_iter().collect())
+    }
+
+    fn count_worth(&mut self, value: &Int, within: &Interval) -> Result<Int> {
+        self.blocks(value, within).map(|blocks| blocks.count())
+    }
+
+    fn histogram(&mut self, numbers: &Interval, length: Option<usize>, most: usize) -> Result<Option<Histogram>> {
+        let Some(heaps) = typed_heaps(self.context, numbers, length, &self.takes.floor)? else { return Ok(None) };
+        let mut tally = Tally::new(most, self.context.budget());
+        for heaps in heaps.intervals() {
+            if !self.takes.tally(&self.takes.floor, heaps, &mut tally)? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(tally.finish()))
+    }
+
+    fn periodicity(&self) -> Option<Stretch> {
+        Some(self.takes.cycle(&self.takes.floor))
+    }
+
+    fn stretch_at(&mut self, heap: &Int) -> Result<Option<Stretch>> {
+        Ok(Some(self.takes.stretch_at(heap, &self.takes.floor)))
     }
 
     fn statement(&self) -> String {
-        let Takes { least, most, is_limited, floor } = &self.takes;
-        let mut formula = if floor.is_zero() { "n".into() } else { format!("(n - {})", floor.brief()) };
-        let mut amount = format!("at least {}", least.brief());
-        if *is_limited {
-            formula = format!("{formula} % {}", (least + most).brief());
-            amount = if least == most { least.brief() } else { format!("{} to {}", least.brief(), most.brief()) };
-        }
-        if *least != 1 {
-            formula = format!("{formula} // {}", least.brief());
-        }
+        let Takes { least, most, floor } = &self.takes;
+        let amount = match most {
+            Some(most) if most == least => least.brief(),
+            Some(most) => format!("{} to {}", least.brief(), most.brief()),
+            None => format!("at least {}", least.brief()),
+        };
         let leaving = if floor.is_zero() { String::new() } else { format!(" and leaves at least {}", floor.brief()) };
-        format!("A move takes {amount}{leaving}, so g(n) = {formula}.")
+        format!("A move takes {amount}{leaving}, so g(n) = {}.", self.expression("n", Int::brief))
+    }
+
+    fn describe(&mut self) -> Result<Description> {
+        let kind = if self.takes.most.is_some() { "periodic" } else { "arithmetic-periodic" };
+        Ok(Description { kind, formula: Some(self.formula()), checked_to: None })
+    }
+
+    fn certificate(&self) -> Option<prove::Certificate> {
+        Certificate::of_shape(self.statement(), Some(self.formula()))
     }
 }

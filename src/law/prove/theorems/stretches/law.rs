@@ -34,6 +34,8 @@ pub(super) struct Stretches<'a> {
     cycle: Option<Stretch>,
     /// The law of the typed heaps, if it is short or they are not plain.
     typed: Option<Periodic<'a>>,
+    /// How the parts were found, if they are runs that no theorem gave.
+    computed: Option<String>,
 }
 
 impl<'a> Stretches<'a> {
@@ -69,7 +71,23 @@ impl<'a> Stretches<'a> {
             is_plain,
             cycle,
             typed: typed.map(|(values, cycle)| Periodic::new(context, values, cycle, subject)),
+            computed: None,
         })
+    }
+
+    pub fn of_runs(context: Context<'a>, sequence: Sequence<'a>, subject: Subject, reason: String) -> Self {
+        let (phases, computed) = (Phases::of_heaps(context.evaluator), Some(reason));
+        Stretches {
+            context,
+            phases,
+            sequence,
+            subject,
+            is_endless: false,
+            is_plain: true,
+            cycle: None,
+            typed: None,
+            computed,
+        }
     }
 
     fn covers(&self, number: &Int) -> bool {
@@ -265,6 +283,9 @@ impl Law for Stretches<'_> {
     }
 
     fn statement(&self) -> String {
+        if let Some(reason) = &self.computed {
+            return reason.clone();
+        }
         let what = if self.subject == Subject::Values { "values" } else { "outcomes" };
         let form = match (self.periodicity(), self.sequence.parts.len()) {
             (Some(Stretch { first, period, saltus, .. }), _) => {
@@ -284,6 +305,7 @@ impl Law for Stretches<'_> {
         let kind = match self.periodicity() {
             Some(cycle) if cycle.saltus.is_zero() => "periodic",
             Some(_) => "arithmetic-periodic",
+            None if self.computed.is_some() => "runs",
             None => "piecewise",
         };
         let formula = match &mut self.typed {
@@ -304,6 +326,6 @@ impl Law for Stretches<'_> {
             ClaimedPart { first: first.to_string(), period: period.to_string(), saltus: saltus.to_string(), values }
         };
         let claim = Claim { subject: self.subject, parts: self.sequence.parts.iter().map(claimed).collect() };
-        Some(Certificate::Theorem(theorems::Certificate::Stretches(claim)))
+        self.computed.is_none().then_some(Certificate::Theorem(theorems::Certificate::Stretches(claim)))
     }
 }

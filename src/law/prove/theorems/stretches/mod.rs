@@ -10,7 +10,10 @@ mod law;
 mod leap;
 mod options;
 mod repetition;
+mod runs;
 mod sequence;
+
+pub(crate) use runs::by_runs;
 
 use serde::{Deserialize, Serialize};
 

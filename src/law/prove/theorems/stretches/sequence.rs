@@ -79,6 +79,15 @@ impl<'a> Sequence<'a> {
         Ok(())
     }
 
+    /// Starts a part whose heaps all have one value, unless the last part is that already.
+    pub fn begin_run(&mut self, first: Int, value: Int) -> Result<()> {
+        if self.cells.last() != Some(&value) {
+            self.lease.push(&mut self.cells, value)?;
+            self.begin(first, Kind::Repeat { period: self.cells.len() - 1..self.cells.len(), saltus: Int::ZERO })?;
+        }
+        Ok(())
+    }
+
     /// The cells of the last part and the index of the first, if it is listed.
     pub fn listed(&self) -> Option<(&[Int], usize)> {
         if let Kind::Listed(start) = self.parts.last()?.kind { Some((&self.cells[start..], start)) } else { None }
