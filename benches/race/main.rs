@@ -20,6 +20,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("threads", tables::threads),
     ("growth", tables::growth),
     ("periods", periods::race),
+    ("records", periods::records),
     ("proofs", proofs::race),
     ("search", search::race),
 ];

@@ -54,7 +54,7 @@ pub fn rules() {
 }
 
 /// `ogsolve` is under the GPL, so it is only ever run. It is built for this very processor.
-fn ogsolve() -> PathBuf {
+pub fn ogsolve() -> PathBuf {
     let program = scratch("bin/ogsolve");
     if !program.exists() {
         let mut install = Command::new(env!("CARGO"));

@@ -17,8 +17,8 @@ use crate::shape::{Phases, Piece, earlier};
 
 /// Up to this K, stretches can follow the game from heap 0.
 const TRACED: i64 = 1 << 11;
-/// How far a stretch looks for the next target.
-const FORESIGHT: Int = Int::new(1 << 62);
+/// The steps for which a stretch looks for the next target.
+const FORESIGHT: u64 = 1 << 16;
 
 pub(super) fn prove<'a>(
     context: Context<'a>,
@@ -158,8 +158,12 @@ impl Law for Barrier<'_> {
             let last = (*heap < self.takes.floor || self.takes.most.is_some()).then(|| origin - 1);
             return Ok(Some(Stretch { first: heap.clone(), last, period: Int::ONE, saltus: Int::ZERO }));
         }
-        let (stretch, horizon) = (self.takes.stretch_at(heap, &origin), heap * 2 + FORESIGHT);
-        let last = self.targets.first_in(&Interval::new(heap.clone(), horizon.clone()))?.unwrap_or(horizon);
+        // A condition that must be tried at each heap allows only a short look ahead.
+        let (stretch, budget) = (self.takes.stretch_at(heap, &origin), self.context.budget());
+        let mut end_by =
+            |horizon: Int| Ok(self.targets.first_in(&Interval::new(heap.clone(), horizon.clone()))?.unwrap_or(horizon));
+        let far = budget.attempt(FORESIGHT, || end_by(heap * 2 + (1 << 62)))?;
+        let last = far.map_or_else(|| end_by(heap + (1 << 10)), Ok)?;
         Ok(Some(Stretch { last: earlier(stretch.last.clone(), Some(last)), ..stretch }))
     }
 
