@@ -62,6 +62,13 @@ impl Rules {
         check::rule(source, declarations, setting, budget)
     }
 
+    /// For a rule whose statements have been rewritten: works out what has become constant.
+    pub fn simplified(mut self, budget: &Budget) -> Result<Rules> {
+        let was_in_doubt = self.in_doubt;
+        check::simplify::rules(&mut self, budget)?;
+        Ok(Rules { in_doubt: was_in_doubt || self.in_doubt, ..self })
+    }
+
     fn empty(source: Source) -> Rules {
         Rules {
             source,

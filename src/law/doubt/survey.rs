@@ -66,6 +66,11 @@ impl Run<'_> {
                 let turns = bound.members.filter(|_| matches!(expr.op, Op::For(_))).unwrap_or(1.0);
                 return Ok(inner.holding(turns * inner.members.unwrap_or(1.0)));
             }
+            // A slice with no end is stored with the greatest word as its end.
+            (Op::Slice, [tuple, start, end]) if end.as_int().is_some_and(|end| *end == i64::MAX) => {
+                self.size(start, scope)?;
+                self.size(tuple, scope)?
+            }
             // Only the parity of a constant count matters.
             (Op::Copies, [count, part]) if count.as_int().is_some() && !self.rules.misere => self.size(part, scope)?,
             (_, args) => {

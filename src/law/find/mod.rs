@@ -17,6 +17,7 @@ pub(super) fn seekers<'a>(context: Context<'a>, question: &Question) -> Result<V
         seekers.extend(heaps::seekers(context, question));
         seekers.extend(parametric::seekers(context, question));
     }
+    seekers.extend(super::prove::slices::seekers(context, question));
     seekers.extend(tuples::seekers(context, question)?);
     Ok(seekers)
 }

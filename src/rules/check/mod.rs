@@ -1,7 +1,7 @@
 //! From a parsed tree to [`Rules`]: names are resolved, parameters bound and constants worked out.
 
 mod resolve;
-mod simplify;
+pub(super) mod simplify;
 
 use super::syntax::{Declaration, Expr, Form, Helper, Pattern, Statement};
 use super::{Evaluator, Rules, Setting, Value, parse};

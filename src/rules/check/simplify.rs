@@ -4,7 +4,7 @@ use crate::base::{Budget, Result};
 use crate::rules::syntax::{Binary, Expr, Form, Op, Statement};
 use crate::rules::{Evaluator, Rules};
 
-pub(super) fn rules(rules: &mut Rules, budget: &Budget) -> Result<()> {
+pub(in crate::rules) fn rules(rules: &mut Rules, budget: &Budget) -> Result<()> {
     let original = rules.clone();
     let evaluator = Evaluator::new(&original, budget);
     for statement in [&mut rules.moves, &mut rules.legal, &mut rules.win, &mut rules.start].into_iter().flatten() {

@@ -1,0 +1,60 @@
+//! A law of tuples in which the rule's parameters are variables.
+
+use super::dials::{self, SMALL};
+use super::sample::{Sample, Shape};
+use super::study::{SAMPLING, Study, Variant};
+use crate::base::{Budget, Result};
+use crate::law::Subject;
+use crate::number::Int;
+use crate::rules::Family;
+
+/// Settings for up to three parameters, in all orders. Those with a 1 come first, and are dropped
+/// if no law fits them too.
+const SAMPLED: [[i64; 3]; 10] =
+    [[1, 1, 1], [1, 3, 2], [2, 3, 5], [3, 7, 4], [4, 2, 7], [5, 5, 3], [2, 6, 2], [7, 4, 6], [3, 3, 8], [4, 9, 9]];
+const PROBED: [[i64; 3]; 4] = [[6, 13, 14], [11, 12, 5], [19, 7, 23], [16, 35, 41]];
+
+/// The formula, the law in words, and the greatest number of the table that it fits.
+pub(in crate::law) fn parametric(
+    family: &Family,
+    subject: Subject,
+    budget: &Budget,
+) -> Result<Option<(String, String, Int)>> {
+    if family.names.len() > SAMPLED[0].len() {
+        return Ok(None);
+    }
+    for least in [1, 2] {
+        match from(least, family, subject, budget) {
+            Ok(None) => {}
+            Err(error) if error.is_bad_input() && least == 1 => {}
+            found => return found,
+        }
+    }
+    Ok(None)
+}
+
+fn from(least: i64, family: &Family, subject: Subject, budget: &Budget) -> Result<Option<(String, String, Int)>> {
+    let variants = |table: &[[i64; 3]]| -> Result<Vec<Variant>> {
+        let mut settings: Vec<&[i64]> = table.iter().map(|row| &row[..family.names.len()]).collect();
+        settings.retain(|setting| setting.iter().all(|value| *value >= least));
+        settings.sort_unstable();
+        settings.dedup();
+        let dials = settings.into_iter().map(|setting| setting.iter().copied().map(Int::new).collect::<Vec<_>>());
+        dials.map(|dials| Ok(Variant { rules: family.at(&dials, budget)?, dials })).collect()
+    };
+    let sampled = variants(&SAMPLED)?;
+    let Some(rules) = sampled.first().map(|variant| &variant.rules) else { return Ok(None) };
+    let Some(shape @ (Shape::Lists | Shape::Fixed(1..=6))) = Shape::of(rules.main_pattern()) else { return Ok(None) };
+    // A large constant may be compared with a parameter, which no small setting would show.
+    if rules.misere && rules.may_split() || dials::greatest_numeral(&rules.source.text).is_some_and(|it| it > 2 * SMALL)
+    {
+        return Ok(None);
+    }
+    let sample = Sample::new(shape, subject, 0, budget);
+    let mut study = Study::new(sample, SAMPLING, family.names.clone(), sampled, variants(&PROBED)?);
+    let confirmed = if study.take_sample(budget)? { study.next(budget)? } else { None };
+    Ok(confirmed.map(|it| {
+        let statement = format!("{} It is meant for {} from {least} up.", it.statement(), family.names.join(" and "));
+        (it.formula, statement, Int::new(it.checked_to))
+    }))
+}
