@@ -16,6 +16,8 @@ mod spot_check;
 
 pub(crate) use check::{Checked, check, check_family};
 pub(crate) use find::parametric_law;
+#[cfg(test)]
+pub(crate) use find::tuples::seekers as tuple_finders;
 pub(crate) use inquiry::{Inquiry, Question, Seeker};
 pub(crate) use known::Known;
 

@@ -17,7 +17,7 @@ pub(crate) mod typed;
 mod value;
 
 pub(crate) use code::Code;
-pub(crate) use eval::{Builtin, Evaluator, Flow, Found, Halt, Lead, Loop, finished, next_arrangement};
+pub(crate) use eval::{Builtin, Evaluator, Flow, Found, Halt, Lead, Loop, finished, next_arrangement, scope_at};
 pub(crate) use family::Family;
 pub(crate) use formula::Formula;
 pub use move_set::Prefer;

@@ -15,7 +15,7 @@ fn values(line: &str) -> Vec<u64> {
 fn every_game_has_a_table_with_some_play_in_it() {
     let games = json("games");
     let games = games["games"].as_array().unwrap();
-    assert!(games.len() >= 30);
+    assert!(games.len() >= 60);
     for game in games {
         let length = if game["rule"].as_str().unwrap().contains("(*xs) ->") { "--length 3 --to 4" } else { "--to 9" };
         let values = values(&format!("{} {length}", game["name"]));
@@ -50,4 +50,41 @@ fn list_games_obey_their_theorems() {
         distinct.map(|[a, b, c]| a ^ b ^ c ^ mate(a, b) ^ mate(a, c) ^ mate(b, c)).collect::<Vec<_>>()
     );
     assert!(table("moore").iter().zip(triples()).all(|(value, [a, b, c])| (*value == 0) == (a == b && b == c)));
+}
+
+/// From "Winning Ways".
+#[test]
+fn coin_turning_games() {
+    assert_eq!(values("turning-turtles --to 6"), [0, 1, 2, 3, 4, 5, 6]);
+    assert_eq!(values("moebius --to 9"), [1, 2, 4, 8, 16, 31, 32, 64, 103, 128]);
+    assert_eq!(values("grunt --to 13"), values("grundys-game --to 13"));
+    assert_eq!(values("acrostic-twins --from 1 --to 3"), [0, 3, 2, 3, 0, 1, 2, 1, 0]);
+    assert_eq!(values("rugs --from 1 --to 4"), [1, 2, 1, 4, 2, 3, 2, 8, 1, 2, 1, 4, 4, 8, 4, 6]);
+}
+
+#[test]
+fn games_on_tuples_are_lost_where_their_solutions_say() {
+    fn assert_lost(game: &str, from: u64, length: u32, is_lost: impl Fn(&[u64]) -> bool) {
+        const SIDE: u64 = 6;
+        let table = json(&format!("table {game} --outcomes --length {length} --from {from} --to {}", from + SIDE - 1));
+        for code in 0..SIDE.pow(length) {
+            let digits: Vec<u64> = (0..length).rev().map(|place| code / SIDE.pow(place) % SIDE).collect();
+            let outcome = digits.iter().fold(&table["values"], |rows, digit| &rows[*digit as usize]);
+            let numbers: Vec<u64> = digits.iter().map(|digit| digit + from).collect();
+            assert!(outcome.is_null() || (outcome == "P") == is_lost(&numbers), "{game} at {numbers:?}");
+        }
+    }
+    let ties = |xs: &[u64], end: Option<&u64>| xs.iter().filter(|x| Some(*x) == end).count();
+    assert_lost("corner-the-king", 0, 2, |xs| xs[0] % 2 == 0 && xs[1] % 2 == 0);
+    assert_lost("take-two-give-one", 0, 2, |xs| xs[0].abs_diff(xs[1]) <= 1);
+    assert_lost("wide-wythoff", 1, 2, |xs| matches!(xs, [1, 3] | [3, 1] | [2, 6] | [6, 2]));
+    assert_lost("misere-wythoff", 0, 2, |xs| matches!(xs, [0, 1] | [1, 0] | [2, 2] | [3, 5] | [5, 3]));
+    assert_lost("grossman", 1, 2, |xs| xs[0].pow(2).abs_diff(xs[1].pow(2)) < xs[0] * xs[1]);
+    assert_lost("unbalanced-nim", 0, 3, |xs| (xs[0] + 1) ^ (xs[1] + 1) == xs[2] + 1);
+    assert_lost("circular-nim", 0, 4, |xs| xs[0] == xs[2] && xs[1] == xs[3]);
+    assert_lost("harlequin", 0, 3, |xs| xs.iter().all(|x| x % 2 == 0));
+    assert_lost("nimble", 0, 3, |xs| xs[1] % 2 == 0 && xs[2] % 2 == 0);
+    assert_lost("greedy-nim", 1, 4, |xs| ties(xs, xs.iter().max()) % 2 == 0);
+    assert_lost("thanos-nim", 0, 4, |xs| ties(xs, xs.iter().min()) > 2);
+    assert_lost("sequential-nim", 1, 3, |xs| xs[0] == 1 && xs[1] > 1);
 }

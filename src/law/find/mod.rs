@@ -2,7 +2,7 @@
 
 mod heaps;
 mod parametric;
-mod tuples;
+pub(super) mod tuples;
 
 use super::{Question, Seeker, Subject};
 use crate::base::{Budget, Error, ErrorKind, Result};
@@ -26,7 +26,7 @@ pub(super) fn seekers<'a>(context: Context<'a>, question: &Question) -> Result<V
 pub(crate) fn parametric_law(family: &Family, subject: Subject, budget: &Budget) -> Result<Parametric> {
     let found = match family.some_member(budget)?.main_pattern().form {
         Form::Single => parametric::law(family, subject, budget)?,
-        _ => None,
+        _ => tuples::parametric(family, subject, budget)?,
     };
     found.ok_or_else(|| {
         let error = Error::new(ErrorKind::NoAnswer, "no law was found");

@@ -18,14 +18,14 @@ mod study;
 mod synthesis;
 mod term;
 
-pub(in crate::law) use parametric::parametric;
+pub(super) use parametric::parametric;
 
 use crate::base::{Budget, ErrorKind, Result};
 use crate::exact::Context;
 use crate::law::{Question, Seeker};
 use finder::Finder;
 
-pub(super) fn seekers<'a>(context: Context<'a>, question: &Question) -> Result<Vec<Box<dyn Seeker<'a> + 'a>>> {
+pub(crate) fn seekers<'a>(context: Context<'a>, question: &Question) -> Result<Vec<Box<dyn Seeker<'a> + 'a>>> {
     Ok(Finder::new(context, question).map(|finder| Box::new(finder) as _).into_iter().collect())
 }
 

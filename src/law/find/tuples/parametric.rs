@@ -1,5 +1,6 @@
 //! A law of tuples in which the rule's parameters are variables.
 
+use super::super::parametric::Parametric;
 use super::dials::{self, SMALL};
 use super::sample::{Sample, Shape};
 use super::study::{SAMPLING, Study, Variant};
@@ -14,12 +15,7 @@ const SAMPLED: [[i64; 3]; 10] =
     [[1, 1, 1], [1, 3, 2], [2, 3, 5], [3, 7, 4], [4, 2, 7], [5, 5, 3], [2, 6, 2], [7, 4, 6], [3, 3, 8], [4, 9, 9]];
 const PROBED: [[i64; 3]; 4] = [[6, 13, 14], [11, 12, 5], [19, 7, 23], [16, 35, 41]];
 
-/// The formula, the law in words, and the greatest number of the table that it fits.
-pub(in crate::law) fn parametric(
-    family: &Family,
-    subject: Subject,
-    budget: &Budget,
-) -> Result<Option<(String, String, Int)>> {
+pub(in super::super) fn parametric(family: &Family, subject: Subject, budget: &Budget) -> Result<Option<Parametric>> {
     if family.names.len() > SAMPLED[0].len() {
         return Ok(None);
     }
@@ -33,7 +29,7 @@ pub(in crate::law) fn parametric(
     Ok(None)
 }
 
-fn from(least: i64, family: &Family, subject: Subject, budget: &Budget) -> Result<Option<(String, String, Int)>> {
+fn from(least: i64, family: &Family, subject: Subject, budget: &Budget) -> Result<Option<Parametric>> {
     let variants = |table: &[[i64; 3]]| -> Result<Vec<Variant>> {
         let mut settings: Vec<&[i64]> = table.iter().map(|row| &row[..family.names.len()]).collect();
         settings.retain(|setting| setting.iter().all(|value| *value >= least));
@@ -55,6 +51,6 @@ fn from(least: i64, family: &Family, subject: Subject, budget: &Budget) -> Resul
     let confirmed = if study.take_sample(budget)? { study.next(budget)? } else { None };
     Ok(confirmed.map(|it| {
         let statement = format!("{} It is meant for {} from {least} up.", it.statement(), family.names.join(" and "));
-        (it.formula, statement, Int::new(it.checked_to))
+        Parametric { formula: it.formula, statement, checked_to: Int::new(it.checked_to) }
     }))
 }

@@ -8,6 +8,7 @@ use super::guess::Guess;
 use super::probe::{Probe, Reach};
 use super::sample::Sample;
 use super::term::{Op, Term};
+use super::within;
 use crate::base::{Budget, Result};
 use crate::number::Int;
 use crate::rules::Rules;
@@ -15,6 +16,8 @@ use crate::rules::Rules;
 /// The steps for the exact values of all the settings together, and for the probes of one guess.
 pub(super) const SAMPLING: u64 = 24_000_000;
 const PROBING: u64 = 24_000_000;
+/// The most steps for one family. Few that succeed need a tenth of them.
+const FITTING: u64 = 200_000_000;
 /// No law is fitted to fewer positions.
 const FEWEST_ROWS: usize = 100;
 /// Lists are probed up to this length, or twice the rule's greatest constant up to the second.
@@ -76,7 +79,8 @@ impl Study {
             }
             let Some(family) = families::of(self.sample.shape).get(self.tried) else { return Ok(None) };
             let rules = self.labels.is_empty().then(|| &self.variants[0].rules);
-            let guess = family(&Material { sample: &self.sample, constants: self.constants(), rules, budget })?;
+            let material = Material { sample: &self.sample, constants: self.constants(), rules, budget };
+            let guess = within(budget, FITTING, || family(&material))?.flatten();
             if let Some(guess) = guess
                 && self.fits(&guess, budget)?
             {

@@ -38,7 +38,7 @@ pub(super) fn over(coordinates: &[Term], material: &Material) -> Vocabulary {
         leaves.extend(CONES.map(|cone| (square(&most).below(bound(cone)), 8)));
     }
     if coordinates.len() > 1 {
-        leaves.extend([(sum.clone(), 3), (xor, 4), (least.clone(), 3), (most.clone(), 3), (spread.clone(), 4)]);
+        leaves.extend([(sum.clone(), 3), (xor, 5), (least.clone(), 3), (most.clone(), 3), (spread.clone(), 4)]);
         leaves
             .extend((1..coordinates.len() as i64 - 1).map(|rank| (List::Whole.sorted().fold_with(Fold::At, rank), 4)));
     }

@@ -202,10 +202,19 @@ impl<'b> Bank<'b> {
     }
 }
 
-/// The rows that pass a test.
+/// The rows at which the values of two columns pass a test.
 #[inline]
-pub(super) fn mask(passes: impl Iterator<Item = bool>) -> Mask {
-    passes.enumerate().fold(0, |mask, (row, passes)| mask | Mask::from(passes) << row)
+pub(super) fn mask(left: &[i32], right: &[i32], passes: impl Fn(i32, i32) -> bool) -> Mask {
+    let mut mask = 0;
+    // Words of 32 bits let the compiler use vectors.
+    for (left, right) in left.chunks(32).zip(right.chunks(32)).rev() {
+        let mut word = 0u32;
+        for row in 0..left.len().min(right.len()) {
+            word |= u32::from(passes(left[row], right[row])) << row;
+        }
+        mask = mask << 32 | Mask::from(word);
+    }
+    mask
 }
 
 /// At most `most` of the candidates whose masks together hold `wanted`, picked greedily, and their cost.

@@ -25,8 +25,8 @@ pub(super) fn fit(bank: &Bank, targets: &[i32]) -> Result<Option<Term>> {
     let mut found = Vec::new();
     for truth in [true, false] {
         let kept: Vec<usize> = (0..bank.height).filter(|row| (targets[*row] != 0) == truth).collect();
-        let others = mask(targets.iter().map(|target| (*target != 0) != truth));
-        let mut clauses = Clauses { bank, kept: &kept, found: Vec::new() };
+        let others = mask(targets, targets, |target, _| (target != 0) != truth);
+        let mut clauses = Clauses { bank, kept: &kept, others, found: Vec::new() };
         clauses.equalities()?;
         clauses.bounds()?;
         clauses.inequalities()?;
@@ -62,20 +62,18 @@ struct Clauses<'c, 'b> {
     bank: &'c Bank<'b>,
     /// The rows on which each must hold.
     kept: &'c [usize],
+    others: Mask,
     /// Each with the rows that it rules out, and its cost.
     found: Vec<(Mask, u32, Clause)>,
 }
 
 impl Clauses<'_, '_> {
-    #[inline]
-    fn consider(&mut self, recipe: Recipe, is_negated: bool, cost: u32) -> Result<()> {
-        let holds = |row: usize| (self.bank.value(recipe, row) == Some(1)) != is_negated;
-        if self.kept.iter().all(|row| holds(*row)) {
-            self.bank.budget.spend(2 * self.bank.height as u64)?;
-            let ruled_out = mask((0..self.bank.height).map(|row| !holds(row)));
-            self.found.extend((ruled_out != 0).then_some((ruled_out, cost, Clause { recipe, is_negated })));
-        }
-        Ok(())
+    /// Keeps a comparison that holds on the rows of `holds`, if it is of use.
+    fn consider(&mut self, recipe: Recipe, is_negated: bool, holds: Mask, cost: u32) -> Result<()> {
+        let (ruled_out, is_sound) =
+            (self.others & !holds, (holds | self.others).count_ones() as usize == self.bank.height);
+        self.found.extend((is_sound && ruled_out != 0).then_some((ruled_out, cost, Clause { recipe, is_negated })));
+        self.bank.budget.spend(24 + self.bank.height as u64 / 2)
     }
 
     /// Terms that agree on the kept rows meet in a hash table, so both sides range over the whole bank.
@@ -86,8 +84,9 @@ impl Clauses<'_, '_> {
             let column = bank.column(index);
             let first = *firsts.entry(bank.hash(self.kept.iter().map(|row| column[*row]))).or_insert(index);
             if first != index {
-                let cost = bank.cost(first) + bank.cost(index);
-                self.consider(Recipe::Binary(Binary::Equal, first, index), false, cost)?;
+                let (holds, cost) =
+                    (mask(bank.column(first), column, |a, b| a == b), bank.cost(first) + bank.cost(index));
+                self.consider(Recipe::Binary(Binary::Equal, first, index), false, holds, cost)?;
             }
         }
         Ok(())
@@ -96,39 +95,44 @@ impl Clauses<'_, '_> {
     fn bounds(&mut self) -> Result<()> {
         for index in 0..self.bank.len() {
             self.bank.budget.spend(12)?;
-            let (column, cost) = (self.bank.column(index), self.bank.cost(index) + 2);
-            self.consider(Recipe::Shorthand(Binary::Unequal, index, 0), false, cost)?;
-            let mut values = self.kept.iter().map(|row| column[*row]);
-            if let Some(most) = values.try_fold(-BOUND, |most, value| (value <= BOUND).then_some(most.max(value))) {
-                self.consider(Recipe::Shorthand(Binary::AtMost, index, most.into()), false, cost)?;
+            let (column, cost, kept) = (self.bank.column(index), self.bank.cost(index) + 2, self.kept);
+            let values = || kept.iter().map(|row| column[*row]);
+            if values().all(|value| value != 0) {
+                self.consider(
+                    Recipe::Shorthand(Binary::Unequal, index, 0),
+                    false,
+                    mask(column, column, |it, _| it != 0),
+                    cost,
+                )?;
+            }
+            if let Some(most) = values().try_fold(-BOUND, |most, value| (value <= BOUND).then_some(most.max(value))) {
+                let holds = mask(column, column, |it, _| it <= most);
+                self.consider(Recipe::Shorthand(Binary::AtMost, index, most.into()), false, holds, cost)?;
             }
         }
         Ok(())
     }
 
     fn inequalities(&mut self) -> Result<()> {
-        let operands = self.bank.cheapest(3 * self.bank.len().isqrt());
+        let bank = self.bank;
+        let operands = bank.cheapest(2 * bank.len().isqrt());
         for (place, &left) in operands.iter().enumerate() {
-            self.bank.budget.spend(8 * place as u64)?;
+            bank.budget.spend(16 * place as u64)?;
             for &right in &operands[..place] {
-                let cost = 3 + self.bank.cost(left) + self.bank.cost(right);
-                let (ours, theirs) = (self.bank.column(left), self.bank.column(right));
+                let (ours, theirs, cost) =
+                    (bank.column(left), bank.column(right), 3 + bank.cost(left) + bank.cost(right));
                 // Which of less, equal and greater occur.
                 let mut orders = self.kept.iter().map(|row| 1u8 << (ours[*row].cmp(&theirs[*row]) as i8 + 1));
-                let (op, is_negated) = match orders.try_fold(0, |seen, order| Some(seen | order).filter(|it| *it != 7))
-                {
-                    Some(0b001) => (Binary::Less, false),
-                    Some(0b011) => (Binary::AtMost, false),
-                    Some(0b100) => (Binary::AtMost, true),
-                    Some(0b110) => (Binary::Less, true),
-                    Some(0b101) => (Binary::Unequal, false),
-                    _ => continue,
-                };
-                self.consider(
-                    Recipe::Binary(op, left, right),
-                    is_negated,
-                    cost + 2 * u32::from(op == Binary::Unequal),
-                )?;
+                let (op, is_negated, holds) =
+                    match orders.try_fold(0, |seen, it| Some(seen | it).filter(|all| *all != 7)) {
+                        Some(0b001) => (Binary::Less, false, mask(ours, theirs, |a, b| a < b)),
+                        Some(0b011) => (Binary::AtMost, false, mask(ours, theirs, |a, b| a <= b)),
+                        Some(0b100) => (Binary::AtMost, true, mask(ours, theirs, |a, b| a > b)),
+                        Some(0b110) => (Binary::Less, true, mask(ours, theirs, |a, b| a >= b)),
+                        Some(0b101) => (Binary::Unequal, false, mask(ours, theirs, |a, b| a != b)),
+                        _ => continue,
+                    };
+                self.consider(Recipe::Binary(op, left, right), is_negated, holds, cost)?;
             }
         }
         Ok(())

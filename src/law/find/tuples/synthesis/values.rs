@@ -74,7 +74,8 @@ fn extreme(bank: &Bank, targets: &[i32], op: Binary) -> Result<Option<(u32, Term
     let is_bound = |index: &usize| {
         pairs(*index).all(|(own, target)| if op == Binary::Min { own >= target } else { own <= target })
     };
-    let exact = |index| (mask(pairs(index).map(|(own, target)| own == target)), bank.cost(index), Recipe::Same(index));
+    let exact =
+        |index| (mask(bank.column(index), targets, |own, target| own == target), bank.cost(index), Recipe::Same(index));
     let bounds: Vec<_> = (0..bank.len()).filter(is_bound).map(exact).collect();
     let all = Mask::MAX >> (Mask::BITS as usize - bank.height);
     Ok(cover(&bounds, all, 3).and_then(|(cost, picked)| {

@@ -4,6 +4,8 @@
 mod list;
 pub(super) mod nim;
 mod operation;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::rc::Rc;
