@@ -172,6 +172,14 @@ impl Budget {
         (self.watch.time.map_or(60.0, |time| time.as_secs_f64()) * STEPS_PER_SECOND) as u64
     }
 
+    /// About how many more steps fit before [`Budget::leaving_time`] ends, at the speed so far.
+    pub(crate) fn steps_left(&self) -> u64 {
+        let (Some(curfew), elapsed) = (self.curfew.get(), self.watch.started.elapsed()) else {
+            return self.allowance();
+        };
+        (self.spent() as f64 * curfew.saturating_sub(elapsed).div_duration_f64(elapsed)) as u64
+    }
+
     fn unless_cut_short<T>(&self, outcome: Result<T>) -> Result<Option<T>> {
         match outcome {
             Ok(value) => Ok(Some(value)),

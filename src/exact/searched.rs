@@ -11,6 +11,8 @@ pub(crate) struct Searched<'a> {
     budget: &'a Budget,
     /// For a sweep, the heaps below this one are done.
     swept: Option<u64>,
+    /// The greatest heap that it has been asked to sweep up to.
+    asked: u64,
     misere: bool,
     has_barriers: bool,
 }
@@ -20,7 +22,7 @@ impl<'a> Searched<'a> {
     pub fn top_down(context: Context<'a>) -> Self {
         let (rules, budget) = (context.rules(), context.budget());
         let search = Search::new(Graph::new(context), Mex::new(rules.misere, budget), budget);
-        Searched { search, budget, swept: None, misere: rules.misere, has_barriers: !rules.win.is_empty() }
+        Searched { search, budget, swept: None, asked: 0, misere: rules.misere, has_barriers: !rules.win.is_empty() }
     }
 
     /// Visits every smaller heap first. Where most are reachable anyway, that is several times as
@@ -30,6 +32,7 @@ impl<'a> Searched<'a> {
     }
 
     fn sweep_below(&mut self, heap: u64) -> Result<()> {
+        self.asked = self.asked.max(heap);
         if self.swept.is_some_and(|swept| swept + 1 < heap) {
             self.budget.afford(heap.saturating_mul(4))?;
         }
@@ -74,6 +77,10 @@ impl Method for Searched<'_> {
             (None, false) => format!("A search of the {what} of the {positions} that play can reach."),
             (None, true) => format!("A search of {positions}, which stops wherever one move wins at once."),
         }
+    }
+
+    fn progress(&self) -> Option<f64> {
+        self.swept.map(|swept| (swept + 1) as f64 / (self.asked as f64 + 1.0))
     }
 
     fn reach(&self) -> Option<String> {

@@ -11,15 +11,17 @@ pub(crate) struct Known<'a> {
     pub law: Box<dyn Law + 'a>,
     pub subject: Subject,
     proof: Option<Proof>,
+    /// The law itself in a sentence, where its statement does not say it.
+    pub(super) headline: String,
 }
 
 impl<'a> Known<'a> {
     pub(super) fn conjectured(law: Box<dyn Law + 'a>, subject: Subject) -> Self {
-        Known { law, subject, proof: None }
+        Known { law, subject, proof: None, headline: String::new() }
     }
 
     pub(super) fn proved(law: Box<dyn Law + 'a>, subject: Subject, proof: Proof) -> Self {
-        Known { law, subject, proof: Some(proof) }
+        Known { law, subject, proof: Some(proof), headline: String::new() }
     }
 
     /// The last heap that the proof covers, if it does not cover them all.
@@ -51,7 +53,7 @@ impl Method for Known<'_> {
     fn reason(&self) -> String {
         match self.proved_to().filter(|last| **last < 1 << 62) {
             Some(last) => format!("{} That was shown for the heaps up to {last}.", self.law.statement()),
-            None => self.law.statement(),
+            None => self.headline.clone() + &self.law.statement(),
         }
     }
 }

@@ -18,6 +18,8 @@ pub(crate) use check::{Checked, check, check_family};
 pub(crate) use find::parametric_law;
 #[cfg(test)]
 pub(crate) use find::tuples::seekers as tuple_finders;
+#[cfg(test)]
+pub(crate) use formula::{FormulaLaw, Progression};
 pub(crate) use inquiry::{Inquiry, Question, Seeker};
 pub(crate) use known::Known;
 

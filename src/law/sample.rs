@@ -84,7 +84,7 @@ impl<'a> Sample<'a> {
         if let Some((tabulator, values)) = &mut self.kernel {
             // Some kernels list the moves of the last heap first, so each is made for a short way.
             if tabulator.as_ref().is_none_or(|it| it.len <= self.cells.len()) {
-                *tabulator = Tabulator::new(context, &Int::from_usize(len - 1), None)?;
+                *tabulator = Tabulator::new(context, &Int::from_usize(len.max(1 << 12) - 1), None)?;
             }
             if let Some(Tabulator { kernel, len: last, .. }) = tabulator {
                 let outcome = kernel.extend(values, len.min(*last), context.budget());

@@ -6,6 +6,7 @@ mod automata;
 mod compiler;
 mod counts;
 mod kernels;
+mod laws;
 mod methods;
 mod misere;
 mod outcomes;

@@ -1,9 +1,9 @@
 //! A formula for a game's values, or a condition for its losing positions: what `law` prints and
 //! `check` reads.
 
-use super::syntax::{Expr, Form, Helper, Pattern};
+use super::syntax::{Expr, Form, Helper, Op, Pattern, Written};
 use super::{Evaluator, Position, Rules, Value, check, parse};
-use crate::base::{Budget, Result, Source};
+use crate::base::{Budget, Result, Source, Span};
 
 /// An expression in the variables of a pattern, after any number of `let` statements. It may call
 /// itself as `g`.
@@ -30,6 +30,32 @@ impl Formula {
         Ok(Formula { rules, form: pattern.form })
     }
 
+    /// The text without the brackets that change nothing. Finders add them freely.
+    pub fn tidied(text: &str, budget: &Budget) -> String {
+        /// Each pair is tried by parsing the whole again.
+        const LONGEST: usize = 2000;
+        let read = |text: &str| {
+            let (helpers, body) = parse::formula(&Source::new(None, text), budget).ok()?;
+            let (mut bodies, mut brackets): (Vec<Expr>, _) =
+                (helpers.into_iter().map(|it| it.body).chain([body]).collect(), Vec::new());
+            bodies.iter_mut().for_each(|body| strip_brackets(body, &mut brackets));
+            Some((bodies, brackets))
+        };
+        let Some((tree, brackets)) = Some(text).filter(|text| text.len() <= LONGEST).and_then(read) else {
+            return text.into();
+        };
+        // A dropped bracket is a tab until the end, so that the others keep their places.
+        let without = |text: &str, pair: Span| {
+            format!("{}\t{}\t{}", &text[..pair.start], &text[pair.start + 1..pair.end - 1], &text[pair.end..])
+        };
+        let tidy = brackets.into_iter().fold(text.replace('\t', " "), |text, pair| {
+            Some(without(&text, pair))
+                .filter(|it| read(&it.replace('\t', "")).is_some_and(|(other, _)| other == tree))
+                .unwrap_or(text)
+        });
+        tidy.replace('\t', "")
+    }
+
     pub fn text(&self) -> &str {
         &self.rules.source.text
     }
@@ -47,4 +73,13 @@ impl Formula {
     pub fn at(&self, position: &Position, evaluator: &Evaluator) -> Result<Value> {
         evaluator.call(self.index(), super::eval::scope_at(self.form, position.coordinates()))
     }
+}
+
+/// Takes the brackets out of a parsed tree, and notes where they were.
+fn strip_brackets(expr: &mut Expr, places: &mut Vec<Span>) {
+    while expr.op == Op::Written(Written::Brackets) {
+        places.push(expr.span);
+        *expr = expr.args.remove(0);
+    }
+    expr.args.iter_mut().for_each(|arg| strip_brackets(arg, places));
 }

@@ -158,6 +158,18 @@ pub(super) enum Declaration {
     Symmetric,
 }
 
+impl Declaration {
+    pub fn body(&self) -> Option<&Expr> {
+        match self {
+            Declaration::Move(it) | Declaration::Win(it) | Declaration::Legal(it) | Declaration::Start(it) => {
+                Some(&it.body)
+            }
+            Declaration::Let(helper) => Some(&helper.body),
+            _ => None,
+        }
+    }
+}
+
 impl Expr {
     pub fn new(op: Op, args: Vec<Expr>, span: Span) -> Expr {
         let height = 1 + args.iter().map(|arg| arg.height).max().unwrap_or(0);

@@ -20,9 +20,12 @@ use crate::rules::Position;
 /// The steps of the first turn: a fraction of a millisecond.
 const FIRST_TURN: u64 = 1 << 16;
 /// Most questions are answered before turns of these lengths, and so never pay for choosing a
-/// kernel or looking for a law.
+/// kernel, looking for a law or making a forecast.
 const TABLE_JOINS: u64 = FIRST_TURN;
 const LAWS_JOIN: u64 = FIRST_TURN << 3;
+const FORECAST: u64 = LAWS_JOIN << 2;
+/// A method that is not expected to finish has turns this many times as short, in case it does.
+const HOPELESS: u64 = 4;
 /// A table's turns are this many times as long: if it is needed, nothing else can finish.
 const TABLE_SHARE: u64 = 16;
 /// The heaps that a quick kernel tabulates within the default budget.
@@ -107,15 +110,10 @@ struct Contender<'a> {
     method: Chosen<'a>,
     subject: Subject,
     share: u64,
+    /// It is the plain search, of which a forecast is made.
+    is_search: bool,
     spent: u64,
     values: Vec<NimValue>,
-}
-
-impl Contender<'_> {
-    /// Whether it may finish within about `steps` in all, if it can tell.
-    fn may_finish(&self, steps: u64) -> Option<bool> {
-        self.method.progress().map(|done| self.spent as f64 <= done * steps as f64)
-    }
 }
 
 struct Race<'a, 'p> {
@@ -129,8 +127,8 @@ struct Race<'a, 'p> {
     inquiries: Vec<Inquiry<'a>>,
     /// An outcome that is sure, where the value is wanted too.
     outcome: Option<Answer<'a>>,
-    /// Whether a search is expected to finish, once that has been asked.
-    search_may_finish: Option<bool>,
+    /// The steps that the search is expected to need, once that has been asked.
+    search_steps: Option<f64>,
     given_up: Vec<String>,
     out_of_memory: Option<Error>,
 }
@@ -145,7 +143,7 @@ impl<'a, 'p> Race<'a, 'p> {
             contenders: Vec::new(),
             inquiries: Vec::new(),
             outcome: None,
-            search_may_finish: None,
+            search_steps: None,
             given_up: Vec::new(),
             out_of_memory: None,
         };
@@ -153,11 +151,12 @@ impl<'a, 'p> Race<'a, 'p> {
             race.enter(Box::new(runs), race.wanted, 1);
         }
         race.enter(Box::new(Searched::top_down(context)), race.wanted, 1);
+        race.contenders.last_mut().into_iter().for_each(|search| search.is_search = true);
         race
     }
 
     fn enter(&mut self, method: Chosen<'a>, subject: Subject, share: u64) {
-        self.contenders.push(Contender { method, subject, share, spent: 0, values: Vec::new() });
+        self.contenders.push(Contender { method, subject, share, is_search: false, spent: 0, values: Vec::new() });
     }
 
     fn run(&mut self) -> Result<Answer<'a>> {
@@ -171,7 +170,7 @@ impl<'a, 'p> Race<'a, 'p> {
             }
         }
         let better = self.context.budget().leaving_time(|| {
-            while self.is_worth_waiting()? {
+            while self.is_worth_waiting() {
                 if let Some(answer) = self.round()? {
                     return Ok(Some(answer));
                 }
@@ -206,6 +205,7 @@ impl<'a, 'p> Race<'a, 'p> {
         match self.steps {
             TABLE_JOINS => self.enter_tables()?,
             LAWS_JOIN => self.enter_laws()?,
+            FORECAST => self.search_steps = Some(forecast::search_steps(self.context, self.ask.typed)?),
             _ => {}
         }
         self.steps = self.steps.saturating_mul(2);
@@ -219,9 +219,9 @@ impl<'a, 'p> Race<'a, 'p> {
 
     /// Tells whether the contender has finished.
     fn turn(&mut self, index: usize) -> Result<bool> {
-        let (budget, contender) = (self.context.budget(), &mut self.contenders[index]);
-        let is_hopeless = contender.spent > 0 && contender.may_finish(16 * budget.allowance()) == Some(false);
-        let steps = self.steps.saturating_mul(if is_hopeless { 1 } else { contender.share });
+        let budget = self.context.budget();
+        let (may_finish, contender) = (self.may_finish(index, 4 * budget.allowance()), &mut self.contenders[index]);
+        let steps = if may_finish { self.steps.saturating_mul(contender.share) } else { self.steps / HOPELESS };
         let (Contender { method, values, spent, .. }, before) = (contender, budget.spent());
         let outcome = budget.attempt(steps, || {
             values.reserve(self.ask.in_play.len() - values.len());
@@ -230,6 +230,15 @@ impl<'a, 'p> Race<'a, 'p> {
         });
         *spent += budget.spent() - before;
         outcome.map(|finished| finished.is_some())
+    }
+
+    /// Whether a contender may finish within about `steps` in all, for all that is known.
+    fn may_finish(&self, index: usize, steps: u64) -> bool {
+        let Contender { method, spent, is_search, .. } = &self.contenders[index];
+        match method.progress() {
+            Some(done) => *spent as f64 <= done * steps as f64,
+            None => !is_search || self.search_steps.is_none_or(|needed| needed <= steps as f64),
+        }
     }
 
     fn unless_lesser(&mut self, answer: Answer<'a>) -> Option<Answer<'a>> {
@@ -291,24 +300,20 @@ impl<'a, 'p> Race<'a, 'p> {
         self.inquiries.iter_mut().find_map(Inquiry::take_guess).map(|known| by_law(known, self.ask)).transpose()
     }
 
-    fn is_worth_waiting(&mut self) -> Result<bool> {
-        let budget = self.context.budget();
+    fn is_worth_waiting(&self) -> bool {
+        let (budget, spent) = (self.context.budget(), self.inquiries.iter().map(Inquiry::spent).sum::<u64>());
         // A proof is worth more patience than the value of a position whose outcome is sure.
-        let patience = budget.allowance() / if self.outcome.is_some() { 32 } else { 6 };
-        let open = || self.inquiries.iter().filter(|inquiry| inquiry.is_open());
-        if self.steps <= LAWS_JOIN << 3 || open().any(|inquiry| inquiry.spent() < patience) {
-            return Ok(true);
-        }
+        let patience = budget.allowance() / if self.outcome.is_some() { 32 } else { 8 };
         let is_in_reach = self.ask.top.is_some_and(|top| *top < TABLE_REACH);
-        if self.contenders.iter().any(|contender| contender.may_finish(2 * budget.allowance()) == Some(true))
-            || (is_in_reach && self.inquiries.iter().any(Inquiry::has_table))
+        let is_promising = |(index, contender): (usize, &Contender)| match contender.is_search
+            || contender.method.progress().is_some()
         {
-            return Ok(true);
-        }
-        if self.search_may_finish.is_none() {
-            self.search_may_finish = Some(forecast::search_may_finish(self.context, self.ask.typed)?);
-        }
-        Ok(self.search_may_finish == Some(true) && !self.contenders.is_empty())
+            true => self.may_finish(index, contender.spent.saturating_add(budget.steps_left().saturating_mul(2))),
+            false => contender.spent < patience / 4,
+        };
+        self.steps <= FORECAST
+            || self.inquiries.iter().any(|it| it.is_open() && (spent < patience || (is_in_reach && it.has_table())))
+            || self.contenders.iter().enumerate().any(is_promising)
     }
 
     fn facts(&self) -> Vec<String> {

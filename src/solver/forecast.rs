@@ -1,6 +1,6 @@
-//! Whether a search will finish, judged by searches of the same positions scaled down.
+//! How long a search will take, judged by searches of the same positions scaled down.
 
-use crate::base::Result;
+use crate::base::{ErrorKind, Result};
 use crate::exact::{Context, Method, Searched};
 use crate::number::Int;
 use crate::rules::Position;
@@ -10,13 +10,14 @@ const TRIAL: u64 = 1 << 22;
 
 /// Extends the growth of the last two trials as a power of the size. It is only ever used to decide
 /// how long to wait, so a wrong forecast costs time and never truth.
-pub(super) fn search_may_finish(context: Context, typed: &[&Position]) -> Result<bool> {
+pub(super) fn search_steps(context: Context, typed: &[&Position]) -> Result<f64> {
     let size = |position: &Position| position.coordinates().iter().map(Int::bits).max().unwrap_or(0);
-    let Some(largest) = typed.iter().max_by_key(|position| size(position)) else { return Ok(true) };
+    let Some(largest) = typed.iter().max_by_key(|position| size(position)) else { return Ok(0.0) };
     let (budget, bits) = (context.budget(), size(largest));
     // The size in bits of each trial, and the logarithm of its steps.
     let mut trials: Vec<(f64, f64)> = Vec::new();
-    let mut kept = 3;
+    // A trial that is cut short understates the growth, so the pair before it counts too.
+    let (mut kept, mut is_cut_short) = (3, false);
     while kept < bits.min(64) {
         let scaled = |number: &Int| number.shr(bits - kept).max(number.clone().min(Int::new(2)));
         let smaller = match largest {
@@ -29,14 +30,18 @@ pub(super) fn search_may_finish(context: Context, typed: &[&Position]) -> Result
             Ok(Some(_)) => trials.push((kept as f64, ((budget.spent() - before + 1) as f64).log2())),
             Ok(None) => {
                 trials.push((kept as f64, (TRIAL as f64).log2()));
+                is_cut_short = true;
                 break;
             }
-            Err(error) if error.is_bad_input() => {}
+            Err(error) if error.is_bad_input() || error.kind() == ErrorKind::OutOfMemory => {}
             Err(error) => return Err(error),
         }
         kept += kept.div_ceil(2);
     }
-    let [.., (small, cheap), (large, costly)] = trials[..] else { return Ok(bits <= 8) };
-    let steps = costly + (costly - cheap) / (large - small) * (bits as f64 - large);
-    Ok(steps <= (budget.allowance() as f64).log2() + 2.0)
+    let extended = |pair: &[(f64, f64)]| {
+        let [(small, cheap), (large, costly)] = [pair[0], pair[1]];
+        (costly + (costly - cheap) / (large - small) * (bits as f64 - large)).exp2()
+    };
+    let unknown = if bits <= 8 { 0.0 } else { f64::INFINITY };
+    Ok(trials.windows(2).rev().take(1 + usize::from(is_cut_short)).map(extended).reduce(f64::max).unwrap_or(unknown))
 }

@@ -42,7 +42,7 @@ impl Finding {
         Ok(Finding {
             kind: "parametric",
             subject,
-            formula: Some(law.formula),
+            formula: Some(Formula::tidied(&law.formula, budget)),
             period: None,
             preperiod: None,
             saltus: None,
@@ -89,12 +89,14 @@ impl Game {
                 .periodicity()
                 .filter(|_| known.evidence() != Evidence::Conjectured || description.kind.ends_with("periodic"));
             let (evidence, reason) = grounds(&evaluator, known.evidence(), known.reason());
+            let is_values = known.subject != subject;
+            let formula = description
+                .formula
+                .map(|text| if is_values { as_condition(&text, self.rules().main_pattern()) } else { text });
             let finding = Finding {
                 kind: description.kind,
                 subject,
-                formula: description.formula.map(|text| {
-                    if known.subject == subject { text } else { as_condition(&text, self.rules().main_pattern()) }
-                }),
+                formula: formula.map(|text| Formula::tidied(&text, budget)),
                 period: periodicity.as_ref().map(|it| it.period.clone()),
                 preperiod: periodicity.as_ref().map(|it| it.first.clone()),
                 saltus: periodicity.map(|it| it.saltus),

@@ -19,6 +19,8 @@ pub use game::{Game, GameBuilder};
 pub(crate) use laws::{Finding, LawQuery};
 #[cfg(test)]
 pub(crate) use misere::by_survey_alone;
+#[cfg(test)]
+pub(crate) use moves::MoveFinder;
 pub use solution::{Move, Query, Solution, Winner};
 pub use table::{Entry, Table};
 pub(crate) use table::{Filling, Summary, TableRange};

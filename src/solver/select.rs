@@ -7,7 +7,7 @@ use crate::number::{Int, Interval};
 use crate::rules::{Found, MoveCollector, MoveSet, Part, Position, Prefer, Sum};
 
 /// Some of a part's winning moves; and, where all are needed, how many there are.
-pub(super) struct Winning {
+pub(crate) struct Winning {
     pub moves: MoveSet,
     pub count: Int,
 }

@@ -10,6 +10,7 @@ mod docs;
 mod errors;
 mod input;
 mod judge;
+mod laws;
 mod layers;
 mod long_runs;
 mod proofs;

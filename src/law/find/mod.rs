@@ -15,7 +15,7 @@ pub(super) fn seekers<'a>(context: Context<'a>, question: &Question) -> Result<V
     let mut seekers = Vec::new();
     if context.rules().main_pattern().form == Form::Single {
         seekers.extend(heaps::seekers(context, question));
-        seekers.extend(parametric::seekers(context, question));
+        seekers.extend(parametric::seekers(context, question)?);
     }
     seekers.extend(super::prove::slices::seekers(context, question));
     seekers.extend(tuples::seekers(context, question)?);

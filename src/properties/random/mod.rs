@@ -1,11 +1,13 @@
 //! Random rules, as text. In a template, each `#` is a number, and each capital letter a hole.
 
+mod formulas;
 mod grammar;
 mod linear;
 mod offsets;
 mod shapes;
 mod tuple_games;
 
+pub use formulas::*;
 pub use grammar::*;
 pub use linear::*;
 pub use offsets::*;

@@ -25,7 +25,7 @@ use splits::Splits;
 /// The loops that are worth compiling, and short enough for their members to be listed.
 const LONG_LOOPS: Range<u64> = 1 << 20..1 << 28;
 
-pub(super) struct MoveFinder<'a> {
+pub(crate) struct MoveFinder<'a> {
     context: Context<'a>,
     source: Source<'a>,
     subject: Subject,
@@ -47,7 +47,12 @@ struct Hunt<'h, 'a> {
 }
 
 impl<'a> MoveFinder<'a> {
-    pub fn new(context: Context<'a>, source: Source<'a>, subject: Subject) -> Self {
+    #[cfg(test)]
+    pub fn by_law(context: Context<'a>, known: Known<'a>) -> Self {
+        MoveFinder::new(context, Source::Law(known), Subject::Values)
+    }
+
+    pub(super) fn new(context: Context<'a>, source: Source<'a>, subject: Subject) -> Self {
         MoveFinder { context, source, subject, referee: Referee::new(context), search: None }
     }
 

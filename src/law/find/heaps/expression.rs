@@ -1,8 +1,12 @@
 //! Small expressions: a simple function of one feature of the heap, such as its valuation or its
 //! digit sum, perhaps after a case or two such as "if n is odd".
+//!
+//! The cases and features are chosen on a few thousand heaps, and then fitted again on all.
 
-use super::features::{Feature, Sieve, features, properties};
-use super::text::{Test, Text, atom, sum};
+use rustc_hash::FxHashMap;
+
+use super::features::{Feature, Property, Sieve, features, properties};
+use super::text::{Text, atom, sum};
 use super::{Guess, Table, sequence};
 use crate::base::Result;
 use crate::law::Subject;
@@ -13,41 +17,38 @@ const MOST_CASES: usize = 2;
 const TRENDS: [(i64, i64); 5] = [(0, 1), (1, 1), (1, -1), (2, 1), (2, -1)];
 /// A case that so few heaps have is no case.
 const FEWEST_HEAPS: usize = 4;
-/// A feature is tried on this many heaps before the rest are even listed.
-const FIRST_HEAPS: usize = 48;
+/// A feature is tried on this many heaps before the rest.
+const FIRST_HEAPS: usize = 40;
 /// An expression that so many heaps do not show would be fitted to too much of the table.
-const CHOSEN_ON: usize = 1 << 17;
+const CHOSEN_BELOW: usize = 1 << 17;
 
 struct Search<'s> {
     table: &'s Table<'s>,
-    features: Vec<Feature<'s>>,
-    tests: Vec<Test>,
-    /// The heaps to fit, each with one bit for each test that it passes.
-    heaps: Vec<(usize, u64)>,
+    features: Vec<&'s Feature<'s>>,
+    properties: Vec<&'s Property<'s>>,
 }
 
-/// The heaps whose `asked` bits are `wanted`.
-#[derive(Clone, Copy, Default)]
-struct Subset {
-    asked: u64,
-    wanted: u64,
+/// A part of a formula, and the places of the features and properties that it uses.
+struct Fit {
+    text: Text,
+    features: Vec<usize>,
+    properties: Vec<usize>,
 }
 
 pub(super) fn find(table: &Table) -> Result<Option<Guess>> {
-    if table.cells.len() > CHOSEN_ON && find(&Table { cells: &table.cells[..CHOSEN_ON], ..*table })?.is_none() {
-        return Ok(None);
-    }
-    table.budget.afford(64 * table.cells.len() as u64)?;
-    table.budget.spend(32 * table.cells.len() as u64)?;
+    table.budget.afford(2 * Sieve::BYTES * table.cells.len() as u64)?;
+    table.budget.spend(8 * table.cells.len() as u64)?;
     let sieve = Sieve::new(table.cells.len() + 1);
-    let (tests, properties): (Vec<_>, Vec<_>) =
-        properties(table, &sieve).into_iter().map(|it| (it.test, it.at)).unzip();
-    let bits = |heap| properties.iter().rev().fold(0, |bits, holds| 2 * bits + u64::from(holds(heap)));
-    let heaps = (table.settled().max(2)..table.cells.len()).filter(|heap| table.at(*heap).is_some());
+    let (features, properties) = (features(table, &sieve), properties(table, &sieve));
+    let heaps: Vec<usize> =
+        (table.settled().max(2)..table.cells.len()).filter(|heap| table.at(*heap).is_some()).collect();
+    let telling: Vec<usize> = heaps.iter().copied().filter(|heap| is_telling(*heap)).collect();
+    let search = Search { table, features: features.iter().collect(), properties: properties.iter().collect() };
+    let Some(chosen) = search.shortest(&telling, MOST_CASES)? else { return Ok(None) };
+    let features = chosen.features.iter().map(|place| &features[*place]).collect();
     let search =
-        Search { table, features: features(table, &sieve), tests, heaps: heaps.map(|it| (it, bits(it))).collect() };
-    let formula =
-        search.shortest(Subset::default(), MOST_CASES)?.map(|text| table.mended("", text)).transpose()?.flatten();
+        Search { table, features, properties: chosen.properties.iter().map(|place| &properties[*place]).collect() };
+    let formula = search.shortest(&heaps, MOST_CASES)?.map(|fit| table.mended("", fit.text)).transpose()?.flatten();
     Ok(formula.map(|formula| Guess {
         kind: "expression",
         formula,
@@ -56,82 +57,83 @@ pub(super) fn find(table: &Table) -> Result<Option<Guess>> {
     }))
 }
 
+/// The first heaps, a thin spread of the rest, and those beside a multiple of a high power.
+fn is_telling(heap: usize) -> bool {
+    let is_round = |number: usize| [1 << 10, 2187, 3125].into_iter().any(|power| number.is_multiple_of(power));
+    heap < 1100 || (heap < CHOSEN_BELOW && (heap.is_multiple_of(251) || (heap - 1..=heap + 1).any(is_round)))
+}
+
 impl Search<'_> {
-    fn shortest(&self, subset: Subset, cases: usize) -> Result<Option<Text>> {
-        let (mut best, subject) = (self.of_one_feature(subset)?, self.table.subject);
+    fn shortest(&self, heaps: &[usize], cases: usize) -> Result<Option<Fit>> {
+        let (mut best, subject) = (self.of_one_feature(heaps)?, self.table.subject);
         if best.is_some() || cases == 0 {
             return Ok(best);
         }
-        let length = |text: &Text| text.written(subject, "").len();
-        for (test, bit) in
-            self.tests.iter().zip((0..).map(|place| 1 << place)).filter(|(_, bit)| subset.asked & bit == 0)
-        {
-            let [yes, no] = [bit, 0].map(|wanted| Subset { asked: subset.asked | bit, wanted: subset.wanted | wanted });
-            for (test, these, others) in [(test.clone(), yes, no), (test.clone().negated(), no, yes)] {
-                if let Some(first) = self.of_one_feature(these)?
+        let length = |fit: &Fit| fit.text.written(subject, "").len();
+        for (place, Property { test, at }) in self.properties.iter().enumerate() {
+            self.table.budget.spend(4 * heaps.len() as u64)?;
+            let (yes, no): (Vec<usize>, Vec<usize>) = heaps.iter().partition(|heap| at(**heap));
+            for (test, these, others) in [(test.clone(), &yes, &no), (test.clone().negated(), &no, &yes)] {
+                if these.len().min(others.len()) >= FEWEST_HEAPS
+                    && let Some(first) = self.of_one_feature(these)?
                     && best.as_ref().is_none_or(|best| length(best) > length(&first) + test.yes.len())
                     && let Some(rest) = self.shortest(others, cases - 1)?
                 {
-                    best = best.into_iter().chain([first.or_else(&test, rest, subject)]).min_by_key(length);
+                    let whole = Fit {
+                        text: first.text.or_else(&test, rest.text, subject),
+                        features: [first.features, rest.features].concat(),
+                        properties: [vec![place], rest.properties].concat(),
+                    };
+                    best = best.into_iter().chain([whole]).min_by_key(length);
                 }
             }
         }
         Ok(best)
     }
 
-    fn members(&self, subset: Subset, most: usize) -> Result<Vec<usize>> {
-        let members = self.heaps.iter().filter(|(_, bits)| bits & subset.asked == subset.wanted);
-        let members: Vec<usize> = members.map(|(heap, _)| *heap).take(most).collect();
-        let read = members.last().filter(|_| members.len() == most).map_or(self.heaps.len(), |last| *last);
-        self.table.budget.spend(read as u64 / 2).map(|()| members)
-    }
-
-    fn of_one_feature(&self, subset: Subset) -> Result<Option<Text>> {
-        let (table, first, mut all, mut by_feature) =
-            (self.table, self.members(subset, FIRST_HEAPS)?, None, Vec::new());
+    fn of_one_feature(&self, heaps: &[usize]) -> Result<Option<Fit>> {
+        let table = self.table;
         let trends = if table.subject == Subject::Values { TRENDS.len() } else { 1 };
-        for (slope, sign) in TRENDS.into_iter().take(trends).filter(|_| first.len() >= FEWEST_HEAPS) {
-            for feature in &self.features {
-                let rest = |heap: usize| sign * (table.at(heap).unwrap_or(0) - slope * heap as i64);
-                if !self.tabulate(&first, feature, rest, &mut by_feature)? || sequence::is_wild(&by_feature) {
-                    continue;
-                }
-                let heaps = all.take().map_or_else(|| self.members(subset, usize::MAX), Ok)?;
-                if !self.tabulate(all.insert(heaps), feature, rest, &mut by_feature)? {
-                    continue;
-                }
-                let least = by_feature.iter().flatten().min().copied().filter(|_| slope != 0).unwrap_or(0).min(0);
-                by_feature.iter_mut().flatten().for_each(|value| *value -= least);
-                let Some(text) = sequence::fit(&by_feature, &atom(&feature.text), table.subject, table.budget)? else {
+        for (slope, sign) in TRENDS.into_iter().take(trends).filter(|_| heaps.len() >= FEWEST_HEAPS) {
+            let rest = |heap: usize| sign * (table.at(heap).unwrap_or(0) - slope * heap as i64);
+            for (place, feature) in self.features.iter().enumerate() {
+                let first = self.by_feature(&heaps[..heaps.len().min(FIRST_HEAPS)], feature, rest)?;
+                let all =
+                    first.filter(|first| !sequence::is_wild(first)).map(|_| self.by_feature(heaps, feature, rest));
+                let Some(mut known) = all.transpose()?.flatten() else { continue };
+                let least = known.iter().map(|(_, value)| *value).min().filter(|_| slope != 0).unwrap_or(0).min(0);
+                known.iter_mut().for_each(|(_, value)| *value -= least);
+                let Some(mut text) = sequence::fit(&known, &atom(&feature.text), table.subject, table.budget)? else {
                     continue;
                 };
-                if slope == 0 {
-                    return Ok(Some(text));
+                if slope != 0 {
+                    let terms = [
+                        (slope, table.variable),
+                        (sign, &text.written(table.subject, table.variable)),
+                        (sign * least, ""),
+                    ];
+                    text = Text::Other(sum(&terms.map(|(factor, term)| (Int::new(factor), term))));
                 }
-                let text = text.written(table.subject, table.variable);
-                let terms = [(slope, table.variable), (sign, &text), (sign * least, "")];
-                return Ok(Some(Text::Other(sum(&terms.map(|(factor, term)| (Int::new(factor), term))))));
+                return Ok(Some(Fit { text, features: vec![place], properties: Vec::new() }));
             }
         }
         Ok(None)
     }
 
-    /// Fills in a function by the feature's values, and tells whether the feature determines it.
-    fn tabulate(
+    /// A function of the heaps by their feature, ascending, if the feature determines it.
+    fn by_feature(
         &self,
         heaps: &[usize],
         feature: &Feature,
         function: impl Fn(usize) -> i64,
-        by_feature: &mut Vec<Option<i64>>,
-    ) -> Result<bool> {
-        by_feature.clear();
-        let mut agreeing = 0;
-        let is_determined = heaps.iter().all(|heap| {
-            let (index, value) = ((feature.at)(*heap), function(*heap));
-            by_feature.resize(by_feature.len().max(index + 1), None);
-            agreeing += 1;
-            *by_feature[index].get_or_insert(value) == value
-        });
-        self.table.budget.spend(8 * agreeing + by_feature.len() as u64 / 2).map(|()| is_determined)
+    ) -> Result<Option<Vec<(usize, i64)>>> {
+        let mut known = FxHashMap::default();
+        let clash = heaps
+            .iter()
+            .position(|heap| *known.entry((feature.at)(*heap)).or_insert(function(*heap)) != function(*heap));
+        self.table.budget.spend(32 + 10 * clash.unwrap_or(heaps.len()) as u64)?;
+        let mut known: Vec<(usize, i64)> = known.into_iter().filter(|_| clash.is_none()).collect();
+        known.sort_unstable();
+        Ok(clash.is_none().then_some(known))
     }
 }

@@ -156,6 +156,8 @@ pub(super) fn properties<'s>(table: &Table, sieve: &'s Sieve) -> Vec<Property<'s
             Box::new(move |heap| heap % base == 0 && digits(heap, base).sum::<usize>() == 1),
         );
     }
+    add(Test::equal(&format!("valuation({n}, 2) % 2"), 1), Box::new(|heap| heap.trailing_zeros() % 2 == 1));
+    add(Test::equal(&format!("popcount({n}) % 2"), 1), Box::new(|heap| heap.count_ones() % 2 == 1));
     add(Test { yes: format!("prime({n})"), no: format!("not prime({n})") }, Box::new(|heap| sieve.least[heap] == heap));
     add(Test::equal(&format!("len(factors({n}))"), 2), Box::new(|heap| sieve.factors(heap).take(3).count() == 2));
     add(member(n, "squares"), Box::new(|heap| heap.isqrt().pow(2) == heap));

@@ -210,8 +210,9 @@ impl<'a> Seeker<'a> for HeapFinder<'a> {
         Ok(None)
     }
 
+    /// The first stage is short, and finds most laws.
     fn share(&self) -> u64 {
-        2
+        if self.stage == 0 { 16 } else { 2 }
     }
 
     fn reach(&self) -> Option<String> {

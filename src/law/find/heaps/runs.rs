@@ -52,7 +52,7 @@ pub(super) fn find(table: &Table) -> Result<Option<Guess>> {
     let starts: Vec<usize> =
         heaps().filter(|heap| last.replace(table.at(*heap)) != Some(table.at(*heap))).take(MOST_TERMS + 1).collect();
     let Some(recurrence) = Recurrence::of(&starts, table)? else { return Ok(None) };
-    let values: Vec<Option<i64>> = [None].into_iter().chain(starts.iter().map(|start| table.at(*start))).collect();
+    let values: Vec<(usize, i64)> = (1..).zip(starts.iter().filter_map(|start| table.at(*start))).collect();
     Ok(sequence::fit(&values, &format!("past({n}, 0)"), table.subject, table.budget)?.and_then(|value| {
         let formula =
             format!("{}; {first_past}; {}", recurrence.written(&starts, x, i), value.written(table.subject, n));

@@ -9,14 +9,15 @@ use crate::number::Int;
 
 /// The most cells that a rule may name: its preperiod and its period.
 const LARGEST: usize = 12;
+/// The last index at which a period may start.
+const LATEST: usize = 256;
 
 /// A constant, or an arithmetic period in `index`, that the sequence confirms on more than twice as
-/// many members as it names.
-pub(super) fn fit(sequence: &[Option<i64>], index: &str, subject: Subject, budget: &Budget) -> Result<Option<Text>> {
-    let known: Vec<(usize, i64)> = sequence.iter().enumerate().filter_map(|(at, it)| Some((at, (*it)?))).collect();
+/// many members as it names. The known members come with their indices, ascending.
+pub(super) fn fit(known: &[(usize, i64)], index: &str, subject: Subject, budget: &Budget) -> Result<Option<Text>> {
     match known.first() {
         Some((_, first)) if known.iter().all(|(_, value)| value == first) => return Ok(Some(Text::Constant(*first))),
-        _ => budget.spend(sequence.len() as u64)?,
+        _ => budget.spend(64 + known.len() as u64)?,
     }
     let origin = known.first().map_or(0, |(at, _)| *at);
     for size in (1..=LARGEST).take_while(|size| 2 * size + 2 <= known.len()) {
@@ -35,8 +36,12 @@ pub(super) fn fit(sequence: &[Option<i64>], index: &str, subject: Subject, budge
             } else {
                 0
             };
+            if preperiod + periods as usize * period > LATEST {
+                continue;
+            }
             let start = preperiod + periods as usize * period;
-            let head = (0..start).map(|at| sequence.get(at).copied().flatten());
+            let head =
+                (0..start).map(|at| known.binary_search_by_key(&at, |(at, _)| *at).ok().map(|found| known[found].1));
             let cells: Vec<Int> = head
                 .chain(rows.iter().map(|row| Some((*row)? + periods * saltus)))
                 .map(|it| it.map_or(ABSENT, Int::new))
@@ -54,10 +59,9 @@ pub(super) fn fit(sequence: &[Option<i64>], index: &str, subject: Subject, budge
 }
 
 /// Whether these members alone rule out every period.
-pub(super) fn is_wild(sequence: &[Option<i64>]) -> bool {
-    let known = sequence.iter().enumerate().filter_map(|(at, it)| Some((at, (*it)?)));
-    let late: Vec<(usize, i64)> = known.skip(LARGEST).collect();
-    late.len() > LARGEST && (1..=LARGEST).all(|period| repeating(&late, 0, period).is_none())
+pub(super) fn is_wild(known: &[(usize, i64)]) -> bool {
+    let late = known.get(LARGEST..).unwrap_or_default();
+    late.len() > LARGEST && (1..=LARGEST).all(|period| repeating(late, 0, period).is_none())
 }
 
 /// The first period's values, and the saltus, if all the members keep them.

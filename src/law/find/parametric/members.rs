@@ -16,7 +16,7 @@ use crate::rules::{Evaluator, Family, Formula, Rules};
 
 /// A table reaches this many times the largest parameter, if its steps allow; and at least `SHORTEST` times.
 const REACH: usize = 48;
-const SHORTEST: usize = 6;
+const SHORTEST: usize = 10;
 const STEPS: u64 = 1 << 22;
 
 /// The ways to write one member's law. They are tried in this order.

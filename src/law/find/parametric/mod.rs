@@ -27,6 +27,8 @@ use template::Template;
 const MOST_PARAMETERS: usize = 3;
 /// A parameter from here on is worth keeping as one: a table would show few of its periods.
 const LARGE: i64 = 200;
+/// The constants of a longer rule are not tried as parameters.
+const LONGEST_RULE: usize = 1 << 10;
 /// The values that confirm a law, over all its cases; and the fewest in one case.
 const CONFIRMING: usize = 36;
 const FEWEST: usize = 6;
@@ -236,21 +238,26 @@ struct ParametricFinder<'a> {
     context: Context<'a>,
     learner: Learner<'a>,
     values: Vec<Int>,
+    /// The `let`s for parameters that the rule has only as constants.
+    helpers: String,
     /// How many sortings have been tried.
     tried: usize,
 }
 
-pub(super) fn seekers<'a>(context: Context<'a>, question: &Question) -> Vec<Box<dyn Seeker<'a> + 'a>> {
-    let (family, values) = Family::around(context.rules(), |value| *value >= LARGE);
-    if !(1..=MOST_PARAMETERS).contains(&values.len()) || question.asked.iter().any(|it| it.as_heap().is_none()) {
-        return Vec::new();
+pub(super) fn seekers<'a>(context: Context<'a>, question: &Question) -> Result<Vec<Box<dyn Seeker<'a> + 'a>>> {
+    let (rules, budget, is_large) = (context.rules(), context.budget(), |value: &Int| *value >= LARGE);
+    let ((mut family, mut values), mut helpers) = (Family::around(rules, is_large), String::new());
+    if values.is_empty() && rules.source.text.len() <= LONGEST_RULE {
+        (family, values) = Family::of_constants(rules, is_large, budget)?;
+        helpers = family.names.iter().zip(&values).map(|(name, value)| format!("let {name} = {value}; ")).collect();
     }
-    vec![Box::new(ParametricFinder {
-        context,
-        learner: Learner::new(family, question.subject, context.budget()),
-        values,
-        tried: 0,
-    })]
+    let suits = (1..=MOST_PARAMETERS).contains(&values.len()) && question.asked.iter().all(|it| it.as_heap().is_some());
+    // Some rules are made from others, and are not what their text says.
+    if !suits || !family.at(&values, budget).is_ok_and(|same| same.is_same_as(rules)) {
+        return Ok(Vec::new());
+    }
+    let learner = Learner::new(family, question.subject, budget);
+    Ok(vec![Box::new(ParametricFinder { context, learner, values, helpers, tried: 0 })])
 }
 
 impl<'a> Seeker<'a> for ParametricFinder<'a> {
@@ -260,7 +267,14 @@ impl<'a> Seeker<'a> for ParametricFinder<'a> {
             learner.confirmed = 0;
             let text = learner.formula(sorting, &sorting.case(&self.values), &self.values, &[])?;
             let law = text
-                .map(|text| FormulaLaw::of_text(&text, self.context.rules(), subject, self.context.budget()))
+                .map(|text| {
+                    FormulaLaw::of_text(
+                        &format!("{}{text}", self.helpers),
+                        self.context.rules(),
+                        subject,
+                        self.context.budget(),
+                    )
+                })
                 .transpose()?;
             self.tried += 1;
             if let Some(mut law) = law {
@@ -273,7 +287,7 @@ impl<'a> Seeker<'a> for ParametricFinder<'a> {
     }
 
     fn share(&self) -> u64 {
-        4
+        8
     }
 
     fn reach(&self) -> Option<String> {
