@@ -9,6 +9,7 @@ use crate::number::Int;
 use crate::rules::{Formula, Position};
 
 const FIRST_TURN: u64 = 1 << 17;
+const RUNS_STEPS: u64 = 1 << 22;
 /// A formula of this many bytes is not worth replacing.
 const SHORT_FORMULA: usize = 120;
 
@@ -61,6 +62,8 @@ pub(crate) struct Inquiry<'a> {
     question: Question,
     provers: Seekers<'a>,
     finders: Seekers<'a>,
+    /// The runs up to a far heap: computed, and so the last resort where a law for all heaps is wanted.
+    runs: Option<Box<dyn Seeker<'a> + 'a>>,
     guess: Option<Guess<'a>>,
     /// What the seekers that are finished have to say.
     facts: Vec<String>,
@@ -86,7 +89,8 @@ impl<'a> Inquiry<'a> {
     }
 
     pub(super) fn of_theorems(context: Context<'a>, question: Question) -> Result<Self> {
-        Ok(Inquiry::with(context, theorems::seekers(context, &question)?, Vec::new(), question))
+        let runs = question.asked.is_empty().then(|| theorems::by_runs(context, &question)).flatten();
+        Ok(Inquiry { runs, ..Inquiry::with(context, theorems::seekers(context, &question)?, Vec::new(), question) })
     }
 
     /// Whatever law it concludes with is an automaton.
@@ -113,6 +117,7 @@ impl<'a> Inquiry<'a> {
             question,
             provers,
             finders,
+            runs: None,
             guess: None,
             facts: Vec::new(),
             fault: None,
@@ -123,7 +128,16 @@ impl<'a> Inquiry<'a> {
 
     /// A proved law if there is one within reach, and otherwise a conjecture, unless `strict`.
     pub fn conclude(mut self, strict: bool) -> Result<Known<'a>> {
-        let found = self.pursue(strict);
+        let budget = self.context.budget();
+        let runs = self.runs()?;
+        let found = match runs {
+            Some(runs) => Ok(budget
+                .leaving_time(|| budget.attempt(budget.allowance() / 8, || self.pursue(true)))?
+                .flatten()
+                .flatten()
+                .or(Some(runs))),
+            None => self.pursue(strict),
+        };
         let error = match (found, self.fault.take()) {
             (Ok(Some(known)), _) if self.question.asked.is_empty() => return self.shortened(known),
             (Ok(Some(known)), _) => return Ok(known),
@@ -135,6 +149,15 @@ impl<'a> Inquiry<'a> {
             (Err(error), _) => error,
         };
         Err(self.facts().fold(error, |error, fact| error.known(|| fact)))
+    }
+
+    /// The runs, if they are few enough to be found at once.
+    pub(super) fn runs(&mut self) -> Result<Option<Known<'a>>> {
+        let Some(mut runs) = self.runs.take() else { return Ok(None) };
+        match self.context.budget().attempt(RUNS_STEPS, || runs.seek()) {
+            Err(error) if error.is_bad_input() || error.kind() == ErrorKind::OutOfMemory => Ok(None),
+            found => Ok(found?.flatten()),
+        }
     }
 
     fn pursue(&mut self, strict: bool) -> Result<Option<Known<'a>>> {
@@ -168,7 +191,7 @@ impl<'a> Inquiry<'a> {
 
     /// The law that the rule's shape gives, if it answers the question. With no position asked about,
     /// it must reach beyond any table.
-    fn at_once(&self) -> Result<Option<Known<'a>>> {
+    pub(super) fn at_once(&self) -> Result<Option<Known<'a>>> {
         let (rules, asked) = (self.context.rules(), &self.question.asked);
         let is_on_heaps =
             rules.start.is_empty() && rules.main_pattern().fits(None) && asked.iter().all(|it| it.as_heap().is_some());

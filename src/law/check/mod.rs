@@ -8,7 +8,6 @@ pub(crate) use family::check_family;
 
 use super::formula::{FormulaLaw, value_at};
 use super::prove::automatic::{self, Verdict};
-use super::prove::theorems;
 use super::{Inquiry, Known, Question, doubt, spot_check};
 use crate::base::{Error, ErrorKind, Evidence, Result};
 use crate::exact::{Context, Method, NimValue};
@@ -55,8 +54,14 @@ pub(crate) fn check(context: Context, formula: &Formula, question: Question) -> 
     let (budget, table) = (context.budget(), Tester::new(context, formula, &question)?);
     let mut check = Check { context, formula, table, out_of_reach: None, theorems: None, comparison: None, question };
     if formula.form == Form::Single {
-        check.theorems = Some(Inquiry::of_theorems(context, check.question.clone())?);
-        theorems::at_once(context, None)?.map(|known| check.compare_with(known)).transpose()?;
+        let mut inquiry = Inquiry::of_theorems(context, check.question.clone())?;
+        match inquiry.at_once()? {
+            Some(known) => check.compare_with(known)?,
+            None => {
+                inquiry.runs()?.map(|runs| check.compare_with(runs)).transpose()?;
+                check.theorems = Some(inquiry);
+            }
+        }
     }
     let decided = budget.leaving_time(|| {
         let mut steps = FIRST_TURN;
@@ -82,7 +87,6 @@ impl<'a> Check<'a, '_> {
         let guess =
             FormulaLaw::new(self.formula.clone(), self.context.rules(), self.question.subject, self.context.budget())?;
         self.comparison = Some(Comparison::new(self.context, known, guess, &self.question));
-        self.theorems = None;
         Ok(())
     }
 
@@ -96,6 +100,7 @@ impl<'a> Check<'a, '_> {
             )));
         }
         if let Some(known) = self.theorems.as_mut().map(|theorems| theorems.turn(steps / 4)).transpose()?.flatten() {
+            self.theorems = None;
             self.compare_with(known)?;
         }
         if let Some(comparison) = self.comparison.as_mut().filter(|comparison| !comparison.is_over) {
