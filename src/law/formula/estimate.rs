@@ -320,7 +320,7 @@ impl Estimator<'_> {
 
     /// The floor or the ceiling of a quotient or a root.
     fn rounded(&mut self, whole: &Expr, inner: &Expr, scope: &[Estimate]) -> Result<Estimate> {
-        let ((Op::Binary(Binary::Divide) | Op::Builtin(Builtin::Sqrt | Builtin::Root)), [number, rest @ ..]) =
+        let (Op::Binary(Binary::Divide) | Op::Builtin(Builtin::Sqrt | Builtin::Root), [number, rest @ ..]) =
             inner.parts()
         else {
             return Ok(Some(self.estimate(inner, scope)?)

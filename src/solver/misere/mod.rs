@@ -56,7 +56,7 @@ pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Qu
         let wild = search.carry_on(parts).map_err(|error| with_facts(error.known(|| search.reach())))?;
         return search.answer(context, wild, sum);
     };
-    if has_room && forecast::search_may_finish(context, &typed)? {
+    if has_room && forecast::search_steps(context, &typed)? <= 2.0 * context.budget().allowance() as f64 {
         match budget.leaving_time(|| search.carry_on(parts)) {
             Ok(Some(wild)) => return search.answer(context, wild, sum),
             Err(error) if error.kind() != ErrorKind::OutOfMemory => return Err(error),
