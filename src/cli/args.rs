@@ -22,9 +22,10 @@ Examples:
   grundy solve 'n -> n/k .. n-1' 10^18 12345 -p k=3
   grundy moves 'n -> [a, n-a] for a in 1..n-1' 6
   grundy table kayles --to 100
+  grundy law 'take {1, 2, k}'
 
 Every answer says whether it is computed, proved or conjectured.
-Exit status: 0 answered, 2 bad input, 3 no answer within the budget.";
+Exit status: 0 answered, 1 refuted, 2 bad input, 3 no answer within the budget.";
 
 /// A solver for impartial games: type the rule, get the values, the winner and a winning move.
 #[derive(Parser)]
@@ -93,7 +94,7 @@ pub(super) struct Common {
     /// Print one JSON object
     #[arg(long, global = true)]
     pub json: bool,
-    /// Stop after this long, as in 500ms or 2m [default: 10s for solve and moves, otherwise none]
+    /// Stop after this long, as in 500ms or 2m [default: 10s; none for table, judge and mancala]
     #[arg(long, global = true, value_name = "DURATION")]
     pub time: Option<String>,
     /// Stop before using more memory than this, as in 512M [default: 4G]

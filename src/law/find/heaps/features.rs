@@ -23,11 +23,14 @@ pub(super) struct Property<'s> {
 
 /// The least prime factor of each number, and how many primes there are up to it.
 pub(super) struct Sieve {
-    least: Vec<usize>,
-    rank: Vec<usize>,
+    pub least: Vec<usize>,
+    pub rank: Vec<usize>,
 }
 
 impl Sieve {
+    /// For each number, with room for one count.
+    pub const BYTES: u64 = 24;
+
     pub fn new(len: usize) -> Sieve {
         let (mut least, mut rank, mut primes) = (vec![0; len], vec![0; len], 0);
         for number in 2..len {

@@ -3,6 +3,7 @@
 mod digits;
 mod expression;
 mod features;
+mod least_prime;
 mod polynomial;
 mod runs;
 mod sequence;
@@ -177,7 +178,7 @@ impl<'a> HeapFinder<'a> {
         }
         while let Some(guess) = table.guess(self.next.get_or_insert(0))? {
             if let Some(law) = table.law(&guess, budget)? {
-                return Ok(Some(Box::new(law)));
+                return Ok(Some(least_prime::hastened(law, &table, budget)));
             }
         }
         Ok(None)
