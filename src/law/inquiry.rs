@@ -197,7 +197,12 @@ impl<'a> Inquiry<'a> {
             rules.start.is_empty() && rules.main_pattern().fits(None) && asked.iter().all(|it| it.as_heap().is_some());
         let known =
             if self.uses_shape && is_on_heaps { theorems::at_once(self.context, self.question.top())? } else { None };
-        Ok(known.filter(|known| !asked.is_empty() || known.proved_to().is_none_or(|last| *last >= 1 << 62)))
+        // The losing set's period may be shorter than that of the values, and another prover finds it.
+        let is_whole = |known: &Known| {
+            known.proved_to().is_none_or(|last| *last >= 1 << 62)
+                && (known.subject == self.question.subject || known.law.periodicity().is_none())
+        };
+        Ok(known.filter(|known| !asked.is_empty() || is_whole(known)))
     }
 
     /// An automaton's own formula is a table of its states. A finder may have one that reads better.

@@ -28,6 +28,7 @@ const FORECAST: u64 = LAWS_JOIN << 2;
 const HOPELESS: u64 = 4;
 /// A table's turns are this many times as long: if it is needed, nothing else can finish.
 const TABLE_SHARE: u64 = 16;
+const LONG_TABLE: i64 = 1 << 20;
 /// The heaps that a quick kernel tabulates within the default budget.
 const TABLE_REACH: i64 = 1 << 28;
 
@@ -202,8 +203,12 @@ impl<'a, 'p> Race<'a, 'p> {
                 Err(error) => return Err(error),
             }
         }
+        // A period is worth more than a long table: it also finds moves without listing them.
+        let is_long = self.ask.top.is_some_and(|top| *top > LONG_TABLE);
+        if self.steps == if is_long { LAWS_JOIN } else { TABLE_JOINS } {
+            self.enter_tables()?;
+        }
         match self.steps {
-            TABLE_JOINS => self.enter_tables()?,
             LAWS_JOIN => self.enter_laws()?,
             FORECAST => self.search_steps = Some(forecast::search_steps(self.context, self.ask.typed)?),
             _ => {}
