@@ -81,6 +81,7 @@ pub fn run(request: &Request, Hooks { mut checkpoint, mut show }: Hooks, budget:
         without_laws: request.summary,
         known,
         pause: is_watched.then_some(&mut pause),
+        starts_slowly: false,
     };
     let table = filling.run(&game, range, budget).map_err(|error| match (&checkpoint, &unsaved) {
         (Some(checkpoint), None) => error.known(|| checkpoint.to_string()),

@@ -17,6 +17,8 @@ type Parts = Vec<(Label, u64)>;
 
 /// The form with no option.
 const ENDED: Label = 0;
+/// The form whose one move ends it. Two of them together never change who wins.
+const STAR: Label = 1;
 
 /// Sums of forms, each interned as its ascending pairs of form and copies.
 struct Sums {
@@ -32,7 +34,10 @@ impl Sums {
         for equal in parts.chunk_by(|a, b| a.0 == b.0) {
             let add = |total: u64, more: u64| total.checked_add(more).unwrap_or(u64::MAX - 1 + (total ^ more) % 2);
             let copies = equal.iter().fold(0, |total, (_, copies)| add(total, *copies));
-            self.words.extend([equal[0].0.into(), copies as i64]);
+            let copies = if equal[0].0 == STAR { copies % 2 } else { copies };
+            if copies > 0 {
+                self.words.extend([equal[0].0.into(), copies as i64]);
+            }
         }
         self.interner.intern(&self.words)
     }
@@ -108,8 +113,9 @@ impl<'a> Misere<'a> {
         let budget = context.budget();
         let mut forms = Interner::new(budget);
         forms.intern(&[])?;
-        let sums = Sums { interner: Interner::new(budget), words: Vec::new() };
-        let (genera, pairs, lease) = (vec![0], Pairs::new(budget), budget.lease());
+        let mut sums = Sums { interner: Interner::new(budget), words: Vec::new() };
+        forms.intern(&[sums.number(&mut Parts::new())?.into()])?;
+        let (genera, pairs, lease) = (vec![0, 1], Pairs::new(budget), budget.lease());
         let tally = Forms { forms, genera, pairs, sums, options: Vec::new(), parts: Vec::new(), lease };
         Ok(Misere {
             search: Search::new(Graph::new(context), tally, budget),

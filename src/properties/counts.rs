@@ -105,8 +105,18 @@ fn sums_of_tuples() {
 /// A long range is counted through a law or a theorem of tameness, and its pieces through tables.
 #[test]
 fn long_ranges_equal_the_values_of_their_heaps() {
-    let rules =
-        select(&["take 1..n", "take 3..n", "take 2..7", "take 1..n/3", "take 1..n; legal if n > 2", "0.52"][..]);
+    let rules = select(
+        &[
+            "take 1..n",
+            "take 3..n",
+            "take 2..7",
+            "take 2..1500",
+            "take 1..n; n -> [a, n-a] for a in 1..n-1",
+            "take 1..n/3",
+            "take 1..n; legal if n > 2",
+            "0.52",
+        ][..],
+    );
     let inputs = (rules, any::<bool>(), 0..40u64, 4100..4400u64, any::<[bool; 2]>());
     check(24, 99, inputs, |(rule, is_misere, first, more, [is_ordered, is_distinct])| {
         let (game, budget) =
@@ -114,7 +124,8 @@ fn long_ranges_equal_the_values_of_their_heaps() {
         let (scope, evaluator) = (scope(&game, first, more, false), Evaluator::new(game.rules(), &budget));
         // Two tame heaps are lost if their normal values are equal, unless both are fickle.
         let normal = super::game(rule).unwrap().table(first..=first + more, &budget).unwrap();
-        let alone = game.table(first..=first + more.min(if rule == "0.52" { 300 } else { more }), &budget).unwrap();
+        let alone =
+            game.table(first..=first + more.min(if game.rules().may_split() { 120 } else { more }), &budget).unwrap();
         let values: Vec<Option<u64>> = normal.iter().map(|entry| entry.number().map(Int::saturating_u64)).collect();
         let is_lost: Vec<bool> = alone.iter().map(|entry| entry == crate::Entry::P).collect();
         let twin = |index: usize| if index < is_lost.len() { index } else { 100 + (index - 100) % 20 };

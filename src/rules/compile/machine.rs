@@ -1,5 +1,6 @@
 //! Runs a [`Program`].
 
+use super::factors::FactorTable;
 use super::program::{Instr, LONGEST_LIST, Program};
 use super::{Sink, WordSum, Words};
 use crate::base::Error;
@@ -30,6 +31,7 @@ pub(super) struct Machine {
     /// How far each of the program's sequences has been listed.
     covered: Vec<i64>,
     sieve: DivisorSieve,
+    factors: FactorTable,
     sum: WordSum,
     sorted: Vec<i64>,
 }
@@ -40,6 +42,7 @@ impl Machine {
             covered: vec![0; program.sequences.len()],
             program,
             sieve: DivisorSieve::default(),
+            factors: FactorTable::default(),
             sum: WordSum::default(),
             sorted: Vec::new(),
         }
@@ -51,6 +54,7 @@ impl Machine {
             program: Program { code, registers, lists, sets, sequences, takes_a_list },
             covered,
             sieve,
+            factors,
             sum,
             sorted,
         } = self;
@@ -143,6 +147,10 @@ impl Machine {
                 Instr::Divisors(list, a) => {
                     or_give_up!((reg!(a) >= 0).then_some(()));
                     sieve.divisors(reg!(a), &mut list!(list), primes)?;
+                }
+                Instr::Factors(list, a) => {
+                    or_give_up!((reg!(a) >= 0).then_some(()));
+                    factors.factors(reg!(a), &mut list!(list), primes)?;
                 }
                 Instr::Fill(list, function, a) => {
                     or_give_up!((reg!(a) >= 0).then_some(()));

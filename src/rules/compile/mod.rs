@@ -6,6 +6,7 @@
 //! a statement that cannot be lowered is merely slower.
 
 mod conditions;
+mod factors;
 mod lower;
 mod machine;
 mod program;
@@ -67,7 +68,6 @@ impl<'a> Engine<'a> {
         self.legal.any_is_at(false, position).map(|forbidden| !forbidden)
     }
 
-    #[cfg(test)]
     pub fn is_wholly_compiled(&self) -> bool {
         self.moves.statements.iter().all(|(_, machine)| machine.is_some())
     }

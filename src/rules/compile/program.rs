@@ -50,6 +50,8 @@ pub(crate) enum Instr {
     Digits(List, Reg, Reg),
     /// Fills the list with the divisors of a word.
     Divisors(List, Reg),
+    /// Fills the list with the prime factors of a word.
+    Factors(List, Reg),
     /// Fills the list with a function of a word from 0 up.
     Fill(List, fn(&Int, &Primes) -> Result<Vec<Int>>, Reg),
     /// Makes the list hold a sequence of the program's at least up to a word. It is kept between runs.

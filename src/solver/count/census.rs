@@ -3,6 +3,7 @@
 use super::chart::Chart;
 use super::draw::Draw;
 use super::ring::Ring;
+use super::tally::Tally;
 use super::too_large;
 use super::weights::Weights;
 use super::worth::{Mark, Worth};
@@ -64,7 +65,7 @@ impl Census {
             })?;
             return Ok(census);
         }
-        let (weights, won) = chart.tally()?;
+        let Tally { weights, won } = chart.tally()?;
         let mut census = Census { others: won, ..Census::new(vec![weights]) };
         if !context.rules().win.is_empty() {
             census.sort_out_targets(chart, &mut referee)?;

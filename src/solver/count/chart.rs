@@ -2,28 +2,23 @@
 
 use super::ring::Ring;
 use super::source::Source;
-use super::weights::{Counter, Weights};
+use super::tally::Tally;
 use super::{Grounds, Scope, afford};
 use crate::base::{Error, ErrorKind, Evidence, Result};
 use crate::exact::{Context, Method, NimValue, Referee};
-use crate::law::{Known, Stretch};
-use crate::number::{Int, Interval};
+use crate::law::Known;
+use crate::number::Int;
 use crate::rules::{Flow, Position, Prefer, finished};
 use crate::solver::{Entry, TableRange};
 
 /// The steps of making a position and reading its value, at the least.
-const VISIT: u64 = 8;
-/// The most values that a law is asked to list.
-const MOST_VALUES: usize = 1 << 22;
+pub(super) const VISIT: u64 = 8;
 
 pub(super) struct Chart<'a> {
     pub context: Context<'a>,
     pub scope: Scope,
-    source: Source<'a>,
+    pub source: Source<'a>,
 }
-
-/// The weights of the positions that have a number, and how many are won at once.
-pub(super) type Tallied = (Weights, Int);
 
 impl<'a> Chart<'a> {
     pub fn new(context: Context<'a>, scope: Scope) -> Result<Self> {
@@ -54,10 +49,10 @@ impl<'a> Chart<'a> {
     }
 
     /// A table can be read only as a whole.
-    fn each_of(&mut self, range: &TableRange, mut visit: impl FnMut(Position, NimValue) -> Flow) -> Result<()> {
+    pub fn each_of(&mut self, range: &TableRange, mut visit: impl FnMut(Position, NimValue) -> Flow) -> Result<()> {
         let (context, mut referee) = (self.context, Referee::new(self.context));
         let is_plain = range.length.is_none() && context.rules().admits_every_heap();
-        let what = || format!("the range has {} positions, and each would have to be looked at", range.size().brief());
+        let what = || format!("the law cannot count by itself, and the range has {} positions", range.size().brief());
         afford(range.count(), VISIT, context.budget(), what)?;
         let flow = (0..range.count()).try_for_each(|index| {
             context.budget().spend(VISIT * (1 + range.length.unwrap_or(0) as u64))?;
@@ -107,11 +102,13 @@ impl<'a> Chart<'a> {
     /// How many positions are lost on their own, and how many are legal.
     pub fn lost_and_legal(&mut self) -> Result<(Int, Int)> {
         let Scope { range, is_sorted, .. } = self.scope.clone();
-        if let Some(known) = self.law_of_heaps() {
-            return Ok((known.law.count_worth(&Int::ZERO, &range.numbers)?, range.size()));
+        if self.law_of_heaps().is_some()
+            && let Some(lost) = self.ask_law(&range, |it| it.law.count_worth(&Int::ZERO, &range.numbers).map(Some))?
+        {
+            return Ok((lost, range.size()));
         }
         let Source::Sieve(sieved) = &self.source else {
-            return self.tally().map(|(weights, won)| (weights.at(&Int::ZERO), weights.size() + won));
+            return self.tally().map(|Tally { weights, won }| (weights.at(&Int::ZERO), weights.size() + won));
         };
         let mut lost = 0u64;
         finished(sieved.each_lost(|numbers| {
@@ -125,76 +122,6 @@ impl<'a> Chart<'a> {
         Ok((lost.into(), legal))
     }
 
-    pub fn tally(&mut self) -> Result<Tallied> {
-        let (range, budget) = (self.scope.range.clone(), self.context.budget());
-        let Some(Stretch { first, period, saltus, .. }) =
-            self.law_of_heaps().and_then(|it| it.law.periodicity()).filter(|it| {
-                it.saltus.count_ones() <= 1
-                    && (&range.numbers.last - (&range.numbers.first).max(&it.first)) > &it.period * 2
-            })
-        else {
-            return self.tally_of(&range);
-        };
-        let head = range.numbers.intersection(&Interval::new(Int::ZERO, &first - 1));
-        let start = first.max(range.numbers.first.clone());
-        // The law's own histogram may need no pass over a long period.
-        if saltus.is_zero()
-            && let Some(tallied) = self.histogram(&range)?
-        {
-            return Ok(tallied);
-        }
-        let (mut weights, mut won) = match head.is_empty() {
-            true => (Weights::new(budget), Int::ZERO),
-            false => self.tally_of(&TableRange { numbers: head, ..range.clone() })?,
-        };
-        weights.stride_bits = saltus.bits().saturating_sub(1);
-        let opening = TableRange { numbers: Interval::new(start.clone(), start + &period - 1), ..range.clone() };
-        self.each_of(&opening, |heap, value| {
-            budget.spend(32)?;
-            let count = (&range.numbers.last - &heap.coordinates()[0]).div_floor(&period) + 1;
-            match value {
-                NimValue::Win => won += &count,
-                NimValue::Number(value) if saltus.is_zero() => weights.add(value, &count)?,
-                NimValue::Number(value) => weights.add_run(value, &count)?,
-            }
-            Ok(())
-        })?;
-        Ok((weights, won))
-    }
-
-    fn histogram(&mut self, range: &TableRange) -> Result<Option<Tallied>> {
-        let (Source::Law(known), false) = (&mut self.source, self.scope.is_sorted) else { return Ok(None) };
-        let Some(histogram) = known.law.histogram(&range.numbers, range.length, MOST_VALUES)? else { return Ok(None) };
-        let (mut weights, mut won) = (Weights::new(self.context.budget()), Int::ZERO);
-        for (value, count) in histogram {
-            self.context.budget().spend(32)?;
-            match value {
-                NimValue::Number(value) => weights.add(value, &count)?,
-                NimValue::Win => won = count,
-            }
-        }
-        Ok(Some((weights, won)))
-    }
-
-    fn tally_of(&mut self, range: &TableRange) -> Result<Tallied> {
-        if let Some(tallied) = self.histogram(range)? {
-            return Ok(tallied);
-        }
-        let (budget, mut won) = (self.context.budget(), 0u64);
-        let mut counter = Counter::new(budget);
-        let mut add = |value: NimValue| {
-            won += u64::from(value == NimValue::Win);
-            value.number().map_or(Ok(()), |number| counter.add(number))
-        };
-        match &self.source {
-            Source::Table(table) if !self.scope.is_sorted => {
-                table.iter().filter_map(value_of).try_for_each(|value| budget.spend(2).and_then(|()| add(value)))?;
-            }
-            _ => self.each_of(range, |_, value| Ok(add(value)?))?,
-        }
-        Ok((counter.finish(budget)?, won.into()))
-    }
-
     /// The position in play that a typed one of this chart stands for.
     pub fn in_play(context: Context, typed: &Position) -> Result<Position> {
         let illegal = || Error::new(ErrorKind::NoAnswer, format!("the position {} is not legal", typed.brief()));
@@ -203,7 +130,7 @@ impl<'a> Chart<'a> {
 }
 
 #[inline]
-fn value_of(entry: Entry) -> Option<NimValue> {
+pub(super) fn value_of(entry: Entry) -> Option<NimValue> {
     match entry {
         Entry::Value(value) => Some(value),
         Entry::P => Some(NimValue::small(0)),

@@ -1,10 +1,11 @@
-//! The positions that are lost on their own: all of a range, or the one at some rank.
+//! The positions that are lost on their own: how many, which, or the one at some rank.
 
 use super::chart::Chart;
-use super::{Grounds, Scope, in_context, too_large};
+use super::{Counting, Grounds, Scope, afford, in_context, stones, too_large};
 use crate::base::{Budget, Error, ErrorKind, Result, limits};
+use crate::exact::NimValue;
 use crate::number::{Int, Interval, first_true};
-use crate::rules::{Halt, Position};
+use crate::rules::{Evaluator, Halt, Position};
 use crate::solver::{Game, TableRange};
 
 /// Without an end to the range, so many heaps are tried first, and none of more bits than this.
@@ -48,7 +49,13 @@ impl Game {
         let (first, mut len) = (scope.range.numbers.first.clone(), rank.clone().max(Int::new(FIRST_RANGE)));
         loop {
             if is_endless {
-                scope.range = TableRange { numbers: Interval::new(first.clone(), &first + &len), ..scope.range };
+                scope.range = TableRange {
+                    numbers: Interval::new(
+                        first.clone(),
+                        if len.bits() < MOST_BITS { &first + &len } else { Int::ONE.shl((&first + &len).bits()) },
+                    ),
+                    ..scope.range
+                };
             }
             let ((found, is_lawful), grounds) = in_context(self.rules(), &scope.range, budget, |context| {
                 let mut chart = Chart::new(context, scope.clone())?;
@@ -58,11 +65,13 @@ impl Game {
                 Ok(position) => return Ok((position, grounds)),
                 Err(count) if is_endless && len.bits() < MOST_BITS => count,
                 Err(count) => {
-                    let (count, last, evidence) = (count.brief(), scope.range.numbers.last.brief(), grounds.0);
-                    let message = format!("the losing positions up to {last} number only {count} ({evidence})");
-                    return Err(
-                        Error::new(ErrorKind::NoAnswer, message).cure("give a smaller `--nth` or a larger `--to`")
-                    );
+                    let (last, evidence) = (&scope.range.numbers.last, grounds.0);
+                    let bound = if is_endless { format!("2^{}", last.bits() - 1) } else { last.brief() };
+                    let message =
+                        format!("up to {bound}, the number of losing positions is only {} ({evidence})", count.brief());
+                    let cure =
+                        if is_endless { "give a smaller `--nth`" } else { "give a smaller `--nth` or a larger `--to`" };
+                    return Err(Error::new(ErrorKind::NoAnswer, message).cure(cure));
                 }
             };
             // A law costs the same at any size, but a table should not overshoot by much.
@@ -91,4 +100,38 @@ fn nth(chart: &mut Chart, rank: &Int) -> Result<Result<Position, Int>> {
         if found.is_some() { Err(Halt::Stop) } else { Ok(()) }
     })?;
     Ok(found.ok_or(count))
+}
+
+/// How many positions are lost, and how many there are; and the sum of the summand, if there is one.
+pub(super) fn alone(mut chart: Chart, counting: &Counting, sum: &mut Option<Int>) -> Result<([Int; 2], Grounds)> {
+    let has_total = |typed: &Position| counting.total.as_ref().is_none_or(|total| stones(typed) == *total);
+    let mut counts = [Int::ZERO; 2];
+    match counting.total {
+        None => counts = chart.lost_and_legal()?.into(),
+        Some(_) => chart.each(|typed, value| {
+            let counted = [value == NimValue::small(0), true].map(|is_counted| is_counted && has_total(&typed));
+            counts.iter_mut().zip(counted).for_each(|(count, is_counted)| *count += &Int::new(is_counted.into()));
+            Ok(())
+        })?,
+    }
+    if let Some(summand) = &counting.summand {
+        let (context, sum) = (chart.context, sum.insert(Int::ZERO));
+        afford(counts[0].saturating_u64(), 32, context.budget(), || {
+            format!("the sum has {} terms", counts[0].brief())
+        })?;
+        let evaluator = Evaluator::new(&summand.rules, context.budget());
+        chart.each_lost(|typed| {
+            if has_total(&typed) {
+                let blame =
+                    |error: Error| error.known(|| format!("the sum had come to the position {}", typed.brief()));
+                let term = summand.at(&typed, &evaluator).map_err(blame)?;
+                *sum += term.int().map_err(|error| error.at(&summand.rules.source, summand.body().span))?;
+            }
+            Ok(())
+        })?;
+        if evaluator.in_doubt() {
+            context.evaluator.primes.raise_doubt();
+        }
+    }
+    Ok((counts, chart.grounds()))
 }

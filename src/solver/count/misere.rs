@@ -2,9 +2,10 @@
 
 use super::census::Census;
 use super::chart::Chart;
+use super::draw::Draw;
 use super::ring::Ring;
 use super::{Counting, Grounds, Scope, afford, stones};
-use crate::base::{ErrorKind, Evidence, Result};
+use crate::base::{Error, ErrorKind, Evidence, Result};
 use crate::exact::{Context, Genera, Genus, Method, Misere, Referee, Wild};
 use crate::number::{Int, Interval};
 use crate::rules::{Part, Position};
@@ -146,7 +147,7 @@ pub(super) fn sum_by_sum(
     }
     positions.sort_unstable();
     if let (Some(draw), None) = (counting.draw(), &counting.total) {
-        let (draw, exact) = (super::draw::Draw { is_ordered: false, ..draw }, Ring { modulus: None, budget });
+        let (draw, exact) = (Draw { is_ordered: false, ..draw }, Ring { modulus: None, budget });
         let size = Int::from_usize(positions.len());
         let sums = match draw.check_size(&size, &exact) {
             Ok(()) => draw.all(&size, &exact)?,
@@ -156,6 +157,7 @@ pub(super) fn sum_by_sum(
         afford(sums.saturating_u64(), SUM, budget, || too_many(format!("at least {}", sums.brief())))?;
     }
 
+    let explained = |error: Error| error.known(|| format!("{wild}, so every sum must be searched"));
     // The parts so far are the positions at ascending indices, and `next` is the index to try.
     let (mut misere, mut counts) = (Misere::new(context)?, [Int::ZERO; 2]);
     let (mut chosen, mut parts, mut next) = (Vec::<usize>::new(), Vec::<Part>::new(), 0);
@@ -169,7 +171,7 @@ pub(super) fn sum_by_sum(
             (room, next) = (room - size, next + usize::from(counting.is_distinct));
             if room.is_zero() && counting.parts.as_ref().is_none_or(|parts| *parts == chosen.len() as i64) {
                 let ways = if counting.is_ordered { orders(&chosen, &ring)? } else { Int::ONE };
-                counts[0] += &(&ways * i64::from(misere.is_lost(&parts)?));
+                counts[0] += &(&ways * i64::from(misere.is_lost(&parts).map_err(explained)?));
                 counts[1] += &ways;
             }
             continue;

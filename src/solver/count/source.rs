@@ -89,7 +89,11 @@ impl<'a> Rival<'a> {
             is_stopped |= !is_last && self.takes_over(table.progress())?;
             if is_stopped { Err(Error::new(ErrorKind::NoAnswer, "the table was given up")) } else { Ok(()) }
         };
-        let outcome = Filling { pause: Some(&mut pause), ..Filling::default() }.run(&game, range.clone(), budget);
+        let outcome = Filling { pause: Some(&mut pause), starts_slowly: true, ..Filling::default() }.run(
+            &game,
+            range.clone(),
+            budget,
+        );
         if is_stopped { Ok(None) } else { outcome.map(|table| Some(Source::Table(table))) }
     }
 

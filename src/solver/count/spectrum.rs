@@ -176,10 +176,12 @@ mod tests {
         for _ in 0..200 {
             let factor = |_| {
                 let mut weights = Weights::new(&budget);
-                weights.stride_bits = random.u64(0..3);
+                let stride = Int::ONE.shl(random.u64(0..3));
                 for _ in 0..random.u8(0..4) {
                     weights.add(random.u64(0..300).into(), &random.u64(1..9).into()).unwrap();
-                    weights.add_run(random.u64(0..40).into(), &random.u64(1..100).into()).unwrap();
+                    weights
+                        .add_run(random.u64(0..40).into(), &stride, &random.u64(1..100).into(), &Int::new(3))
+                        .unwrap();
                 }
                 weights
             };

@@ -1,126 +1,80 @@
 //! Sums with a given number of stones in all.
 //!
-//! A table holds the ways to reach each number of parts, of stones, and each worth. Nim needs none:
-//! its heaps are added up bit by bit, with an even number of ones in each place.
+//! In general they need a table. Nim needs none: its heaps are added up bit by bit, with an even number
+//! of ones in each place.
 
+use super::chart::Chart;
 use super::ring::Ring;
 use super::worth::{Mark, Worth};
-use super::{Counting, afford};
+use super::{Counting, Grounds, Scope, afford, knapsack, misere, stones, too_large};
 use crate::base::Result;
-use crate::number::Int;
+use crate::exact::{Context, Method, NimValue, Referee};
+use crate::law::Stretch;
+use crate::number::{Int, Interval};
+use crate::rules::{Halt, Position};
 
-/// A position: its stones and its worth.
-pub(super) type Item = (usize, Worth);
-
-/// How many sums of the items are lost, and how many there are.
-pub(super) fn by_table(
-    items: &[Item],
-    total: usize,
-    neutral: Mark,
+/// How many sums are lost, and how many there are.
+pub(super) fn count(
+    context: Context,
+    scope: &Scope,
     counting: &Counting,
+    total: &Int,
     ring: &Ring,
-) -> Result<[Int; 2]> {
-    let Counting { parts, is_ordered, is_distinct, .. } = counting;
-    let is_a_sequence = *is_ordered && !is_distinct;
-    // Parts are counted if their number is given, or is needed for that of their orders.
-    let most_parts = match parts {
-        Some(parts) => parts.saturating_u64(),
-        None if *is_ordered && *is_distinct => most_distinct(items, total),
-        None => 0,
+) -> Result<([Int; 2], Grounds)> {
+    let (budget, mut items, mut lease) = (context.budget(), Vec::new(), context.budget().lease());
+    let table_size = || {
+        let what = || format!("the count needs a table up to the total {}", total.brief());
+        afford(total.saturating_u64(), scope.range.count(), budget, what)?;
+        total.to_usize().ok_or_else(|| too_large(what()))
     };
-    if most_parts > if *is_distinct { items.len() as u64 } else { u64::MAX }
-        || items.iter().all(|(size, _)| (*size as u64).saturating_mul(most_parts) > total as u64) && parts.is_some()
-    {
-        return Ok([Int::ZERO; 2]);
-    }
-    let mut marks: Vec<Mark> = items.iter().map(|(_, worth)| worth.mark).chain([neutral]).collect();
-    marks.extend((neutral == Mark::Ended).then_some(Mark::Won));
-    marks.sort_unstable();
-    marks.dedup();
-    let bits = items.iter().map(|(_, worth)| worth.value.bits()).max().unwrap_or(0).clamp(1, 63);
-    let sizes = [most_parts.saturating_add(1), total as u64 + 1, marks.len() as u64, 1 << bits];
-    let cells = sizes.into_iter().fold(1, u64::saturating_mul);
-    let additions = cells.saturating_mul(items.len() as u64) / 4;
-    afford(additions, 1, ring.budget, || {
-        format!("the count needs a table of {cells} sums, and {additions} additions")
-    })?;
-
-    let (mut ways, mut lease) = (Vec::new(), ring.budget.lease());
-    lease.reserve(&mut ways, usize::try_from(cells).unwrap_or(usize::MAX))?;
-    lease.grow(if ring.modulus.is_none() && total > 1 << 8 { cells * (32 + total.isqrt() as u64) } else { 0 })?;
-    ways.resize(cells as usize, Int::ZERO);
-    let mut table = Table { ways, marks, span: 1 << bits, total, ring };
-    let start = table.cell(0, 0, neutral);
-    table.ways[start] = ring.reduce(Int::ONE);
-
-    let (rows, step) = if most_parts == 0 { (1, 0) } else { (most_parts as usize, 1) };
-    let places = || (0..rows).flat_map(|row| (0..=total).map(move |stones| (row, stones)));
-    if is_a_sequence {
-        places().try_for_each(|place| items.iter().try_for_each(|item| table.add(place, step, item)))?;
-    } else if *is_distinct {
-        // Going down, an item is never added to a sum that has it.
-        items.iter().try_for_each(|item| places().rev().try_for_each(|place| table.add(place, step, item)))?;
+    let mut add = |typed: &Position, worth: Worth| match Some(stones(typed)).filter(|it| counting.admits(it)) {
+        Some(stones) => lease.push(&mut items, (stones.saturating_u64() as usize, worth)),
+        None => Ok(()),
+    };
+    let grounds = if context.rules().misere {
+        let (_, mut roll) = (table_size()?, misere::Roll::new(context));
+        match roll.call(scope, |typed, genus| add(typed, genus.into()))? {
+            Some(wild) => return misere::sum_by_sum(context, counting, scope, &wild),
+            None => roll.grounds(),
+        }
     } else {
-        items.iter().try_for_each(|item| places().try_for_each(|place| table.add(place, step, item)))?;
-    }
-
-    let mut counts = [Int::ZERO; 2];
-    for row in if parts.is_some() { most_parts } else { 0 }..=most_parts {
-        let orders = if *is_ordered && *is_distinct { ring.factorial(&row.into())? } else { Int::ONE };
-        for mark in &table.marks {
-            let ways = &table.ways[table.cell(row as usize, total, *mark)..][..table.span];
-            counts[0] += &mark.losing_value().map_or(Int::ZERO, |value| &ways[value] * &orders);
-            counts[1] += &(ways.iter().fold(Int::ZERO, |all, ways| all + ways) * &orders);
+        let (mut chart, mut referee) = (Chart::new(context, scope.clone())?, Referee::new(context));
+        let Interval { first, last } = &scope.range.numbers;
+        if let Some(parts) = counting.parts.as_ref().filter(|_| counting.is_ordered && !counting.is_distinct)
+            && (*first <= 1 && last == total && context.rules().win.is_empty())
+            && is_nim(&mut chart)?
+        {
+            return Ok((of_nim(parts, total, first.is_zero(), ring)?, chart.grounds()));
         }
+        table_size()?;
+        chart.each(|typed, value| Ok(add(&typed, Worth::of(context, &mut referee, &typed, value)?)?))?;
+        chart.grounds()
+    };
+    Ok((knapsack::count(&items, table_size()?, Mark::neutral(context), counting, ring)?, grounds))
+}
+
+/// Whether every heap of the range is legal, and its own value.
+fn is_nim(chart: &mut Chart) -> Result<bool> {
+    let heaps = chart.scope.range.numbers.clone();
+    if let Some(known) = chart.law_of_heaps()
+        && let Some(Stretch { first, period, saltus, .. }) = known.law.periodicity()
+    {
+        let starts_right = known.value(&heaps.first.clone().into())? == NimValue::Number(heaps.first.clone());
+        return Ok(starts_right && first <= heaps.first && period == 1 && saltus == 1);
     }
-    Ok(counts.map(|count| ring.reduce(count)))
-}
-
-/// The most items that fit together.
-fn most_distinct(items: &[Item], mut room: usize) -> u64 {
-    let mut sizes: Vec<usize> = items.iter().map(|(size, _)| *size).collect();
-    sizes.sort_unstable();
-    sizes.into_iter().map_while(|size| room.checked_sub(size).map(|less| room = less)).count() as u64
-}
-
-struct Table<'r, 'a> {
-    ways: Vec<Int>,
-    marks: Vec<Mark>,
-    /// A power of two above every value.
-    span: usize,
-    total: usize,
-    ring: &'r Ring<'a>,
-}
-
-impl Table<'_, '_> {
-    /// That of the nim-sum 0.
-    fn cell(&self, row: usize, stones: usize, mark: Mark) -> usize {
-        ((row * (self.total + 1) + stones) * self.marks.len() + self.marks.partition_point(|it| *it < mark)) * self.span
-    }
-
-    /// Adds an item to the sums of some parts and stones, which takes them `step` rows on.
-    fn add(&mut self, (row, stones): (usize, usize), step: usize, (size, worth): &Item) -> Result<()> {
-        self.ring.budget.spend(1)?;
-        for index in (0..self.marks.len()).filter(|_| stones + size <= self.total) {
-            let (mark, value) = (self.marks[index], worth.value.saturating_u64() as usize);
-            let (from, to) =
-                (self.cell(row, stones, mark), self.cell(row + step, stones + size, mark.beside(worth.mark)));
-            let mut steps = self.span as u64 / 2;
-            for sum in 0..self.span {
-                if !self.ways[from + sum].is_zero() {
-                    let ways = self.ring.reduce(&self.ways[to + (sum ^ value)] + &self.ways[from + sum]);
-                    steps += ways.cost();
-                    self.ways[to + (sum ^ value)] = ways;
-                }
-            }
-            self.ring.budget.spend(steps)?;
+    let mut next = heaps.first;
+    chart.each(|typed, value| match typed.as_heap() == Some(&next) && value.number() == Some(&next) {
+        true => {
+            next = &next + 1;
+            Ok(())
         }
-        Ok(())
-    }
+        false => Err(Halt::Stop),
+    })?;
+    Ok(next > heaps.last)
 }
 
-/// The same for so many nim heaps in order, of any size from 0 or from 1 up.
-pub(super) fn of_nim(parts: &Int, total: &Int, may_be_empty: bool, ring: &Ring) -> Result<[Int; 2]> {
+/// For so many nim heaps in order, of any size from 0 or from 1 up.
+fn of_nim(parts: &Int, total: &Int, may_be_empty: bool, ring: &Ring) -> Result<[Int; 2]> {
     let (widest, rounds) = (parts.min(total).saturating_u64(), if may_be_empty { 0 } else { parts.saturating_u64() });
     let places = total.bits() + 1 - parts.min(total).bits();
     let products = [widest, widest / 4 + 1, places, rounds.saturating_add(1)].into_iter().fold(1, u64::saturating_mul);

@@ -47,11 +47,17 @@ impl Weights {
         add_to(&mut self.points, value, count, &mut self.lease)
     }
 
-    /// One position for each of so many values, from the first up.
-    pub fn add_run(&mut self, first: Int, count: &Int) -> Result<()> {
-        self.size += count;
-        add_to(&mut self.rays, &first + count.shl(self.stride_bits), &-Int::ONE, &mut self.lease)?;
-        add_to(&mut self.rays, first, &Int::ONE, &mut self.lease)
+    /// Whether runs that rise by this much can be added.
+    pub fn takes_stride(&self, stride: &Int) -> bool {
+        stride.count_ones() == 1 && (self.rays.is_empty() || stride.bits() == self.stride_bits + 1)
+    }
+
+    /// So many values from the first up, each with the same weight.
+    pub fn add_run(&mut self, first: Int, stride: &Int, count: &Int, weight: &Int) -> Result<()> {
+        self.size += &(count * weight);
+        self.stride_bits = stride.bits() - 1;
+        add_to(&mut self.rays, &first + count * stride, &-weight, &mut self.lease)?;
+        add_to(&mut self.rays, first, weight, &mut self.lease)
     }
 
     pub fn at(&self, value: &Int) -> Int {
@@ -85,21 +91,23 @@ fn add_to(map: &mut BTreeMap<Int, Int>, key: Int, count: &Int, lease: &mut Lease
     Ok(())
 }
 
-/// Gathers weights one position at a time, the small values in an array.
-pub(super) struct Counter {
+/// Adds to some weights one position at a time, the small values by way of an array.
+pub(super) struct Counter<'w> {
     small: Vec<u64>,
-    weights: Weights,
+    weights: &'w mut Weights,
+    /// How many times each position counts.
+    times: &'w Int,
 }
 
-impl Counter {
-    pub fn new(budget: &Budget) -> Counter {
-        Counter { small: Vec::new(), weights: Weights::new(budget) }
+impl<'w> Counter<'w> {
+    pub fn new(weights: &'w mut Weights, times: &'w Int) -> Self {
+        Counter { small: Vec::new(), weights, times }
     }
 
     #[inline]
     pub fn add(&mut self, value: &Int) -> Result<()> {
         let Some(index) = value.to_usize().filter(|index| index >> DENSE_BITS == 0) else {
-            return self.weights.add(value.clone(), &Int::ONE);
+            return self.weights.add(value.clone(), self.times);
         };
         if index >= self.small.len() {
             let more = index + 1 - self.small.len();
@@ -110,11 +118,11 @@ impl Counter {
         Ok(())
     }
 
-    pub fn finish(mut self, budget: &Budget) -> Result<Weights> {
+    pub fn finish(self, budget: &Budget) -> Result<()> {
         for (value, count) in self.small.into_iter().enumerate().filter(|(_, count)| *count > 0) {
             budget.spend(32)?;
-            self.weights.add(Int::from_usize(value), &count.into())?;
+            self.weights.add(Int::from_usize(value), &(Int::from(count) * self.times))?;
         }
-        Ok(self.weights)
+        Ok(())
     }
 }

@@ -26,6 +26,8 @@ pub(crate) struct Filling<'a> {
     /// The cells of an earlier run, from heap 0, and how they are known.
     pub known: Option<(Values, Evidence)>,
     pub pause: Option<Pause<'a>>,
+    /// The first pauses come sooner.
+    pub starts_slowly: bool,
 }
 
 impl Filling<'_> {
@@ -64,14 +66,14 @@ impl Filling<'_> {
         mut work: impl FnMut(&mut Table) -> Result<()>,
     ) -> Result<()> {
         let Some(pause) = &mut self.pause else { return work(table) };
-        let mut steps = SLICE;
+        let mut steps = if self.starts_slowly { SLICE >> 5 } else { SLICE };
         loop {
             let before = table.cells.len();
             if budget.attempt(steps, || work(table))?.is_some() {
                 return Ok(());
             }
             // One position may need more than a slice.
-            steps = if table.cells.len() == before { steps.saturating_mul(2) } else { steps };
+            steps = if table.cells.len() == before || steps < SLICE { steps.saturating_mul(2) } else { steps };
             pause(table, false)?;
         }
     }

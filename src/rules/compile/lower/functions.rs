@@ -63,7 +63,7 @@ impl<'a> Lowering<'a> {
             (Builtin::Factors | Builtin::Divisors | Builtin::Zeckendorf, [x]) => {
                 let (x, list) = (self.word(x)?, self.list(Vec::new()));
                 self.emit(match builtin {
-                    Builtin::Factors => Instr::Fill(list, |x, primes| primes.factors(x), x),
+                    Builtin::Factors => Instr::Factors(list, x),
                     Builtin::Divisors => Instr::Divisors(list, x),
                     _ => Instr::Fill(list, |x, primes| digits::zeckendorf(x, primes.budget()), x),
                 });

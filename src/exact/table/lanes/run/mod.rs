@@ -53,8 +53,8 @@ impl<'a> Run<'a> {
         for instr in &program.code {
             use Instr::*;
             match *instr {
-                Clear(_) | Push(..) | Append(..) | Store(..) | Rearrange(..) | Divisors(..) | Fill(..) | Tuple(_)
-                | TuplePart(..) => return None,
+                Clear(_) | Push(..) | Append(..) | Store(..) | Rearrange(..) | Divisors(..) | Factors(..)
+                | Fill(..) | Tuple(_) | TuplePart(..) => return None,
                 Digits(list, ..) => {
                     digits[list as usize] = Some(program.registers.len() as Reg);
                     program.registers.extend([0; 1 + MOST_DIGITS as usize]);
