@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::input::{self, GameRequest, Text};
-use crate::base::{Budget, Error, Result};
+use crate::base::{Budget, Error, Result, limits};
 use crate::number::{Int, Interval};
 use crate::rules::Formula;
 use crate::solver::Game;
@@ -70,6 +70,10 @@ impl RangeRequest {
             return Err(Error::input(message).cure("swap the two"));
         }
         let range = game.table_range(Interval::new(first, last), optional(&self.length, 0, budget)?, true)?;
+        if range.numbers.last.bits() * range.length.unwrap_or(1) as u64 > limits::BITS {
+            let message = format!("the number of tuples has more than {} digits", limits::DIGITS);
+            return Err(Error::input(message).cure("give a smaller `--to`"));
+        }
         if self.sorted && range.length.is_none() {
             let error = Error::input("`--sorted` is for tuples, but these positions are heaps");
             return Err(error.cure("leave it out; `count --unordered` disregards the order of a sum's heaps"));

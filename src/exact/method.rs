@@ -63,6 +63,11 @@ pub(crate) trait Method {
         Ok(None)
     }
 
+    /// An option that it has found to be lost, if it would need more work to judge the others.
+    fn lost_option(&mut self, _from: &Position) -> Result<Option<Position>> {
+        Ok(None)
+    }
+
     /// Takes note of a value that is known already, which may spare work.
     fn learn(&mut self, _position: &Position, _value: &NimValue) -> Result<()> {
         Ok(())

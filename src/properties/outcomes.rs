@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::{Verdict, check, game, random};
+use super::{Verdict, check, game, plain, random};
 use crate::exact::{Context, Method, NimValue, Searched, analysed, outcome_methods};
 use crate::rules::Evaluator;
 use crate::{Budget, Int, Position};
@@ -28,6 +28,11 @@ fn agrees(rule: &str, typed: Position, word: &str) -> Verdict {
                 let outcome = (8..40).find_map(|bits| budget.attempt(1 << bits, || method.value(position)).unwrap());
                 let expected = NimValue::small((value != NimValue::small(0)).into());
                 prop_assert_eq!(outcome, Some(expected), "{} at {}", method.reason(), position);
+                if let Some(option) = method.lost_option(position).unwrap() {
+                    let moves = plain::moves(&evaluator, position).unwrap();
+                    prop_assert!(moves.iter().any(|left| left.lone() == Some(&option)));
+                    prop_assert_eq!(search.value(&option).unwrap(), NimValue::small(0));
+                }
             }
         }
         Ok(methods.iter().any(|(method, _)| method.reason().contains(word)))

@@ -88,11 +88,11 @@ impl<'a> CutOff<'a> {
                 (Some((_, option)), _) if self.won.contains(*option) => drop(self.pending.pop()),
                 (Some((_, option)), _) => self.enter(*option)?,
                 (None, Some(batch)) => match self.generate(frame.key, batch)? {
-                    Some(longer) => {
+                    Ok(longer) => {
                         self.path.pop();
                         self.path.push(longer);
                     }
-                    None => self.leave(frame, false)?,
+                    Err(_) => self.leave(frame, false)?,
                 },
                 (None, None) => self.leave(frame, frame.options > 0 || !self.evaluator.rules.misere)?,
             }
@@ -121,7 +121,7 @@ impl<'a> CutOff<'a> {
             return self.won.insert(key);
         }
         self.lease.make_room(&mut self.path, 1)?;
-        let Some(frame) = self.generate(key, FIRST_BATCH)? else { return self.won.insert(key) };
+        let Ok(frame) = self.generate(key, FIRST_BATCH)? else { return self.won.insert(key) };
         self.path.push(frame);
         if frame.options <= FEW_OPTIONS && self.largest_first[self.path.len() % 2] {
             self.pending[frame.base..].reverse();
@@ -136,8 +136,8 @@ impl<'a> CutOff<'a> {
         Ok(())
     }
 
-    /// Makes the first moves pending, or gives `None` if one of them is known to win.
-    fn generate(&mut self, key: Key, size: u64) -> Result<Option<Frame>> {
+    /// Makes the first moves pending, or gives the first that leaves a position known to be lost.
+    fn generate(&mut self, key: Key, size: u64) -> Result<Result<Frame, Key>> {
         let CutOff { evaluator, referee, keys, lost, pending, buffer, lease, .. } = self;
         let (base, from, budget) = (pending.len(), keys.look_up(key, buffer), evaluator.budget);
         let mut batch = Batch { from: key, keys, lost, pending, lease, budget, size, room: size, end: End::Complete };
@@ -148,7 +148,10 @@ impl<'a> CutOff<'a> {
         let end = batch.end;
         finished(flow).inspect_err(|_| pending.truncate(base))?;
         match end {
-            End::Wins => pending.truncate(base),
+            End::Wins(lost) => {
+                pending.truncate(base);
+                return Ok(Err(lost));
+            }
             End::Stays => {
                 pending.truncate(base);
                 return Err(endless_play(evaluator, 1, |_| keys.position(key)));
@@ -156,7 +159,7 @@ impl<'a> CutOff<'a> {
             End::Complete | End::Cut => pending[base..].sort_unstable_by(|a, b| b.cmp(a)),
         }
         let next_batch = (end == End::Cut).then(|| size.saturating_mul(4));
-        Ok((end != End::Wins).then(|| Frame { key, base, options: pending.len() - base, next_batch }))
+        Ok(Ok(Frame { key, base, options: pending.len() - base, next_batch }))
     }
 }
 
@@ -180,7 +183,7 @@ enum End {
     /// Moves were left out.
     Cut,
     /// One leaves a position that is known to be lost.
-    Wins,
+    Wins(Key),
     /// One leaves the position as it is.
     Stays,
 }
@@ -203,7 +206,11 @@ impl Batch<'_> {
         if key == self.from {
             return self.stop(End::Stays);
         }
-        if self.lost.contains(key) { self.stop(End::Wins) } else { Ok(self.lease.push(self.pending, (total, key))?) }
+        if self.lost.contains(key) {
+            self.stop(End::Wins(key))
+        } else {
+            Ok(self.lease.push(self.pending, (total, key))?)
+        }
     }
 
     /// How many heaps of a range of this length to take.
@@ -254,6 +261,18 @@ impl Sink for Batch<'_> {
 impl Method for CutOff<'_> {
     fn value(&mut self, position: &Position) -> Result<NimValue> {
         self.is_lost(position).map(|is_lost| NimValue::small((!is_lost).into()))
+    }
+
+    fn lost_option(&mut self, from: &Position) -> Result<Option<Position>> {
+        let (key, mut size, base) = (self.keys.of(from)?, Some(FIRST_BATCH), self.pending.len());
+        while let Some(batch) = size {
+            match self.generate(key, batch)? {
+                Ok(frame) => size = frame.next_batch,
+                Err(lost) => return Ok(Some(self.keys.position(lost))),
+            }
+            self.pending.truncate(base);
+        }
+        Ok(None)
     }
 
     fn reason(&self) -> String {

@@ -13,6 +13,8 @@ use crate::shape::{Lines, is_subtraction_game};
 
 /// The steps that recognising the shape may take.
 const RECOGNITION: u64 = 1 << 25;
+/// A row is cleared without a look at the clock.
+const LONGEST_ROW: usize = 1 << 30;
 
 pub(super) struct Sieve<'a> {
     budget: &'a Budget,
@@ -49,6 +51,7 @@ impl<'a> Sieve<'a> {
         let (rules, budget) = (context.rules(), context.budget());
         let is_plain = rules.win.is_empty() && !rules.legal.iter().any(|it| it.pattern.fits(corner.length()));
         let sides: Option<Vec<usize>> = corner.coordinates().iter().map(|it| it.to_usize()?.checked_add(1)).collect();
+        let sides = sides.filter(|sides| sides.last() <= Some(&LONGEST_ROW));
         let Some(sides) = sides.filter(|sides| is_plain && Sieve::words(sides) <= budget.allowance()) else {
             return Ok(None);
         };

@@ -89,12 +89,14 @@ impl Counting {
 
 impl Game {
     pub(crate) fn count(&self, mut scope: Scope, counting: &Counting, budget: &Budget) -> Result<Counts> {
-        let (ring, is_lone) = (Ring { modulus: counting.modulus.clone(), budget }, counting.parts == Some(Int::ONE));
+        let (rules, ring) = (self.rules(), Ring { modulus: counting.modulus.clone(), budget });
+        // In misère play, a position that splits is a sum in all but its first move.
+        let needs_genera = rules.misere && rules.may_split() && counting.summand.is_none();
+        let is_lone = counting.parts == Some(Int::ONE) && !needs_genera;
         let numbers = &mut scope.range.numbers;
         numbers.last = counting.total.iter().fold(&numbers.last, Ord::min).max(&numbers.first).clone();
         scope.range.outcomes = is_lone;
         scope.is_sorted &= scope.range.length > Some(1);
-        let rules = self.rules();
         let fits = |statement: &Statement| statement.pattern.fits(scope.range.length);
         let is_whole = !scope.is_sorted && !rules.legal.iter().chain(&rules.start).any(fits);
         if let (Some(draw), None, true) = (counting.draw(), &counting.total, is_whole) {

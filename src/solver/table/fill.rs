@@ -78,11 +78,14 @@ impl Filling<'_> {
         }
     }
 
+    fn is_dense(&self, heaps: &Interval) -> bool {
+        self.from_zero || heaps.last < SHORT_TABLE || heaps.len() * WANTED_SHARE > heaps.last
+    }
+
     /// Tells whether a kernel could do it.
     fn by_kernel(&mut self, table: &mut Table, context: Context) -> Result<bool> {
         let TableRange { numbers, length, .. } = table.range.clone();
-        let is_dense = self.from_zero || numbers.last < SHORT_TABLE || numbers.len() * WANTED_SHARE > numbers.last;
-        let suits = numbers.first.is_zero() || (length.is_none() && is_dense);
+        let suits = numbers.first.is_zero() || (length.is_none() && self.is_dense(&numbers));
         let Some(mut tabulator) = suits.then(|| Tabulator::new(context, &numbers.last, length)).transpose()?.flatten()
         else {
             return Ok(false);
@@ -153,7 +156,8 @@ impl Filling<'_> {
         if !range.outcomes || self.from_zero || self.without_laws {
             return Ok(None);
         }
-        let sieved = if is_started { None } else { Sieved::new(context, &range.corner())? };
+        let is_sparse = range.length.is_none() && !self.is_dense(&range.numbers);
+        let sieved = if is_started || is_sparse { None } else { Sieved::new(context, &range.corner())? };
         let search = || CutOff::new(context).filter(|_| range.length.is_some()).map(|it| Box::new(it) as _);
         Ok(sieved.map(|it| Box::new(it) as _).or_else(search))
     }
