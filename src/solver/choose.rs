@@ -58,6 +58,12 @@ pub(super) struct Answer<'a> {
     pub subject: Subject,
 }
 
+impl Answer<'_> {
+    pub fn is_guess(&self) -> bool {
+        matches!(&self.source, Source::Law(known) if known.evidence() == Evidence::Conjectured)
+    }
+}
+
 impl<'a> Source<'a> {
     pub fn method(&mut self) -> &mut (dyn Method + 'a) {
         match self {

@@ -1,4 +1,4 @@
-//! One position on its own, of which only the outcome is known.
+//! One position on its own, of which the outcome is enough.
 
 use super::Query;
 use super::choose::{self, Answer, Ask, Source};
@@ -7,6 +7,7 @@ use super::select::add_moves;
 use super::solution::{Detail, Solution};
 use crate::base::{ErrorKind, Result};
 use crate::exact::{Context, NimValue};
+use crate::law::Subject;
 use crate::number::Int;
 use crate::rules::{Part, Position};
 
@@ -18,7 +19,7 @@ pub(super) fn solve_misere(context: Context, typed: &[Part], parts: &[Part], que
     by_outcome(context, choose::answer(context, ask)?, typed, position, query)
 }
 
-/// A winning move is looked for, but the answer stands without one.
+/// A winning move is looked for, but the outcome stands without one. A value does not.
 pub(super) fn by_outcome<'a>(
     context: Context<'a>,
     Answer { mut source, values, subject }: Answer<'a>,
@@ -31,6 +32,9 @@ pub(super) fn by_outcome<'a>(
     let steps = if matches!(source, Source::Exact(_)) { u64::MAX } else { budget.allowance() / 16 };
     let method = source.method();
     let mut solution = Solution::new(values[0] != NimValue::small(0), method.evidence(), method.reason());
+    if subject == Subject::Values {
+        (solution.value, solution.values) = (values[0].number().cloned(), Some(values));
+    }
     let mut finder = MoveFinder::new(context, source, subject);
     let mut find = |solution: &mut Solution| {
         add_moves(solution, typed, query, |_, need| finder.winning(position, &Int::ZERO, need, query))
@@ -43,5 +47,8 @@ pub(super) fn by_outcome<'a>(
         Err(error) if matches!(error.kind(), ErrorKind::NoAnswer | ErrorKind::OutOfMemory) => true,
         Err(error) => return Err(error),
     };
+    if solution.lacks_move {
+        (solution.value, solution.values) = (None, None);
+    }
     Ok(solution)
 }

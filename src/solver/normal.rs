@@ -37,7 +37,7 @@ pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Qu
         is_lone: !is_decided && matches!(parts, [only] if only.copies == 1),
     };
     let Answer { mut source, values, .. } = match choose::answer(context, ask) {
-        Ok(answer) if answer.subject == Subject::Losing => {
+        Ok(answer) if ask.is_lone && (answer.subject == Subject::Losing || answer.is_guess()) => {
             return lone::by_outcome(context, answer, typed, in_play[0], query);
         }
         Ok(answer) => answer,

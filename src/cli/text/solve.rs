@@ -18,7 +18,7 @@ pub(in crate::cli) fn solve(report: &Report, out: &mut impl Write) -> io::Result
             writeln!(out, "The first player wins.\nWinning move: {}", described(winning, report))?
         }
         (Winner::First, None) if solution.lacks_move => {
-            writeln!(out, "The first player wins. No winning move was found: only lone outcomes are known.")?
+            writeln!(out, "The first player wins. No winning move was found within the budget.")?
         }
         (Winner::First, None) => writeln!(out, "The first player wins, by having no move.")?,
         (Winner::Second, _) => writeln!(out, "The second player wins: the player to move has no winning move.")?,
