@@ -135,6 +135,9 @@ impl Game {
         };
         let top = top_heap(parts.iter().map(|part| &part.position));
         let mut solution = analysed(&evaluator, top, |context| solve(context, typed, &parts, query))?;
+        if !self.rules.misere {
+            select::refuse_false_win(&solution, query)?;
+        }
         (solution.evidence, solution.reason) = grounds(&evaluator, solution.evidence, solution.reason);
         Ok(solution)
     }

@@ -13,7 +13,7 @@ use crate::base::{ErrorKind, Evidence, Result};
 use crate::exact::{Context, Need, NimValue, Referee};
 use crate::law::Subject;
 use crate::number::{Int, Interval};
-use crate::rules::{MoveSet, Part, Position, Prefer};
+use crate::rules::{MoveSet, Part, Prefer};
 
 pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Query) -> Result<Solution> {
     let mut sum = Analysis::new(context, parts)?;

@@ -1,7 +1,7 @@
 //! From "which moves of this part win?" to the moves that a query asks for.
 
 use super::solution::{Detail, Move, Query, Solution, Winner};
-use crate::base::{Budget, Error, ErrorKind, Result, limits};
+use crate::base::{Budget, Error, ErrorKind, Evidence, Result, limits};
 use crate::exact::Need;
 use crate::number::{Int, Interval};
 use crate::rules::{Found, MoveCollector, MoveSet, Part, Position, Prefer, Sum};
@@ -48,6 +48,18 @@ pub(super) fn add_moves<W: Into<Winning>>(
     }
     solution.winning_moves = (query.detail >= Detail::Count).then_some(count);
     solution.all_moves = (query.detail == Detail::All).then_some(listed);
+    Ok(())
+}
+
+/// In normal play a won position has a winning move. If a conjecture finds none, it is wrong.
+pub(super) fn refuse_false_win(solution: &Solution, query: &Query) -> Result<()> {
+    let lacks_move =
+        solution.winner == Winner::First && solution.winning_move.is_none() && query.detail > Detail::Winner;
+    if lacks_move && !solution.lacks_move && solution.evidence == Evidence::Conjectured {
+        return Err(Error::new(ErrorKind::NoAnswer, "a law that fitted the table is wrong here")
+            .note("it calls the position won, but no move leaves a lost one")
+            .cure("ask about smaller positions, or add `--strict` to spend the whole budget on exact methods"));
+    }
     Ok(())
 }
 

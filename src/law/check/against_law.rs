@@ -4,7 +4,7 @@
 //! heap at which it is not that line. If both end in a period, two common periods decide all the rest.
 
 use crate::base::{Result, Source};
-use crate::exact::{Context, Method, NimValue, Referee};
+use crate::exact::{Context, NimValue, Referee};
 use crate::law::formula::{FormulaLaw, Progression};
 use crate::law::{Known, Law, Question, Stretch, Subject};
 use crate::number::{Int, Interval};

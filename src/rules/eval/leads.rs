@@ -1,10 +1,10 @@
 //! A position's moves with the wide loops left unrun, for when there are too many to list.
 
-use super::{Evaluator, Flow, Found, Halt, Scope, finished, next_arrangement, scope_at};
+use super::{Evaluator, Flow, Found, Scope, next_arrangement, scope_at};
 use crate::base::Result;
 use crate::number::{Int, Interval, Sequence};
 use crate::rules::syntax::{Binary, Expr, Form, Op, Statement};
-use crate::rules::{Builtin, Endless, Position, Sum, Value};
+use crate::rules::{Builtin, Endless, Position, Value};
 
 /// A loop over no more members than this is simply run.
 const NARROW: i64 = 32;
@@ -186,37 +186,6 @@ impl Evaluator<'_> {
         };
         Ok(Some(bound).filter(|bound| *bound > LISTED_PRIMES))
     }
-
-    /// Whether a legal move from one position is shown to leave this sum, without listing moves. A
-    /// wide loop is tried only at the numbers that the two positions suggest, so `false` is no proof.
-    pub fn leads_to(&self, from: &Position, to: &Sum) -> Result<bool> {
-        for part in to.parts() {
-            if self.forbidding(&part.position)?.is_some() {
-                return Ok(false);
-            }
-        }
-        let pins = pins(from, to);
-        let mut all = self.rules.moves.iter();
-        let flow =
-            all.try_for_each(|statement| self.each_lead(statement, from, &mut |lead| self.stop_at(lead, to, &pins)));
-        finished(flow).map(|ran_out| !ran_out)
-    }
-
-    fn stop_at(&self, lead: Lead, to: &Sum, pins: &[Int]) -> Flow {
-        let lone_heap = to.lone().and_then(Position::as_heap);
-        match lead {
-            Lead::Found(Found::Heaps(heaps)) if lone_heap.is_some_and(|heap| heaps.contains(heap)) => Err(Halt::Stop),
-            Lead::Found(Found::Other(sum)) if sum == *to => Err(Halt::Stop),
-            Lead::Found(_) => Ok(()),
-            Lead::Loop(wide) => {
-                let solved =
-                    self.line_of(&wide).zip(lone_heap).map(|((slope, offset), heap)| (heap - offset).div_floor(&slope));
-                let mut numbers = solved.iter().chain(pins).filter(|number| wide.range.contains(number));
-                numbers
-                    .try_for_each(|it| self.each_lead_at(&wide, it.clone(), &mut |lead| self.stop_at(lead, to, pins)))
-            }
-        }
-    }
 }
 
 /// A set in braces, or a union of them, whose items can be followed one by one.
@@ -234,33 +203,4 @@ fn is_inside_tuple(mut item: &Expr) -> bool {
         item = &item.args[1];
     }
     item.op == Op::Tuple
-}
-
-/// What a loop's variable is likely to be in a move: a number that is left, an amount taken or its
-/// quotient by another coordinate, or a place at which a list changes.
-fn pins(from: &Position, to: &Sum) -> Vec<Int> {
-    const MOST: usize = 8;
-    let before = from.coordinates();
-    let after: Vec<&Int> = to.parts().iter().flat_map(|part| part.position.coordinates()).collect();
-    let is_changed = |place: &usize| after.get(*place) != Some(&&before[*place]);
-    let mut places: Vec<usize> = (0..before.len()).filter(|place| before.len() <= MOST || is_changed(place)).collect();
-    if places.len() > MOST {
-        places.drain(MOST / 2..places.len() - MOST / 2);
-    }
-    let old: Vec<&Int> = places.iter().map(|place| &before[*place]).collect();
-    let new: Vec<&Int> = match after.len() <= 2 * MOST {
-        true => after.clone(),
-        false => places.iter().filter_map(|place| after.get(*place).copied()).collect(),
-    };
-    let total = after.iter().fold(Int::ZERO, |total, number| total + *number);
-    let mut pins: Vec<Int> = new.iter().copied().cloned().collect();
-    pins.extend(places.iter().flat_map(|place| [-1, 0, 1].map(|shift| Int::from_usize(*place) + shift)));
-    for amount in old.iter().flat_map(|old| new.iter().copied().chain([&total]).map(move |new| (*old - new).abs())) {
-        let divisors = old.iter().copied().cloned().chain((2..=3).map(Int::new)).filter(|divisor| *divisor > 1);
-        pins.extend(divisors.filter(|it| amount.mod_floor(it).is_zero()).map(|divisor| amount.div_floor(&divisor)));
-        pins.push(amount);
-    }
-    pins.sort_unstable();
-    pins.dedup();
-    pins
 }

@@ -142,7 +142,7 @@ struct HeapFinder<'a> {
     stage: usize,
     /// The next finder to try on this stage's table, once the period has been tried.
     next: Option<usize>,
-    /// The heaps that were looked at, and why a law for them cannot be trusted further.
+    /// The heaps in which no law was found, and why a law for them cannot be trusted further.
     seen: usize,
     doubt: Option<String>,
 }
@@ -200,11 +200,12 @@ impl<'a> Seeker<'a> for HeapFinder<'a> {
                     .iter_mut()
                     .take(self.question.from.to_usize().unwrap_or(usize::MAX))
                     .for_each(|cell| *cell = ILLEGAL);
-                (self.seen, self.doubt) = (cells.len(), doubt_at(cells.len())?);
+                self.doubt = doubt_at(cells.len())?;
                 let is_enough = cells.len() >= SHORTEST && self.question.from < (cells.len() / FITTED_SHARE) as i64;
                 if let Some(law) = if is_enough && self.doubt.is_none() { self.on_table(&cells)? } else { None } {
                     return Ok(Some(Known::conjectured(law, subject)));
                 }
+                self.seen = cells.len();
             }
             (self.stage, self.next) = (self.stage + 1, None);
         }

@@ -1,21 +1,16 @@
-//! Which method answers a question.
-//!
-//! A law that follows from the rule's shape always wins. Otherwise there is no telling in advance
-//! whether a rule has few runs, reaches few positions, needs a whole table or has a law. So the
-//! methods take turns, each turn twice as long as the last and carrying on from it, which costs a
-//! small multiple of the best one.
+//! There is no telling in advance whether a rule has few runs, reaches few positions, needs a whole
+//! table or has a law. So the methods take turns, each turn twice as long as the last and carrying on
+//! from it, which costs a small multiple of the best one.
 //!
 //! A lesser answer may come first: a conjecture, or an outcome without the value. It is kept in
 //! hand for as long as a better one is likely within the budget.
 
-use super::forecast;
+use super::{Answer, Ask, Chosen, Source, by_law};
 use crate::base::{Error, ErrorKind, Evidence, Result};
 use crate::exact::table::{Tabulated, Tabulator};
-use crate::exact::{Context, Method, NimValue, Runs, Searched, by_signature, outcome_methods};
-use crate::law::prove::theorems;
-use crate::law::{Inquiry, Known, Question, Subject};
-use crate::number::Int;
-use crate::rules::Position;
+use crate::exact::{Context, NimValue, Runs, Searched, by_signature, outcome_methods};
+use crate::law::{Inquiry, Question, Subject};
+use crate::solver::forecast;
 
 /// The steps of the first turn: a fraction of a millisecond.
 const FIRST_TURN: u64 = 1 << 16;
@@ -32,87 +27,6 @@ const LONG_TABLE: i64 = 1 << 20;
 /// The heaps that a quick kernel tabulates within the default budget.
 const TABLE_REACH: i64 = 1 << 28;
 
-pub(super) type Chosen<'a> = Box<dyn Method + 'a>;
-
-/// What is asked, and what would do as an answer.
-#[derive(Clone, Copy)]
-pub(super) struct Ask<'p> {
-    pub typed: &'p [&'p Position],
-    pub in_play: &'p [&'p Position],
-    /// The largest of the positions in play, if all are heaps.
-    pub top: Option<&'p Int>,
-    /// The weakest evidence that will do; `Computed` rules out all laws.
-    pub weakest: Evidence,
-    /// There is one position, on its own, so its outcome decides the winner.
-    pub is_lone: bool,
-}
-
-pub(super) enum Source<'a> {
-    Exact(Chosen<'a>),
-    Law(Known<'a>),
-}
-
-pub(super) struct Answer<'a> {
-    pub source: Source<'a>,
-    pub values: Vec<NimValue>,
-    pub subject: Subject,
-}
-
-impl Answer<'_> {
-    pub fn is_guess(&self) -> bool {
-        matches!(&self.source, Source::Law(known) if known.evidence() == Evidence::Conjectured)
-    }
-}
-
-impl<'a> Source<'a> {
-    pub fn method(&mut self) -> &mut (dyn Method + 'a) {
-        match self {
-            Source::Exact(method) => &mut **method,
-            Source::Law(known) => known,
-        }
-    }
-}
-
-/// The true values of positions in play, and the method that found them. `top` is the largest of
-/// them, if all are heaps.
-pub(super) fn values<'a>(
-    context: Context<'a>,
-    positions: &[&Position],
-    top: Option<&Int>,
-    use_laws: bool,
-) -> Result<(Chosen<'a>, Vec<NimValue>)> {
-    let weakest = if use_laws { Evidence::Proved } else { Evidence::Computed };
-    let ask = Ask { typed: positions, in_play: positions, top, weakest, is_lone: false };
-    answer(context, ask).map(|Answer { source, values, .. }| match source {
-        Source::Exact(method) => (method, values),
-        Source::Law(known) => (Box::new(known) as _, values),
-    })
-}
-
-pub(super) fn answer<'a>(context: Context<'a>, ask: Ask) -> Result<Answer<'a>> {
-    if ask.weakest > Evidence::Computed
-        && ask.top.is_some()
-        && let Some(known) = theorems::at_once(context, ask.top)?
-    {
-        return by_law(known, Ask { typed: ask.in_play, ..ask });
-    }
-    let mut race = Race::new(context, ask);
-    match race.run() {
-        Ok(answer) => Ok(answer),
-        Err(error) if error.is_bad_input() => Err(error),
-        Err(error) => Err(race.facts().into_iter().fold(error, Error::note)),
-    }
-}
-
-fn by_law<'a>(mut known: Known<'a>, ask: Ask) -> Result<Answer<'a>> {
-    let mut values = Vec::with_capacity(ask.typed.len());
-    for (typed, in_play) in ask.typed.iter().zip(ask.in_play) {
-        let unknown = || format!("the value of {} is not known", typed.brief());
-        values.push(known.value_of(typed, in_play).map_err(|error| error.known(unknown))?);
-    }
-    Ok(Answer { subject: known.subject, source: Source::Law(known), values })
-}
-
 struct Contender<'a> {
     method: Chosen<'a>,
     subject: Subject,
@@ -123,7 +37,7 @@ struct Contender<'a> {
     values: Vec<NimValue>,
 }
 
-struct Race<'a, 'p> {
+pub(super) struct Race<'a, 'p> {
     context: Context<'a>,
     ask: Ask<'p>,
     /// The best that can be had: values, or in misère play outcomes.
@@ -141,7 +55,7 @@ struct Race<'a, 'p> {
 }
 
 impl<'a, 'p> Race<'a, 'p> {
-    fn new(context: Context<'a>, ask: Ask<'p>) -> Self {
+    pub fn new(context: Context<'a>, ask: Ask<'p>) -> Self {
         let mut race = Race {
             context,
             ask,
@@ -166,7 +80,7 @@ impl<'a, 'p> Race<'a, 'p> {
         self.contenders.push(Contender { method, subject, share, is_search: false, spent: 0, values: Vec::new() });
     }
 
-    fn run(&mut self) -> Result<Answer<'a>> {
+    pub fn run(&mut self) -> Result<Answer<'a>> {
         while !self.has_lesser_answer() {
             if let Some(answer) = self.round()? {
                 return Ok(answer);
@@ -327,7 +241,7 @@ impl<'a, 'p> Race<'a, 'p> {
             || self.contenders.iter().enumerate().any(is_promising)
     }
 
-    fn facts(&self) -> Vec<String> {
+    pub fn facts(&self) -> Vec<String> {
         let mut facts = self.given_up.clone();
         facts.extend(self.contenders.iter().filter_map(|contender| contender.method.reach()));
         for fact in self.inquiries.iter().flat_map(Inquiry::facts) {
