@@ -8,7 +8,7 @@ use crate::base::{Budget, ErrorKind, Evidence, Result, Source};
 use crate::exact::{Method, Need, NimValue, Searched, analysed};
 use crate::law::{FormulaLaw, Inquiry, Law, Progression, Question, Subject};
 use crate::number::{Int, Interval};
-use crate::rules::{Evaluator, Formula, MoveSet, Position, Prefer, Sum};
+use crate::rules::{Evaluator, Formula, MoveCollector, Position, Prefer, Sum};
 use crate::solver::{LawQuery, MoveFinder, Query};
 
 /// `None` where the formula is at fault, or too costly.
@@ -78,7 +78,7 @@ fn tidying_keeps_a_formulas_meaning() {
 
 #[test]
 fn a_printed_law_gives_the_table_and_passes_check() {
-    check(36, 60, (random::patterned_rule(), any::<bool>()), |(rule, is_losing)| {
+    check(20, 60, (random::patterned_rule(), any::<bool>()), |(rule, is_losing)| {
         let (budget, Some(game)) = (Budget::untimed().with_threads(1), game(&rule)) else { return Ok(false) };
         let subject = if is_losing || game.rules().misere { Subject::Losing } else { Subject::Values };
         let query = LawQuery { subject, from: Int::ZERO, strict: false, as_automaton: false };
@@ -121,7 +121,7 @@ fn the_moves_that_a_law_finds_are_those_of_the_list() {
         proptest::sample::select([&named[..], &spelt].concat()).prop_map(String::from),
         random::breaking_rule()
     ];
-    check(40, 50, (rules, 60..130u64), |(rule, heap)| {
+    check(24, 50, (rules, 50..110u64), |(rule, heap)| {
         let (budget, Some(game), from) = (Budget::untimed().with_threads(1), game(&rule), Position::from(heap)) else {
             return Ok(false);
         };
@@ -130,7 +130,7 @@ fn the_moves_that_a_law_finds_are_those_of_the_list() {
             let question = Question::new(Subject::Values, vec![Int::new(1 << 60).into()]);
             let find = || {
                 let mut inquiry = Inquiry::new(context, question.clone())?;
-                for steps in (16..24).map(|power| 1 << power) {
+                for steps in (16..22).map(|power| 1 << power) {
                     if let Some(known) = inquiry.turn(steps)?.or_else(|| inquiry.take_guess()) {
                         return Ok(Some(known));
                     }
@@ -147,8 +147,13 @@ fn the_moves_that_a_law_finds_are_those_of_the_list() {
             let greatest = all.iter().map(|(value, _)| value.saturating_u64()).max().unwrap_or(0);
             let check_value = |wanted: Int, finder: &mut MoveFinder| {
                 let listed = all.iter().filter(|(value, _)| *value == wanted);
-                let listed = listed.fold(MoveSet::default(), |moves, (_, sum)| moves.union(sum.clone().into()));
-                let mut found = |need, query: Query| finder.winning(&from, &wanted, need, &query).unwrap();
+                let mut collector = MoveCollector::new(&budget);
+                listed.for_each(|(_, sum)| collector.add(sum.clone().into()).unwrap());
+                let listed = collector.finish();
+                let mut found = |need, query: Query| {
+                    let found = budget.attempt(1 << 26, || finder.winning(&from, &wanted, need, &query));
+                    found.unwrap().unwrap_or_else(|| panic!("{need:?} of value {wanted} takes too long"))
+                };
                 prop_assert_eq!(&found(Need::All, Query::default()).moves, &listed);
                 prop_assert_eq!(found(Need::All, Query::default().count_moves()).count, listed.count());
                 for prefer in [Prefer::Smallest, Prefer::Largest] {

@@ -14,8 +14,14 @@ use crate::rules::{Part, Position};
 /// In misère play a position that never splits stays one position, and needs no search of sums.
 pub(super) fn solve_misere(context: Context, typed: &[Part], parts: &[Part], query: &Query) -> Result<Solution> {
     let (position, weakest) = (&parts[0].position, query.weakest());
-    let ask =
-        Ask { typed: &[&typed[0].position], in_play: &[position], top: position.as_heap(), weakest, is_lone: true };
+    let ask = Ask {
+        typed: &[&typed[0].position],
+        in_play: &[position],
+        top: position.as_heap(),
+        weakest,
+        is_lone: true,
+        needs_all_moves: query.detail > Detail::Move,
+    };
     by_outcome(context, choose::answer(context, ask)?, typed, position, query)
 }
 

@@ -35,6 +35,7 @@ pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Qu
         // A sure win is not worth a guess about the other heaps.
         weakest: if is_decided { Evidence::Proved } else { query.weakest() },
         is_lone: !is_decided && matches!(parts, [only] if only.copies == 1),
+        needs_all_moves: query.detail > Detail::Move,
     };
     let Answer { mut source, values, .. } = match choose::answer(context, ask) {
         Ok(answer) if ask.is_lone && (answer.subject == Subject::Losing || answer.is_guess()) => {

@@ -37,7 +37,8 @@ fn examples_print_what_the_docs_say() {
 
 #[test]
 fn examples_in_the_help_are_answered() {
-    for command in ["", "solve", "law", "check", "table", "moves", "games", "mancala", "completions"] {
+    for command in ["", "solve", "law", "check", "count", "losing", "table", "moves", "games", "mancala", "completions"]
+    {
         let help = run(&format!("{command} --help"), "").stdout;
         let examples: Vec<&str> =
             help.lines().filter_map(|line| line.strip_prefix("  ")).filter(|it| it.starts_with("grundy ")).collect();

@@ -25,6 +25,8 @@ pub(super) struct Ask<'p> {
     pub weakest: Evidence,
     /// There is one position, on its own, so its outcome decides the winner.
     pub is_lone: bool,
+    /// All winning moves are to be found afterwards, which may take longer than the answer.
+    pub needs_all_moves: bool,
 }
 
 pub(super) enum Source<'a> {
@@ -62,7 +64,7 @@ pub(super) fn values<'a>(
     use_laws: bool,
 ) -> Result<(Chosen<'a>, Vec<NimValue>)> {
     let weakest = if use_laws { Evidence::Proved } else { Evidence::Computed };
-    let ask = Ask { typed: positions, in_play: positions, top, weakest, is_lone: false };
+    let ask = Ask { typed: positions, in_play: positions, top, weakest, is_lone: false, needs_all_moves: false };
     answer(context, ask).map(|Answer { source, values, .. }| match source {
         Source::Exact(method) => (method, values),
         Source::Law(known) => (Box::new(known) as _, values),

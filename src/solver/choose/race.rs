@@ -229,6 +229,9 @@ impl<'a, 'p> Race<'a, 'p> {
         let (budget, spent) = (self.context.budget(), self.inquiries.iter().map(Inquiry::spent).sum::<u64>());
         // A proof is worth more patience than the value of a position whose outcome is sure.
         let patience = budget.allowance() / if self.outcome.is_some() { 32 } else { 8 };
+        if self.outcome.is_some() && self.ask.needs_all_moves && budget.spent() > budget.allowance() / 8 {
+            return false;
+        }
         let is_in_reach = self.ask.top.is_some_and(|top| *top < TABLE_REACH);
         let is_promising = |(index, contender): (usize, &Contender)| match contender.is_search
             || contender.method.progress().is_some()

@@ -34,7 +34,14 @@ pub(super) fn solve(context: Context, tameness: Tameness, are_fickle: bool, sum:
     let top = top_heap(in_play.iter().copied());
     let mut kinds = Kinds { small, are_fickle };
     in_normal_play(context, top, |normal| {
-        let ask = Ask { typed: &typed, in_play: &in_play, top, weakest: sum.query.weakest(), is_lone: false };
+        let ask = Ask {
+            typed: &typed,
+            in_play: &in_play,
+            top,
+            weakest: sum.query.weakest(),
+            is_lone: false,
+            needs_all_moves: false,
+        };
         let Answer { mut source, values, .. } = choose::answer(normal, ask)?;
         let genera = in_play.iter().zip(values).map(|(position, value)| kinds.genus(position, value));
         let (tame, method) = (TameSum::new(genera.collect::<Result<_>>()?, sum.parts), source.method());

@@ -15,7 +15,7 @@ use crate::exact::{Context, Method, Need, NimValue, Referee, Searched};
 use crate::law::{Known, Subject};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::syntax::Statement;
-use crate::rules::{Found, Halt, Lead, MoveCollector, MoveSet, Part, Position, Prefer, finished};
+use crate::rules::{Found, Halt, Lead, MoveCollector, MoveSet, Part, Position, Prefer, Sum, finished};
 use splits::Splits;
 
 pub(crate) struct MoveFinder<'a> {
@@ -53,6 +53,9 @@ impl<'a> MoveFinder<'a> {
             return Ok(moves);
         }
         if let Source::Exact(method) = &mut self.source {
+            if let Some(option) = if need == Need::Any { method.lost_option(from)? } else { None } {
+                return Ok(Sum::from(option).into());
+            }
             match method.moves(from)? {
                 Some(moves) => return self.among(&moves, wanted, need),
                 None if self.subject == Subject::Values => {
