@@ -46,8 +46,8 @@ fn classes<'t>(row: &impl Fn(usize) -> &'t [u32], labels: &[u32], budget: &Budge
         for &state in &crowded {
             let (class, ours) = (classes[state as usize], row(state as usize));
             budget.spend(6 + ours.len() as u64 * 2 / 3)?;
-            let mix = |hash: u64, next: &u32| hash.rotate_left(7).wrapping_add(spread(classes[*next as usize]));
-            let hash = ours.iter().fold(spread(class), mix);
+            let mix = |hash: u64, next: &u32| spread(hash, classes[*next as usize]);
+            let hash = ours.iter().fold(spread(1, class), mix).rotate_left(26);
             let is_same = |&(their_hash, other): &(u64, u32)| {
                 let agree = |(a, b): (&u32, &u32)| classes[*a as usize] == classes[*b as usize];
                 their_hash == hash
@@ -70,6 +70,6 @@ fn classes<'t>(row: &impl Fn(usize) -> &'t [u32], labels: &[u32], budget: &Budge
     }
 }
 
-fn spread(class: u32) -> u64 {
-    (u64::from(class) + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+fn spread(hash: u64, class: u32) -> u64 {
+    hash.wrapping_add(class.into()).wrapping_mul(0xF135_7AEA_2E62_A9C5)
 }

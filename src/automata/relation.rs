@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Automaton, Numeration, Var};
 use crate::base::{Budget, Result};
@@ -107,23 +107,34 @@ impl Relation {
         let guesser = Guesser::new(self, &all, &kept, budget)?;
         let (mut marks, mut mark) = (vec![0u32; self.automaton.states()], 0);
         let (mut reached, mut lease) = (Vec::new(), budget.lease());
-        let step = |states: &Rc<[u32]>, letter: usize| {
-            if letter == 0 {
-                lease.grow(32 + 4 * states.len() as u64)?;
-            }
+        // A state of the result is the index of a set, and whether that accepts.
+        let accepts = |set: &[u32]| set.iter().any(|state| self.automaton.label(*state) != 0);
+        let mut sets = vec![guesser.starts()];
+        let start = (0, accepts(&sets[0]));
+        let mut known = FxHashMap::from_iter([(Rc::clone(&sets[0]), start)]);
+        let step = |&(index, _): &(usize, bool), letter: usize| {
             mark += 1;
             reached.clear();
-            for next in states.iter().flat_map(|state| guesser.successors(*state, letter)) {
+            for next in sets[index].iter().flat_map(|state| guesser.successors(*state, letter)) {
                 if std::mem::replace(&mut marks[*next as usize], mark) != mark {
                     reached.push(*next);
                 }
             }
-            budget.spend(8 + (states.len() + 4 * reached.len()) as u64)?;
+            budget.spend(8 + (2 * sets[index].len() + 4 * reached.len()) as u64)?;
             reached.sort_unstable();
-            Ok((!reached.is_empty()).then(|| Rc::from(&reached[..])))
+            if let state @ Some(_) = known.get(&reached[..]).copied() {
+                return Ok(state);
+            }
+            if reached.is_empty() {
+                return Ok(None);
+            }
+            lease.grow(96 + 4 * reached.len() as u64)?;
+            let (state, set) = ((sets.len(), accepts(&reached)), Rc::from(&reached[..]));
+            known.insert(Rc::clone(&set), state);
+            sets.push(set);
+            Ok(Some(state))
         };
-        let label = |states: &Rc<[u32]>| u32::from(states.iter().any(|state| self.automaton.label(*state) != 0));
-        let projection = Automaton::explore((self.numeration(), kept.len()), guesser.starts(), step, label, budget)?;
+        let projection = Automaton::explore((self.numeration(), kept.len()), start, step, |it| it.1.into(), budget)?;
         Ok(Relation::new(projection, kept))
     }
 }

@@ -53,6 +53,7 @@ impl<'a> Sample<'a> {
     }
 
     /// An automaton that gives the whole sample, if there is one with every transition borne out.
+    /// It fails if no longer sample could give one.
     pub fn guess(mut self) -> Result<Option<Automaton>> {
         let trie = self.trie()?;
         let mut start = vec![trie.root];
@@ -72,8 +73,11 @@ impl<'a> Sample<'a> {
         state_of(start, &mut futures);
         let mut table = Table { labels: Vec::new(), next: Vec::new() };
         while let Some(future) = futures.get(table.next.len()).cloned() {
+            if futures.len() > STATES {
+                return Err(beyond(format!("one in {} would have over {STATES} states", self.numeration)));
+            }
             // Its successors would be told apart by their own labels alone.
-            if future.len() <= 2 || futures.len() > STATES {
+            if future.len() <= 2 {
                 return Ok(None);
             }
             self.budget.spend((self.letters * (16 + 2 * future.len())) as u64)?;

@@ -193,7 +193,11 @@ fn enough_digits_give_the_automaton_back() {
         let words = |automaton: &Automaton| {
             let mut words = Vec::new();
             let solutions = Solutions::of_length(automaton, digits, &budget).unwrap();
-            solutions.each_word(|word| Ok(words.push(word.to_vec()))).map(|()| words).unwrap()
+            let keep = |word: &[u32]| {
+                words.push(word.to_vec());
+                Ok(())
+            };
+            solutions.each_word(keep).map(|()| words).unwrap()
         };
         let mut sample = Sample::new(numeration, 2, digits, &budget).unwrap();
         words(&automaton).iter().for_each(|word| sample.label(word.iter().copied(), 1).unwrap());

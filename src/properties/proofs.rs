@@ -179,6 +179,11 @@ const LAWS: &[(&str, Subject, &str)] = &[
         Subject::Values,
         "n + «1» if n % «2» else max(n - «1», «0»)",
     ),
+    (
+        "take 1; n -> n // 2 if n > 0",
+        Subject::Losing,
+        "let f(x) = «0» if x % 2 or x == 0 else 1 - f(x // 2); n == «0» or f(n) == «1»",
+    ),
     ("misere; take 1..3", Subject::Losing, "n % «4» == «1»"),
     ("take 1..n if n < 10^13", Subject::Values, "n if n < 10^13 + «0» else «0»"),
     ("take 1..2 if n <= 2^50", Subject::Losing, "n % 3 == 0 or n > 2^«50» + «0»"),

@@ -107,6 +107,7 @@ pub fn linear_game() -> Text {
         "n -> [K of n // 2] if n > 0",
         "n -> [t, n - t] for t in 1..n-1",
         "n -> [] if n % 3 == 1",
+        "n -> n + 1 if n % 8 == 7; n -> n // 2 if n % 8 == 0 and n > 0",
         "take K; legal if n % 4 != K",
     ];
     let pair = [

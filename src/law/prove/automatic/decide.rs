@@ -11,14 +11,13 @@ use super::grounds::{self, Grounds, Measure};
 use super::law::{Outcome, Proved, Stated};
 use super::learn::{Study, numerations};
 use super::model::{Model, VALUE, asked_lengths, numbers, position};
-use super::translate::{Symbol, Term, Translator, scope_at};
+use super::reading::{Reading, is_smaller, unknown};
 use super::{Certificate, print, within_reach};
-use crate::automata::{Claim, Linear, Numeration, Section, Var, beyond};
+use crate::automata::{Claim, Section, Var, beyond};
 use crate::base::Result;
 use crate::exact::Context;
 use crate::law::{Known, Question, Subject};
 use crate::number::Int;
-use crate::rules::syntax::Op;
 use crate::rules::{Evaluator, Formula, Position, Value};
 
 /// The most positions at which the evaluator is asked, because the translation is in doubt there.
@@ -60,8 +59,8 @@ fn settle<'a>(context: Context<'a>, formula: &Formula, question: &Question) -> R
     let (evaluator, mut needed) = (Evaluator::new(&formula.rules, budget), None);
     if !print::may_have_written(formula.text()) {
         // A first reading shows what is out of reach before any table is made.
-        let unknown = |_: &[Var], result: Var| (Claim::truth(true), Claim::equal(result, Int::ZERO));
-        let reading = Reading::new(&evaluator, formula, lengths[0], question.subject, unknown)?;
+        let reading =
+            Reading::new(&evaluator, formula, lengths[0], question.subject, Rc::new(unknown), model.numeration)?;
         needed = reading.numeration;
         if let Some(verdict) = directly(context, &model, &reading, formula, question)? {
             return Ok(verdict);
@@ -70,68 +69,6 @@ fn settle<'a>(context: Context<'a>, formula: &Formula, question: &Question) -> R
     let mut study = Study::new(context, &model, question.subject, needed, &[])?;
     let proved = budget.attempt(budget.allowance() / 2, || study.prove())?;
     compare(context, proved.ok_or_else(|| beyond("the game's own automaton was not found"))?, formula, question)
-}
-
-/// A formula as claims about the numbers of a position.
-struct Reading {
-    /// The position has the value `VALUE`; or it is lost.
-    says: Claim,
-    /// Where `says` cannot be trusted.
-    doubt: Claim,
-    /// What defines the further free variables of the other two.
-    definitions: Claim,
-    numeration: Option<Numeration>,
-    calls_itself: bool,
-}
-
-impl Reading {
-    fn new<'r>(
-        evaluator: &'r Evaluator<'r>,
-        formula: &'r Formula,
-        length: Option<usize>,
-        subject: Subject,
-        stand_in: impl Fn(&[Var], Var) -> (Claim, Claim) + 'r,
-    ) -> Result<Reading> {
-        if formula.rules.in_doubt {
-            return Err(beyond("a constant of the formula rests on a probable prime"));
-        }
-        let calls_itself =
-            formula.rules.helpers.iter().any(|it| it.body.any(&|it| it.op == Op::Helper(formula.index())));
-        let mut translator = Translator::new(evaluator);
-        translator.stand_ins.insert(formula.index(), Rc::new(stand_in));
-        translator.unprojected = Some(Vec::new());
-        let (body, terms): (_, Vec<Term>) = (formula.body(), numbers(length).into_iter().map(Term::from).collect());
-        let cases = translator.value(body, &scope_at(formula.form, &terms))?;
-        let says = translator.at(body.span, |translator| {
-            translator.wherever(cases, |translator, symbol| match subject {
-                Subject::Values => is_equal(translator, &symbol, VALUE.into()),
-                Subject::Losing => {
-                    let is_lost = translator.is_true(&symbol)?;
-                    // A call of itself is taken to give 0 or 1.
-                    if calls_itself {
-                        let is_one = is_equal(translator, &symbol, Int::ONE.into())?;
-                        translator.fault(is_lost.clone() & !is_one);
-                    }
-                    Ok(is_lost)
-                }
-            })
-        })?;
-        let (unprojected, definitions): (Vec<Var>, Vec<Claim>) = translator.unprojected.into_iter().flatten().unzip();
-        let kept = [numbers(length), unprojected].concat();
-        let doubt = Claim::any(translator.faults.into_iter().map(|fault| fault.claim.about(&kept)));
-        Ok(Reading {
-            says,
-            doubt,
-            definitions: Claim::all(definitions),
-            numeration: translator.numeration,
-            calls_itself,
-        })
-    }
-}
-
-fn is_equal<'r>(translator: &mut Translator<'r>, symbol: &Symbol<'r>, other: Term) -> Result<Claim> {
-    let terms = translator.numbers(symbol)?;
-    translator.wherever(terms, |translator, term| Ok(translator.equal(&term, &other)))
 }
 
 /// The verdict with the formula as the candidate, if that gives one.
@@ -161,7 +98,11 @@ fn directly<'a>(
     }
     // The formula is right at all that play reaches from a lowest violation, and so it is wrong there.
     let by_size = Measure::of_size(numbers.len());
-    let measures = if grounds.ends_by(&arena, &by_size)? { &by_size } else { &grounds.measures };
+    let measures = match grounds.ends_by(&arena, &by_size, 1)? {
+        true => &by_size,
+        false if grounds.stride == 1 => &grounds.measures,
+        false => return Ok(None),
+    };
     let suspects = (arena.violations(0, &candidate)? & domain) | doubt.clone();
     let lowest = grounds::lowest(&arena, 0, &suspects, measures)?;
     let Some(at) = arena.logic.least(&lowest, &numbers)? else { return Ok(None) };
@@ -224,7 +165,7 @@ fn least_difference(
         }
     };
     let evaluator = Evaluator::new(&formula.rules, context.budget());
-    let reading = Reading::new(&evaluator, formula, length, *subject, stand_in)?;
+    let reading = Reading::new(&evaluator, formula, length, *subject, Rc::new(stand_in), Some(logic.numeration))?;
     if let Some(needed) = reading.numeration.filter(|needed| *needed != logic.numeration) {
         return Err(beyond(format!("the formula needs {needed}, and the game's automaton reads {}", logic.numeration)));
     }
@@ -254,12 +195,4 @@ fn least_difference(
         }
     }
     Err(beyond("automata cannot follow the formula at every position"))
-}
-
-/// In the order of `Logic::least`: by the greatest number, then lexicographically.
-fn is_smaller(ours: &[Var], theirs: &[Var]) -> Claim {
-    let has_greater =
-        |a: &[Var], b: &[Var]| Claim::any(a.iter().map(|a| Claim::all(b.iter().map(|b| Claim::less(*b, *a)))));
-    let forms = |vars: &[Var]| vars.iter().copied().map(Linear::from).collect::<Vec<_>>();
-    has_greater(theirs, ours) | (!has_greater(ours, theirs) & Claim::before(&forms(ours), &forms(theirs)))
 }

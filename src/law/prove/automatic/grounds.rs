@@ -3,7 +3,9 @@
 //!
 //! Each part that a move leaves must be below the position, comparing by the first measure that
 //! differs. Measures are whole numbers from 0 up, so that order is well founded, and so is the
-//! order of sums that it induces.
+//! order of sums that it induces. Where single moves may go up, a few in a row must go down.
+
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +19,9 @@ use crate::rules::Position;
 
 /// A number of a tuple is kept apart as a small one, such as a flag, up to this size.
 pub(super) const LARGEST_CAP: u32 = 32;
+/// The most moves in a row that are taken together, and the most kinds of such a row.
+const STRIDE: usize = 3;
+const DESCENTS: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,6 +29,8 @@ pub(super) struct Grounds {
     /// For each stage, the greatest value that play gives each number, if it has one.
     pub caps: Vec<Vec<Option<u32>>>,
     pub measures: Vec<Measure>,
+    /// The measures are lowered by every so many moves in a row.
+    pub stride: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +50,20 @@ struct Descent {
     claim: Claim,
     from: (usize, Vec<Var>),
     to: (usize, Vec<Var>),
+}
+
+impl Descent {
+    /// These moves, of which there are `depth` in a row, and then a single one.
+    fn then(&self, next: &Descent, depth: usize, arena: &Arena) -> Result<Descent> {
+        // The numbers that the next move makes get variables beyond those of any part.
+        let renamed = |var: &Var| self.to.1.get(*var as usize).copied().unwrap_or(slot(8 + depth, *var as usize % 16));
+        let (tracks, to) = ([&next.from.1[..], &next.to.1].concat(), next.to.1.iter().map(renamed).collect::<Vec<_>>());
+        let tracks: Vec<Var> = tracks.into_iter().collect::<BTreeSet<_>>().into_iter().collect();
+        let second = arena.logic.automaton(&next.claim.clone().about(&tracks), &tracks)?;
+        let both = self.claim.clone() & Claim::accepted(&second, &tracks.iter().map(renamed).collect::<Vec<_>>());
+        let claim = arena.logic.settled(&both.about(&[&self.from.1[..], &to].concat()))?;
+        Ok(Descent { claim, from: self.from.clone(), to: (next.to.0, to) })
+    }
 }
 
 impl Measure {
@@ -98,26 +119,17 @@ impl Measure {
 impl Grounds {
     /// For play from the `seeds`, which are in play; or, with none, from every typed position.
     pub fn find(arena: &Arena, seeds: &[Position], source: &Source) -> Result<Grounds> {
-        let mut grounds = Grounds { caps: Grounds::caps(arena, seeds)?, measures: Vec::new() };
+        let grounds = Grounds { caps: Grounds::caps(arena, seeds)?, measures: Vec::new(), stride: 1 };
         if let Some(flaw) = grounds.fault(arena, source)? {
             return Err(beyond(flaw));
         }
-        let (mut descents, measures) = (grounds.descents(arena)?, Measure::all(arena));
-        while !descents.is_empty() {
-            let mut useful = measures.iter().filter_map(|measure| {
-                let level =
-                    || match some_go(arena, &descents, measure, true)? || !some_go(arena, &descents, measure, false)? {
-                        true => Ok(None),
-                        false => level(arena, &descents, measure).map(|level| Some((measure, level))),
-                    };
-                level().transpose()
-            });
-            let endless = || beyond("no measure was found that shows that every play ends");
-            let (measure, level) = useful.next().ok_or_else(endless)??;
-            grounds.measures.push(measure.clone());
-            descents = level;
+        for stride in 1..=STRIDE {
+            let Some(descents) = grounds.descents(arena, stride)? else { break };
+            if let Some(measures) = lowered(arena, descents)? {
+                return Ok(Grounds { measures, stride, ..grounds });
+            }
         }
-        Ok(grounds)
+        Err(beyond("no measure was found that shows that every play ends"))
     }
 
     /// What is wrong with these grounds for play from every typed position, if anything.
@@ -130,7 +142,7 @@ impl Grounds {
         if (is_capped && arena.model.symmetric) || self.escape(arena, true)?.is_some() {
             return Ok(Some("play goes beyond the caps".into()));
         }
-        if !self.ends_by(arena, &self.measures)? {
+        if !self.ends_by(arena, &self.measures, self.stride)? {
             return Ok(Some("the measures do not show that every play ends".into()));
         }
         self.fault(arena, source)
@@ -152,8 +164,11 @@ impl Grounds {
     fn caps(arena: &Arena, seeds: &[Position]) -> Result<Vec<Vec<Option<u32>>>> {
         let model = &arena.model;
         let lowest = |length: Option<usize>| vec![length.filter(|_| !model.symmetric).map(|_| 0); length.unwrap_or(1)];
-        let mut grounds =
-            Grounds { caps: model.stages.iter().map(|it| lowest(it.length)).collect(), measures: Vec::new() };
+        let mut grounds = Grounds {
+            caps: model.stages.iter().map(|it| lowest(it.length)).collect(),
+            measures: Vec::new(),
+            stride: 1,
+        };
         for (stage, seed) in seeds.iter().filter_map(|seed| Some((model.stage_of(seed.length())?, seed))) {
             for (cap, number) in grounds.caps[stage].iter_mut().zip(seed.coordinates()) {
                 *cap = cap
@@ -206,7 +221,24 @@ impl Grounds {
         Ok(None)
     }
 
-    fn descents(&self, arena: &Arena) -> Result<Vec<Descent>> {
+    /// The ways to make so many moves in a row, unless they are too many to work out.
+    fn descents(&self, arena: &Arena, stride: usize) -> Result<Option<Vec<Descent>>> {
+        let (single, mut all) = (self.single_descents(arena)?, self.single_descents(arena)?);
+        // Under `symmetric`, a later move may start from another arrangement.
+        let is_affordable = || !arena.model.symmetric && single.len().saturating_pow(stride as u32) <= DESCENTS;
+        if stride != 1 && !((2..=STRIDE).contains(&stride) && is_affordable()) {
+            return Ok(None);
+        }
+        for depth in 1..stride {
+            let pairs = all.iter().flat_map(|first| single.iter().map(move |second| (first, second)));
+            let joined = pairs.filter(|(first, second)| first.to.0 == second.from.0);
+            all = joined.map(|(first, second)| first.then(second, depth, arena)).collect::<Result<_>>()?;
+            all.retain(|descent| !descent.claim.is(false));
+        }
+        Ok(Some(all))
+    }
+
+    fn single_descents(&self, arena: &Arena) -> Result<Vec<Descent>> {
         let mut descents = Vec::new();
         for stage in 0..self.caps.len() {
             for Move { claim, parts } in arena.moves(stage)? {
@@ -222,8 +254,8 @@ impl Grounds {
     }
 
     /// Whether these measures show that every play ends.
-    pub fn ends_by(&self, arena: &Arena, measures: &[Measure]) -> Result<bool> {
-        let mut descents = self.descents(arena)?;
+    pub fn ends_by(&self, arena: &Arena, measures: &[Measure], stride: usize) -> Result<bool> {
+        let Some(mut descents) = self.descents(arena, stride)? else { return Ok(false) };
         for measure in measures {
             // Only one arrangement's moves are looked at, so the order of the numbers must not matter.
             let sees_order = arena.model.symmetric && matches!(measure, Measure::Weighted(_));
@@ -234,6 +266,22 @@ impl Grounds {
         }
         Ok(descents.is_empty())
     }
+}
+
+/// Measures that all these moves lower: each the first that some lower and none raises.
+fn lowered(arena: &Arena, mut descents: Vec<Descent>) -> Result<Option<Vec<Measure>>> {
+    let (all, mut chosen) = (Measure::all(arena), Vec::new());
+    'next: while !descents.is_empty() {
+        for measure in &all {
+            if !some_go(arena, &descents, measure, true)? && some_go(arena, &descents, measure, false)? {
+                descents = level(arena, &descents, measure)?;
+                chosen.push(measure.clone());
+                continue 'next;
+            }
+        }
+        return Ok(None);
+    }
+    Ok(Some(chosen))
 }
 
 /// Whether some of the moves go up by this measure, or down.

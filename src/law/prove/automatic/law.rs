@@ -141,10 +141,13 @@ impl<'a> Proved<'a> {
     /// The least period is guessed from heaps far out, and then proved.
     fn periodicity(&self, subject: Subject) -> Result<Option<Stretch>> {
         let (logic, heap, later, its_value) = (&self.arena.logic, 0, SPARE[0], SPARE[1]);
-        let Some(entry) = self.arena.model.entries.iter().position(|entry| entry.length.is_none()) else {
-            return Ok(None);
-        };
+        let entry = self.arena.model.entries.iter().position(|entry| entry.length.is_none());
+        let Some(entry) = entry else { return Ok(None) };
         let graph = self.typed_graph(entry, subject)?;
+        // After `start`, a typed heap and a heap in play may differ, and a period would speak of both.
+        if graph != self.heap_graph(subject)? {
+            return Ok(None);
+        }
         let (values, far) = (Section::new(Rc::clone(&graph), 1, logic.budget)?, Int::new(3).pow(39));
         let value = |shift: usize| Ok(values.at(&[&far + shift as i64], logic.budget)?.list()?.concat().pop());
         let Some(seen) = (0..3 * PERIOD).map(value).collect::<Result<Option<Vec<Int>>>>()? else { return Ok(None) };

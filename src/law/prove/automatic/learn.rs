@@ -7,21 +7,16 @@ use std::rc::Rc;
 use super::arena::{Arena, Candidate};
 use super::grounds::{Grounds, LARGEST_CAP};
 use super::law::{Outcome, Proved};
-use super::model::{Model, VALUE, asked_lengths, position};
+use super::model::{Model, asked_lengths, position};
+use super::table::{FIRST_DIGITS, POSITIONS, Table};
 use super::within_reach;
-use crate::automata::{Automaton, Claim, Numeration, Sample, Solutions, beyond};
+use crate::automata::{Automaton, Numeration, Solutions, beyond};
 use crate::base::Result;
 use crate::exact::{Context, CutOff, Method, Searched};
 use crate::law::{Known, Question, Seeker, Subject};
 use crate::number::Int;
 use crate::rules::Position;
 
-/// The first table has this many digits, the fewest from which anything can be guessed.
-const FIRST_DIGITS: usize = 3;
-/// The most positions of a table.
-const POSITIONS: u64 = 1 << 22;
-/// Values below this may be labels of states. Others need a track of their own.
-const LABELS: u32 = 64;
 /// The least steps for the proof of a new guess. A wrong guess may blow up, and a longer table is
 /// then the cheaper way on. One that comes up twice gets all that it needs.
 const FIRST_PROOF: u64 = 1 << 23;
@@ -209,8 +204,14 @@ impl<'a> Study<'a> {
     fn guess(&mut self, arena: &Arena, digits: usize) -> Result<Option<Candidate>> {
         let mut automata = Vec::new();
         for stage in 0..arena.model.stages.len() {
-            let table = Table::new(arena, stage, &self.grounds, digits, &mut *self.oracle)?;
-            self.longest = self.longest.max(table.values.len() as u64);
+            let (length, oracle) = (arena.model.stages[stage].length, &mut self.oracle);
+            let table = Table::new(&arena.logic, &*domain(arena, &self.grounds, stage)?, digits, |mut numbers| {
+                if arena.model.symmetric {
+                    numbers.sort_unstable();
+                }
+                Ok(oracle.value(&position(length, numbers))?.number().cloned())
+            })?;
+            self.longest = self.longest.max(table.positions());
             let guess = if self.basis == Subject::Losing { table.losing_set()? } else { table.graph()? };
             let Some(guess) = guess else { return Ok(None) };
             automata.push(guess);
@@ -221,91 +222,4 @@ impl<'a> Study<'a> {
 
 fn domain(arena: &Arena, grounds: &Grounds, stage: usize) -> Result<Rc<Automaton>> {
     arena.logic.automaton(&grounds.domain(arena, stage), &arena.numbers(stage))
-}
-
-/// The true values of a stage's positions with up to so many digits.
-struct Table<'t> {
-    arena: &'t Arena<'t>,
-    stage: usize,
-    digits: usize,
-    positions: Solutions<'t>,
-    /// In the order of the positions' words.
-    values: Vec<u32>,
-}
-
-impl<'t> Table<'t> {
-    fn new(
-        arena: &'t Arena<'t>,
-        stage: usize,
-        grounds: &Grounds,
-        digits: usize,
-        oracle: &mut dyn Method,
-    ) -> Result<Self> {
-        let (numeration, budget, length) =
-            (arena.logic.numeration, arena.logic.budget, arena.model.stages[stage].length);
-        let (positions, weights) =
-            (Solutions::of_length(&*domain(arena, grounds, stage)?, digits, budget)?, numeration.weights(digits));
-        if weights.len() < digits || positions.count()? > POSITIONS as i64 {
-            return Err(beyond("the table is too long to learn from"));
-        }
-        let (mut values, mut lease) = (Vec::new(), budget.lease());
-        positions.each_word(|word| {
-            budget.spend(24 + 2 * (digits * length.unwrap_or(1)) as u64)?;
-            let worth = |track| {
-                word.iter().zip(&weights).map(move |(it, weight)| numeration.digit(*it as usize, track) as u64 * weight)
-            };
-            let mut numbers: Vec<Int> =
-                (0..length.unwrap_or(1)).map(|track| worth(track).sum::<u64>().into()).collect();
-            if arena.model.symmetric {
-                numbers.sort_unstable();
-            }
-            let value = oracle.value(&position(length, numbers))?;
-            lease.push(&mut values, value.number().map_or(0, Int::saturating_u64) as u32)
-        })?;
-        Ok(Table { arena, stage, digits, positions, values })
-    }
-
-    /// Guesses from a sample with this many more tracks, to which `add` adds each position.
-    fn guess(&self, more: usize, add: impl Fn(&mut Sample, &[u32], u32) -> Result<()>) -> Result<Option<Automaton>> {
-        let (logic, tracks) = (&self.arena.logic, self.arena.numbers(self.stage).len() + more);
-        let (mut sample, mut values) =
-            (Sample::new(logic.numeration, tracks, self.digits, logic.budget)?, self.values.iter());
-        self.positions.each_word(|word| values.next().map_or(Ok(()), |value| add(&mut sample, word, *value)))?;
-        sample.guess()
-    }
-
-    fn losing_set(&self) -> Result<Option<Rc<Automaton>>> {
-        Ok(self.guess(0, |sample, word, value| sample.label(word.iter().copied(), u32::from(value == 0)))?.map(Rc::new))
-    }
-
-    fn graph(&self) -> Result<Option<Rc<Automaton>>> {
-        let (logic, numbers) = (&self.arena.logic, self.arena.numbers(self.stage));
-        let greatest = self.values.iter().copied().max().unwrap_or(0);
-        // Labels are learned from fewer digits than a track is.
-        if greatest < LABELS
-            && let Some(labelled) =
-                self.guess(0, |sample, word, value| sample.label(word.iter().copied(), value + 1))?
-        {
-            let class = |value: u32| {
-                let positions = Rc::new(labelled.relabelled(|label| u32::from(label == value + 1), logic.budget)?);
-                Ok(Claim::accepted(&positions, &numbers) & Claim::equal(VALUE, Int::new(value.into())))
-            };
-            let graph = Claim::any((0..=greatest).map(class).collect::<Result<Vec<_>>>()?);
-            return logic.automaton(&graph, &[&numbers[..], &[VALUE]].concat()).map(Some);
-        }
-        let (stride, weights) =
-            (logic.numeration.letters(numbers.len())? as u32, logic.numeration.weights(self.digits + 1));
-        let graph = self.guess(1, |sample, word, value| {
-            let mut rest = u64::from(value);
-            // A value with more digits is simply not among the words of this length.
-            let fits = u32::from(rest < weights[0]);
-            let with_value = word.iter().zip(&weights[1..]).map(|(letter, weight)| {
-                let digit = rest / weight;
-                rest %= weight;
-                letter + stride * digit as u32
-            });
-            sample.label(with_value, fits)
-        });
-        Ok(graph?.map(Rc::new))
-    }
 }

@@ -13,6 +13,8 @@ mod learn;
 mod model;
 mod moves;
 mod print;
+mod reading;
+mod table;
 mod translate;
 
 pub(crate) use certificate::{Certificate, verify};

@@ -87,21 +87,15 @@ pub(super) fn formula(context: Context, proved: &Proved, subject: Subject) -> Re
     }
     let (numeration, radix) = (automaton.numeration, automaton.numeration.radix());
     let mut lets = vec![format!("let next_state = {}", tuple(reader.states().map(|it| tuple(automaton.row(it)))))];
-    let (rest, last, extended): (fn(&str, usize) -> String, fn(&str, usize) -> String, _) = match numeration {
-        Numeration::Base(_) => {
-            (|x, base| format!("{x} // {base}"), |x, base| format!("{x} % {base}"), format!("{radix}*v + d"))
-        }
-        Numeration::Zeckendorf => {
-            // Zeckendorf digits move one place down or up as a number is divided or multiplied by φ.
-            lets.push("let shift_down(x) = (isqrt(5*(x + 2)**2) - x) // 2 - 2".into());
-            lets.push("let shift_up(x) = (isqrt(5*(x + 1)**2) + x - 1) // 2".into());
-            (
-                |x, _| format!("shift_down({x})"),
-                |x, _| format!("({x} - shift_up(shift_down({x})))"),
-                "shift_up(v) + d".into(),
-            )
-        }
-    };
+    let is_base = numeration != Numeration::Zeckendorf;
+    if !is_base {
+        // Zeckendorf digits move one place down or up as a number is divided or multiplied by φ.
+        lets.push("let shift_down(x) = (isqrt(5*(x + 2)**2) - x) // 2 - 2".into());
+        lets.push("let shift_up(x) = (isqrt(5*(x + 1)**2) + x - 1) // 2".into());
+    }
+    let rest = |x: &str| if is_base { format!("{x} // {radix}") } else { format!("shift_down({x})") };
+    let last = |x: &str| if is_base { format!("{x} % {radix}") } else { format!("{x} - shift_up(shift_down({x}))") };
+    let extended = if is_base { format!("{radix}*v + d") } else { "shift_up(v) + d".into() };
     let names: Vec<String> =
         (1..=*width).map(|place| if *width == 1 { "x".into() } else { format!("x{place}") }).collect();
     let joined = |separator: &str, each: &dyn Fn(usize, &str) -> String| {
@@ -110,8 +104,8 @@ pub(super) fn formula(context: Context, proved: &Proved, subject: Subject) -> Re
     let scaled = |place: usize, digit: &str| {
         if place == 0 { digit.into() } else { format!("{}*({digit})", radix.pow(place as u32)) }
     };
-    let letter = joined(" + ", &|place, name| scaled(place, &last(name, radix)));
-    let (earlier, is_done) = (joined(", ", &|_, name| rest(name, radix)), format!("{} == 0", names.join(" + ")));
+    let letter = joined(" + ", &|place, name| scaled(place, &last(name)));
+    let (earlier, is_done) = (joined(", ", &|_, name| rest(name)), format!("{} == 0", names.join(" + ")));
     let (head, call) =
         (format!("let run({})", names.join(", ")), format!("run({})", context.rules().main_pattern().names.join(", ")));
     let accepting = reader.states().filter(|state| automaton.label(*state) != 0).map(|state| state.to_string());

@@ -85,8 +85,8 @@ pub(super) struct Translator<'r> {
     pub numeration: Option<Numeration>,
     /// The constant divisors met, which hint at a base.
     pub divisors: Vec<Int>,
-    /// By the index of the helper.
-    pub stand_ins: FxHashMap<usize, StandIn<'r>>,
+    /// By the index of the helper. A starred one takes the numbers as one tuple.
+    pub stand_ins: FxHashMap<usize, (Form, StandIn<'r>)>,
     /// If present, variables whose projection would blow up stay free, with their definitions here.
     pub unprojected: Option<Vec<(Var, Claim)>>,
 }
@@ -366,11 +366,14 @@ impl<'r> Translator<'r> {
     }
 
     fn call(&mut self, index: usize, args: &[Symbol<'r>]) -> Result<Cases<Symbol<'r>>> {
-        let Some(stand_in) = self.stand_ins.get(&index).cloned() else {
+        let Some((form, stand_in)) = self.stand_ins.get(&index).cloned() else {
             return self.value(&self.evaluator.rules.helpers[index].body, args);
         };
-        let args = if let [Symbol::Tuple(coordinates)] = args { coordinates } else { args };
-        let args = self.all_numbers(args)?;
+        let args = match (form, args) {
+            (Form::Starred, [Symbol::Tuple(coordinates)]) => self.all_numbers(coordinates)?,
+            (Form::Starred, _) => return Err(self.refusal()),
+            _ => self.all_numbers(args)?,
+        };
         self.each(args, |this, args| {
             let vars = args.iter().map(|arg| this.natural(arg)).collect::<Result<Vec<_>>>()?;
             let result = this.defined(None, |this, result| {
