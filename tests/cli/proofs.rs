@@ -43,6 +43,22 @@ fn well_known_laws_are_proved_under_any_spelling_and_check_accepts_their_formula
 }
 
 #[test]
+fn the_least_counterexample_is_found_far_beyond_any_table() {
+    for (claim, counterexample) in [
+        ("'take powers(2)' --value 'n % 2^64 % 3'", "18446744073709551616"),
+        ("'take powers(2)' --value 'n % 3 if n < 10^30 else 0'", "1000000000000000000000000000000"),
+        ("'take powers(6)' --value '2 if n % 7 == 6 else n % 2^40 % 7 % 2'", "1099511627781"),
+        ("nim --value 'n % 10^15'", "1000000000000000"),
+        ("fibonacci-nim --losing 'n == 0 or n in fibonacci and n < 10^12'", "1548008755920"),
+        ("'(a, b) -> {(a-t, b), (a+t, b-t)} for t in 1..a+b' --losing 'a == 0 and b != 2^50'", "(0, 1125899906842624)"),
+    ] {
+        let checked = run(&format!("check {claim} --json --time 5m"), "");
+        let report: Value = serde_json::from_str(&checked.stdout).unwrap();
+        assert_eq!((checked.status, &report["counterexample"]), (1, &json!(counterexample)), "{claim}");
+    }
+}
+
+#[test]
 fn a_winning_move_is_found_at_a_hundred_digits() {
     let first = json(&format!("solve '{WYTHOFF}' '(10^100, 10^99)' --strict"));
     let left = first["move"]["to"][0]["position"].as_str().unwrap();

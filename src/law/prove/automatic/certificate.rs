@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::arena::{Arena, Candidate};
 use super::decide::{Verdict, compare};
 use super::grounds::Grounds;
-use super::law::{Outcome, Proved, Stated};
+use super::law::Stated;
 use super::learn::numerations;
 use super::model::{Model, asked_lengths};
+use super::proved::{Outcome, Proved};
 use super::within_reach;
 use crate::automata::{Automaton, Numeration, Table};
 use crate::base::{Result, Source};
@@ -66,7 +67,7 @@ impl Certificate {
             if self.basis == Subject::Values { "the mex condition" } else { "the condition on a losing set" };
         Ok(match Proved::check(&arena, &self.grounds, &candidate)? {
             Outcome::Holds(proved) => Ok(proved),
-            Outcome::Fails(at) => Err(format!("the automaton breaks {condition} at {}", at.brief())),
+            Outcome::Fails { at, .. } => Err(format!("the automaton breaks {condition} at {}", at.brief())),
         })
     }
 

@@ -1,19 +1,20 @@
 //! Proves or refutes a formula.
 //!
-//! The direct way makes the formula's own automaton the candidate. Where that will not do, because
-//! the formula calls itself, speaks of typed positions or holds only from some size on, the game's
-//! automaton is learned and proved, and the formula is compared with it.
+//! The direct way makes the formula's own automaton the candidate. The other way learns and proves
+//! the game's automaton, and compares the formula with it. That also suits a formula that calls
+//! itself, speaks of typed positions or holds only from some size on. The two take turns.
 
 use std::rc::Rc;
 
 use super::arena::{Arena, Candidate};
 use super::grounds::{self, Grounds, Measure};
-use super::law::{Outcome, Proved, Stated};
+use super::law::Stated;
 use super::learn::{Study, numerations};
 use super::model::{Model, VALUE, asked_lengths, numbers, position};
+use super::proved::{Outcome, Proved};
 use super::reading::{Reading, is_smaller, unknown};
-use super::{Certificate, print, within_reach};
-use crate::automata::{Claim, Section, Var, beyond};
+use super::{Certificate, periods, print, within_reach};
+use crate::automata::{Automaton, Claim, Logic, Section, Var, beyond};
 use crate::base::Result;
 use crate::exact::Context;
 use crate::law::{Known, Question, Subject};
@@ -22,6 +23,10 @@ use crate::rules::{Evaluator, Formula, Position, Value};
 
 /// The most positions at which the evaluator is asked, because the translation is in doubt there.
 const EXCEPTIONS: usize = 256;
+
+/// The steps of the first turn, and those spent on finding a lesser counterexample than one in hand.
+const FIRST_TURN: u64 = 1 << 22;
+const PATIENCE: u64 = 1 << 26;
 
 pub(crate) enum Verdict<'a> {
     Proved(Known<'a>),
@@ -56,59 +61,84 @@ fn settle<'a>(context: Context<'a>, formula: &Formula, question: &Question) -> R
         return Err(beyond("the formula does not speak of every position asked about"));
     }
     let model = Rc::new(Model::new(context.evaluator, &lengths)?);
-    let (evaluator, mut needed) = (Evaluator::new(&formula.rules, budget), None);
-    if !print::may_have_written(formula.text()) {
-        // A first reading shows what is out of reach before any table is made.
-        let reading =
-            Reading::new(&evaluator, formula, lengths[0], question.subject, Rc::new(unknown), model.numeration)?;
-        needed = reading.numeration;
-        if let Some(verdict) = directly(context, &model, &reading, formula, question)? {
-            return Ok(verdict);
+    let evaluator = Evaluator::new(&formula.rules, budget);
+    // A first reading shows what is out of reach before any table is made.
+    let read = || Reading::new(&evaluator, formula, lengths[0], question.subject, Rc::new(unknown), model.numeration);
+    let mut reading = (!print::may_have_written(formula.text())).then(read).transpose()?;
+    let needed = reading.as_ref().and_then(|it| it.numeration).filter(|it| numerations(&model, Some(*it)).is_ok());
+    let mut study = Ok(Study::new(context, &model, question.subject, needed, &[])?);
+    let (mut steps, mut wrong_at) = (FIRST_TURN, None);
+    loop {
+        if let Some(formulas_own) = &reading {
+            match within_reach(budget.attempt(steps, || directly(context, &model, formulas_own, formula, question)))? {
+                Ok(None) => {}
+                Ok(Some(Direct::Settled(verdict))) => return Ok(verdict),
+                Ok(Some(Direct::WrongAt(at))) => (reading, wrong_at) = (None, Some(at)),
+                Ok(Some(Direct::Silent)) | Err(_) => reading = None,
+            }
         }
+        if let Ok(at_work) = &mut study {
+            let proved = budget.attempt(steps, || at_work.prove());
+            match within_reach(proved.and_then(|it| it.map(|it| compare(context, it, formula, question)).transpose()))?
+            {
+                Ok(Some(verdict)) => return Ok(verdict),
+                Ok(None) if steps < if wrong_at.is_some() { PATIENCE } else { budget.allowance() / 4 } => {}
+                Ok(None) => study = Err("the game's own automaton was not found".into()),
+                Err(obstacle) => study = Err(obstacle),
+            }
+        }
+        if let (None, Err(obstacle)) = (&reading, &study) {
+            return wrong_at.map(Verdict::Refuted).ok_or_else(|| beyond(obstacle));
+        }
+        steps = steps.saturating_mul(4);
     }
-    let mut study = Study::new(context, &model, question.subject, needed, &[])?;
-    let proved = budget.attempt(budget.allowance() / 2, || study.prove())?;
-    compare(context, proved.ok_or_else(|| beyond("the game's own automaton was not found"))?, formula, question)
 }
 
-/// The verdict with the formula as the candidate, if that gives one.
+/// What comes of taking the formula as the candidate.
+enum Direct<'a> {
+    Settled(Verdict<'a>),
+    /// It is wrong here, and right at all that play reaches from here. A smaller position may be wrong too.
+    WrongAt(Position),
+    Silent,
+}
+
 fn directly<'a>(
     context: Context<'a>,
     model: &Rc<Model>,
     reading: &Reading,
     formula: &Formula,
     question: &Question,
-) -> Result<Option<Verdict<'a>>> {
+) -> Result<Direct<'a>> {
     let (rules, basis) = (context.rules(), question.subject);
     let is_plain = !reading.calls_itself && reading.definitions.is(true) && rules.start.is_empty();
     if !is_plain || model.stages.len() != 1 || model.basis(basis) != basis {
-        return Ok(None);
+        return Ok(Direct::Silent);
     }
     let arena = Rc::new(Arena::new(model, numerations(model, reading.numeration)?[0], context.budget()));
     let (grounds, length) = (Grounds::find(&arena, &[], &rules.source)?, model.stages[0].length);
     let (domain, numbers) = (grounds.domain(&arena, 0), numbers(length));
     let automaton =
         arena.logic.automaton(&(reading.says.clone() & domain.clone()), &Candidate::tracks(basis, length))?;
-    let candidate = Candidate { basis, automata: vec![automaton] };
-    let doubt = arena.logic.settled(&(reading.doubt.clone() & domain.clone()))?;
-    if let (Outcome::Holds(proved), true) = (Proved::check(&arena, &grounds, &candidate)?, doubt.is(false)) {
-        return proved
-            .into_known(context, basis, Some(Stated::new(formula, question)))
-            .map(|it| Some(Verdict::Proved(it)));
-    }
+    let doubt = arena.logic.settled(&(reading.doubt.clone() & domain))?;
+    let violations = match Proved::check(&arena, &grounds, &Candidate { basis, automata: vec![automaton] })? {
+        Outcome::Holds(proved) if doubt.is(false) => {
+            let known = proved.into_known(context, basis, Some(Stated::new(formula, question)))?;
+            return Ok(Direct::Settled(Verdict::Proved(known)));
+        }
+        Outcome::Fails { violations, .. } if grounds.stride == 1 => violations,
+        _ => return Ok(Direct::Silent),
+    };
     // The formula is right at all that play reaches from a lowest violation, and so it is wrong there.
     let by_size = Measure::of_size(numbers.len());
-    let measures = match grounds.ends_by(&arena, &by_size, 1)? {
-        true => &by_size,
-        false if grounds.stride == 1 => &grounds.measures,
-        false => return Ok(None),
-    };
-    let suspects = (arena.violations(0, &candidate)? & domain) | doubt.clone();
-    let lowest = grounds::lowest(&arena, 0, &suspects, measures)?;
-    let Some(at) = arena.logic.least(&lowest, &numbers)? else { return Ok(None) };
-    let is_doubted = arena.logic.is_possible(&(doubt & is_at(&at)))?;
-    Ok((!is_doubted && at.iter().all(|number| *number >= question.from))
-        .then(|| Verdict::Refuted(position(length, at))))
+    let shrinks = grounds.ends_by(&arena, &by_size, 1)?;
+    let lowest =
+        grounds::lowest(&arena, 0, &(violations | doubt.clone()), if shrinks { &by_size } else { &grounds.measures })?;
+    let Some(at) = arena.logic.least(&lowest, &numbers)? else { return Ok(Direct::Silent) };
+    if at.iter().any(|number| *number < question.from) || arena.logic.is_possible(&(doubt & is_at(&at)))? {
+        return Ok(Direct::Silent);
+    }
+    let at = position(length, at);
+    Ok(if shrinks { Direct::Settled(Verdict::Refuted(at)) } else { Direct::WrongAt(at) })
 }
 
 fn is_at(numbers: &[Int]) -> Claim {
@@ -131,26 +161,32 @@ pub(super) fn compare<'a>(
     }
     let is_printed = print::may_have_written(formula.text())
         && print::formula(context, &proved, subject)?.is_some_and(|text| text == formula.text().trim());
-    for entry in (0..entries.len()).filter(|_| !is_printed) {
-        if let Some(at) = least_difference(context, &proved, entry, formula, question)? {
+    let (evaluator, own) = (Evaluator::new(&formula.rules, context.budget()), proved.arena.logic.numeration);
+    for (entry, length) in entries.iter().map(|entry| entry.length).enumerate().filter(|_| !is_printed) {
+        let reading = Reading::new(&evaluator, formula, length, subject, Rc::new(unknown), Some(own))?;
+        let graph = match reading.numeration.filter(|needed| *needed != own) {
+            None => proved.typed_graph(entry, subject)?,
+            Some(needed) => periods::transcribed(&proved, subject, needed)?
+                .ok_or_else(|| beyond(format!("the formula needs {needed}, and the game's automaton reads {own}")))?,
+        };
+        if let Some(at) = least_difference(&graph, length, formula, &evaluator, question)? {
             return Ok(Verdict::Refuted(at));
         }
     }
     proved.into_known(context, subject, Some(Stated::new(formula, question))).map(Verdict::Proved)
 }
 
-/// By induction on size: where the formula calls itself on a smaller position, the automaton's
-/// value stands in for the call.
+/// Compares the formula with the true graph of the typed positions, by induction on size: where the
+/// formula calls itself on a smaller position, the graph stands in for the call.
 fn least_difference(
-    context: Context,
-    proved: &Proved,
-    entry: usize,
+    graph: &Rc<Automaton>,
+    length: Option<usize>,
     formula: &Formula,
+    evaluator: &Evaluator,
     Question { subject, from, .. }: &Question,
 ) -> Result<Option<Position>> {
-    let (logic, length) = (&proved.arena.logic, proved.arena.model.entries[entry].length);
-    let (graph, numbers) = (proved.typed_graph(entry, *subject)?, numbers(length));
-    let is_worth = |vars: &[Var], value: Var| Claim::accepted(&graph, &[vars, &[value]].concat());
+    let (logic, numbers) = (Logic::new(graph.numeration, evaluator.budget), numbers(length));
+    let is_worth = |vars: &[Var], value: Var| Claim::accepted(graph, &[vars, &[value]].concat());
     let is_covered = |vars: &[Var]| {
         is_worth(vars, VALUE).for_some(&[VALUE]) & Claim::all(vars.iter().map(|var| Claim::at_most(from.clone(), *var)))
     };
@@ -164,24 +200,23 @@ fn least_difference(
             (is_covered(vars) & is_smaller(vars, &numbers), is_truth)
         }
     };
-    let evaluator = Evaluator::new(&formula.rules, context.budget());
-    let reading = Reading::new(&evaluator, formula, length, *subject, Rc::new(stand_in), Some(logic.numeration))?;
-    if let Some(needed) = reading.numeration.filter(|needed| *needed != logic.numeration) {
-        return Err(beyond(format!("the formula needs {needed}, and the game's automaton reads {}", logic.numeration)));
+    let reading = Reading::new(evaluator, formula, length, *subject, Rc::new(stand_in), Some(logic.numeration))?;
+    if reading.numeration.is_some_and(|needed| needed != logic.numeration) {
+        return Err(beyond("the formula and the game need different numerations"));
     }
     let differs = match subject {
         Subject::Values => !(reading.says & is_worth(&numbers, VALUE)).for_some(&[VALUE]),
         Subject::Losing => reading.says.differs_from(is_lost(&numbers)),
     };
     let mut suspects = logic.settled(&((differs | reading.doubt) & is_covered(&numbers) & reading.definitions))?;
-    let values = Section::new(Rc::clone(&graph), numbers.len(), logic.budget)?;
+    let values = Section::new(Rc::clone(graph), numbers.len(), logic.budget)?;
     // The evaluator has the last word at each suspect.
     for _ in 0..EXCEPTIONS {
         let Some(at) = logic.least(&suspects, &numbers)? else { return Ok(None) };
         suspects = logic.settled(&(suspects & !is_at(&at)))?;
         let (truth, at) = (values.at(&at, logic.budget)?.list()?.concat(), position(length, at));
         let unclear = || beyond(format!("the formula cannot be worked out at {}", at.brief()));
-        let said = formula.at(&at, &evaluator).map_err(|error| if error.is_bad_input() { unclear() } else { error })?;
+        let said = formula.at(&at, evaluator).map_err(|error| if error.is_bad_input() { unclear() } else { error })?;
         let is_right = match (subject, &said) {
             _ if evaluator.in_doubt() || !said.is_number() => return Err(unclear()),
             (Subject::Values, _) => matches!(&said, Value::Int(number) if truth == [number.clone()]),

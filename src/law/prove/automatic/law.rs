@@ -1,36 +1,19 @@
 //! A proved automaton as a law: values, their inverse, counts and periods, all read off automata.
 
 use std::cell::OnceCell;
-use std::rc::Rc;
 
 use super::arena::{Arena, Candidate};
-use super::grounds::Grounds;
-use super::model::{Move, Piece, SPARE, VALUE, numbers, position};
+use super::model::{Move, SPARE, VALUE, numbers};
 use super::moves::Options;
-use super::{Certificate, print, within_reach};
-use crate::automata::{Automaton, Claim, End, Linear, Section, Solutions, Var, beyond};
+use super::proved::Proved;
+use super::{Certificate, periods, print, within_reach};
+use crate::automata::{Claim, End, Linear, Section, Solutions, Var};
 use crate::base::Result;
 use crate::exact::{Context, Need, NimValue};
 use crate::law::prove::{self, Proof};
 use crate::law::{Description, Histogram, Known, Law, Question, Stretch, Subject};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::{Formula, MoveSet, Position, Prefer};
-
-/// The longest period that is looked for.
-const PERIOD: usize = 1 << 8;
-
-/// A candidate that meets its conditions at every position that its grounds cover.
-pub(super) struct Proved<'a> {
-    pub arena: Rc<Arena<'a>>,
-    pub grounds: Grounds,
-    pub candidate: Candidate,
-}
-
-pub(super) enum Outcome<'a> {
-    Holds(Proved<'a>),
-    /// The least position at which it breaks them.
-    Fails(Position),
-}
 
 /// A formula that is shown to agree with the automaton, wherever all numbers are at least `from`.
 pub(super) struct Stated {
@@ -45,17 +28,6 @@ impl Stated {
 }
 
 impl<'a> Proved<'a> {
-    /// The grounds must be this game's.
-    pub fn check(arena: &Rc<Arena<'a>>, grounds: &Grounds, candidate: &Candidate) -> Result<Outcome<'a>> {
-        for (stage, length) in arena.model.stages.iter().map(|stage| stage.length).enumerate() {
-            let violations = arena.violations(stage, candidate)? & grounds.domain(arena, stage);
-            if let Some(at) = arena.logic.least(&violations, &numbers(length))? {
-                return Ok(Outcome::Fails(position(length, at)));
-            }
-        }
-        Ok(Outcome::Holds(Proved { arena: Rc::clone(arena), grounds: grounds.clone(), candidate: candidate.clone() }))
-    }
-
     pub fn into_known(self, context: Context<'a>, subject: Subject, stated: Option<Stated>) -> Result<Known<'a>> {
         let subject = if self.arena.model.misere { Subject::Losing } else { subject };
         let (covers_all, stages) = (self.grounds.covers_all(&self.arena)?, 0..self.arena.model.stages.len());
@@ -72,27 +44,6 @@ impl<'a> Proved<'a> {
             proved: self,
         };
         Ok(Known::proved(Box::new(law), subject, Proof::up_to(None)))
-    }
-
-    /// The position in play with these numbers is covered, and has the value `VALUE`.
-    fn graph(&self, stage: usize, subject: Subject) -> Result<Rc<Automaton>> {
-        let (arena, vars) = (&self.arena, self.arena.numbers(stage));
-        let tracks = [&vars[..], &[VALUE]].concat();
-        let is_worth = self.candidate.leaves(subject, &[&Piece { stage, vars, copies: Int::ONE }]);
-        arena.logic.automaton(&(is_worth & self.grounds.domain(arena, stage)), &tracks)
-    }
-
-    /// The same for typed positions.
-    pub fn typed_graph(&self, entry: usize, subject: Subject) -> Result<Rc<Automaton>> {
-        let entry = &self.arena.model.entries[entry];
-        let tracks = Candidate::tracks(Subject::Values, entry.length);
-        let mut ways = Vec::new();
-        for (Move { claim, .. }, part) in entry.starts.iter().flat_map(|it| it.parts.iter().map(move |part| (it, part)))
-        {
-            let is_worth = Claim::accepted(&self.graph(part.stage, subject)?, &[&part.vars[..], &[VALUE]].concat());
-            ways.push((claim.clone() & is_worth).about(&tracks));
-        }
-        self.arena.logic.automaton(&Claim::any(ways), &tracks)
     }
 }
 
@@ -118,52 +69,6 @@ pub(super) fn kept<T>(cell: &mut Option<T>, make: impl FnOnce() -> Result<T>) ->
     match cell {
         Some(kept) => Ok(kept),
         None => Ok(cell.insert(make()?)),
-    }
-}
-
-impl<'a> Proved<'a> {
-    /// The values of the heaps in play, or else of the typed ones.
-    fn heap_graph(&self, subject: Subject) -> Result<Rc<Automaton>> {
-        let model = &self.arena.model;
-        match (model.stage_of(None), model.entries.iter().position(|entry| entry.length.is_none())) {
-            (Some(stage), _) => self.graph(stage, subject),
-            (None, Some(entry)) => self.typed_graph(entry, subject),
-            (None, None) => Err(beyond("the law does not cover heaps")),
-        }
-    }
-
-    /// Given the `given` variables, the solutions for the `sought`.
-    fn section(&self, claim: &Claim, given: &[Var], sought: &[Var]) -> Result<Section> {
-        let logic = &self.arena.logic;
-        Section::new(logic.automaton(claim, &[given, sought].concat())?, given.len(), logic.budget)
-    }
-
-    /// The least period is guessed from heaps far out, and then proved.
-    fn periodicity(&self, subject: Subject) -> Result<Option<Stretch>> {
-        let (logic, heap, later, its_value) = (&self.arena.logic, 0, SPARE[0], SPARE[1]);
-        let entry = self.arena.model.entries.iter().position(|entry| entry.length.is_none());
-        let Some(entry) = entry else { return Ok(None) };
-        let graph = self.typed_graph(entry, subject)?;
-        // After `start`, a typed heap and a heap in play may differ, and a period would speak of both.
-        if graph != self.heap_graph(subject)? {
-            return Ok(None);
-        }
-        let (values, far) = (Section::new(Rc::clone(&graph), 1, logic.budget)?, Int::new(3).pow(39));
-        let value = |shift: usize| Ok(values.at(&[&far + shift as i64], logic.budget)?.list()?.concat().pop());
-        let Some(seen) = (0..3 * PERIOD).map(value).collect::<Result<Option<Vec<Int>>>>()? else { return Ok(None) };
-        let repeats =
-            |period: &usize| seen.iter().zip(&seen[*period..]).all(|(a, b)| b - a == &seen[*period] - &seen[0]);
-        let Some(period) = (1..=PERIOD).find(repeats) else { return Ok(None) };
-        let (period, saltus) = (Int::from_usize(period), &seen[period] - &seen[0]);
-        let keeps_to_it = Claim::all([
-            Claim::accepted(&graph, &[heap, VALUE]),
-            Claim::accepted(&graph, &[later, its_value]),
-            Claim::equal(later, Linear::from(heap) + period.clone()),
-            Claim::equal(its_value, Linear::from(VALUE) + saltus.clone()),
-        ]);
-        let has_exception = (!keeps_to_it.about(&[heap]) & Claim::at_most(later, heap)).about(&[later]);
-        let first = logic.least(&!has_exception, &[later])?.and_then(|mut first| first.pop());
-        Ok(first.map(|first| Stretch { first, last: None, period, saltus }))
     }
 }
 
@@ -265,7 +170,7 @@ impl Law for Automatic<'_> {
     fn periodicity(&self) -> Option<Stretch> {
         if self.periodicity.get().is_none() {
             // If the budget has run out, the caller's next step will say so.
-            let found = within_reach(self.proved.periodicity(self.subject)).ok()?;
+            let found = within_reach(periods::periodicity(&self.proved, self.subject)).ok()?;
             self.periodicity.get_or_init(|| found.ok().flatten());
         }
         self.periodicity.get()?.clone()

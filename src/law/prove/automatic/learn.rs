@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::arena::{Arena, Candidate};
 use super::grounds::{Grounds, LARGEST_CAP};
-use super::law::{Outcome, Proved};
 use super::model::{Model, asked_lengths, position};
+use super::proved::{Outcome, Proved};
 use super::table::{FIRST_DIGITS, POSITIONS, Table};
 use super::within_reach;
 use crate::automata::{Automaton, Numeration, Solutions, beyond};
@@ -184,7 +184,7 @@ impl<'a> Study<'a> {
             let proof = || Proved::check(&arena, &self.grounds, guess);
             match within_reach(budget.attempt(if is_confirmed { u64::MAX } else { *steps }, proof))? {
                 Ok(Some(Outcome::Holds(proved))) => return Ok(Some(proved)),
-                Ok(Some(Outcome::Fails(at))) => {
+                Ok(Some(Outcome::Fails { at, .. })) => {
                     let greatest = at.coordinates().iter().max().cloned().unwrap_or(Int::ZERO);
                     digits = digits.max(arena.logic.numeration.digits(&greatest, budget)?.len());
                 }

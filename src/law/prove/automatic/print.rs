@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::rc::Rc;
 
-use super::law::Proved;
 use super::model::{VALUE, numbers};
+use super::proved::Proved;
 use crate::automata::{Automaton, Claim, Numeration, Section, beyond};
 use crate::base::Result;
 use crate::exact::Context;
