@@ -158,7 +158,8 @@ fn chomp() -> Vec<String> {
 fn wythoff() -> Vec<String> {
     let game = |alone: &str, both: &str| {
         format!(
-            "(a, b) -> (a - t, b) for t in 1..a; (a, b) -> (a, b - t) for t in 1..{alone}; (a, b) -> (a - t, b - t) for t in 1..{both}"
+            "(a, b) -> (a - t, b) for t in 1..a; (a, b) -> (a, b - t) for t in 1..{alone}; \
+             (a, b) -> (a - t, b - t) for t in 1..{both}"
         )
     };
     let capped = |cap: u32| {

@@ -91,7 +91,8 @@ pub fn linear_rule() -> Text {
         "symmetric; (*xs) -> replace(xs, i, v) for i in 0..len(xs)-1 for v in 0..<xs[i] - i * K",
     ];
     let looped = ["n -> N for t in K - n..n if C", "take t for t in 0..9 where u = N if u"];
-    let rule = prop_oneof![3 => statement(&["n"], 1, &heap), 2 => statement(&["a", "b"], 0, &pair), 1 => statement(&["n", "t"], 1, &looped)];
+    let (heap, pair) = (statement(&["n"], 1, &heap), statement(&["a", "b"], 0, &pair));
+    let rule = prop_oneof![3 => heap, 2 => pair, 1 => statement(&["n", "t"], 1, &looped)];
     rule.prop_map(|rule| format!("{rule}; let half(x) = x // 2")).boxed()
 }
 

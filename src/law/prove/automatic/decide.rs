@@ -7,9 +7,10 @@
 use std::rc::Rc;
 
 use super::arena::{Arena, Candidate};
-use super::grounds::{self, Grounds, Measure};
+use super::grounds::Grounds;
 use super::law::Stated;
 use super::learn::{Study, numerations};
+use super::measures::{self, Measure};
 use super::model::{Model, VALUE, asked_lengths, numbers, position};
 use super::proved::{Outcome, Proved};
 use super::reading::{Reading, is_smaller, unknown};
@@ -132,7 +133,7 @@ fn directly<'a>(
     let by_size = Measure::of_size(numbers.len());
     let shrinks = grounds.ends_by(&arena, &by_size, 1)?;
     let lowest =
-        grounds::lowest(&arena, 0, &(violations | doubt.clone()), if shrinks { &by_size } else { &grounds.measures })?;
+        measures::lowest(&arena, 0, &(violations | doubt.clone()), if shrinks { &by_size } else { &grounds.measures })?;
     let Some(at) = arena.logic.least(&lowest, &numbers)? else { return Ok(Direct::Silent) };
     if at.iter().any(|number| *number < question.from) || arena.logic.is_possible(&(doubt & is_at(&at)))? {
         return Ok(Direct::Silent);

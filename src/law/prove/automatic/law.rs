@@ -187,7 +187,8 @@ impl Law for Automatic<'_> {
             Subject::Losing => ("losing positions", "they are those with no move to another"),
         };
         format!(
-            "An automaton of {states} state{} over the digits in {} gives the {what}. It was decided that every play ends, and that {condition}.",
+            "An automaton of {states} state{} over the digits in {} gives the {what}. \
+             It was decided that every play ends, and that {condition}.",
             if states == 1 { "" } else { "s" },
             arena.logic.numeration,
         )

@@ -10,6 +10,7 @@ mod decide;
 mod grounds;
 mod law;
 mod learn;
+mod measures;
 mod model;
 mod moves;
 mod periods;

@@ -116,7 +116,8 @@ pub(super) fn formula(context: Context, proved: &Proved, subject: Subject) -> Re
         let dead = reader.states().find(|state| automaton.is_dead(*state)).map_or(-1, i64::from);
         let starts = overhangs(automaton, *width, context)?;
         lets.push(format!(
-            "{head} = {starts} if {is_done} else {{(t, {extended}) for (s, v) in run({earlier}) for d in 0..{} where t = {step} if t != {dead}}}",
+            "{head} = {starts} if {is_done} else {{(t, {extended}) for (s, v) in run({earlier}) \
+             for d in 0..{} where t = {step} if t != {dead}}}",
             radix - 1
         ));
     } else {

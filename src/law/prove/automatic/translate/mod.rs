@@ -7,8 +7,10 @@
 mod builtins;
 mod compare;
 mod digits;
+mod loops;
 mod numbers;
 mod sets;
+mod symbol;
 mod term;
 mod tuples;
 
@@ -16,16 +18,17 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-pub(super) use sets::Member;
+pub(super) use loops::Member;
+pub(super) use symbol::{Symbol, scope_at};
 pub(super) use term::Term;
 
 use crate::automata::{Claim, Linear, Numeration, Var, beyond};
 use crate::base::{Error, Result, Span};
-use crate::number::{Int, Ratio};
+use crate::number::Int;
+use crate::rules::Evaluator;
 use crate::rules::syntax::{Expr, Form, Op};
-use crate::rules::{Evaluator, Value};
-use digits::Tally;
 use sets::Set;
+use symbol::merged;
 
 /// The variables below this one are the caller's.
 pub(super) const FIRST_FRESH: Var = 1 << 8;
@@ -34,21 +37,6 @@ pub(super) const FIRST_FRESH: Var = 1 << 8;
 const CASES: usize = 1 << 10;
 const OPERATIONS: u32 = 1 << 16;
 const DEPTH: u32 = 100;
-
-#[derive(Clone)]
-pub(super) enum Symbol<'r> {
-    Number(Term),
-    Truth(Claim),
-    Tally(Tally),
-    /// A constant times the square of a term.
-    Square(Term, Term),
-    /// What `digits` or `zeckendorf` gives.
-    Digits(Var, Numeration),
-    Tuple(Rc<[Symbol<'r>]>),
-    /// Parts with their copies, which are positive.
-    Sum(Vec<(Symbol<'r>, Int)>),
-    Set(Rc<Set<'r>>),
-}
 
 pub(super) type Cases<T> = Vec<(Claim, T)>;
 type Scope<'r> = [Symbol<'r>];
@@ -93,47 +81,6 @@ pub(super) struct Translator<'r> {
 
 pub(super) fn only<T>(value: T) -> Cases<T> {
     vec![(Claim::truth(true), value)]
-}
-
-/// The variables of a pattern, at a position with these coordinates.
-pub(super) fn scope_at<'r>(form: Form, coordinates: &[Term]) -> Vec<Symbol<'r>> {
-    let numbers = coordinates.iter().cloned().map(Symbol::Number);
-    if form == Form::Starred { vec![Symbol::Tuple(numbers.collect())] } else { numbers.collect() }
-}
-
-impl<'r> Symbol<'r> {
-    fn int(number: Int) -> Self {
-        Symbol::Number(number.into())
-    }
-
-    fn of(value: &Value) -> Self {
-        match value {
-            Value::Int(number) => Symbol::int(number.clone()),
-            Value::Fraction(ratio) => Symbol::Number(Term::new(ratio.numerator().clone().into(), ratio.denominator())),
-            Value::Tuple(items) => Symbol::Tuple(items.iter().map(Symbol::of).collect()),
-            Value::Sum(parts) => Symbol::sum(parts.iter().map(|(part, copies)| (Symbol::of(part), copies.clone()))),
-            Value::Set(set) => Set::Constant(set.clone()).into(),
-            Value::Endless(set) => Set::of_endless(set),
-        }
-    }
-
-    fn as_value(&self) -> Option<Value> {
-        match self {
-            Symbol::Number(term) => Some(Ratio::new(term.top.as_constant()?, &term.under).into()),
-            Symbol::Truth(claim) => [false, true].into_iter().find(|it| claim.is(*it)).map(Value::truth),
-            Symbol::Tuple(items) => items.iter().map(Symbol::as_value).collect::<Option<_>>().map(Value::Tuple),
-            Symbol::Set(set) => set.as_value(),
-            _ => None,
-        }
-    }
-
-    fn as_int(&self) -> Option<&Int> {
-        if let Symbol::Number(term) = self { term.as_int() } else { None }
-    }
-
-    fn is_number(&self) -> bool {
-        matches!(self, Symbol::Number(_) | Symbol::Truth(_) | Symbol::Tally(_) | Symbol::Square(..))
-    }
 }
 
 impl<'r> Translator<'r> {
@@ -384,30 +331,4 @@ impl<'r> Translator<'r> {
             Ok(only(Symbol::Number(result.into())))
         })
     }
-}
-
-/// With one case for each distinct number, or one in all if they are all truth values.
-fn merged(cases: Cases<Symbol>) -> Cases<Symbol> {
-    if cases.len() < 2 {
-        return cases;
-    }
-    let truth = |(guard, symbol): &(Claim, Symbol)| match symbol {
-        Symbol::Truth(claim) => Some(guard.clone() & claim.clone()),
-        _ => None,
-    };
-    if let Some(truths) = cases.iter().map(truth).collect::<Option<Vec<_>>>() {
-        return only(Symbol::Truth(Claim::any(truths)));
-    }
-    let (mut groups, mut places): (Vec<(Vec<Claim>, Symbol)>, _) = (Vec::new(), FxHashMap::default());
-    for (guard, symbol) in cases {
-        let place = match &symbol {
-            Symbol::Number(term) => *places.entry(term.clone()).or_insert(groups.len()),
-            _ => groups.len(),
-        };
-        match groups.get_mut(place) {
-            Some((guards, _)) => guards.push(guard),
-            None => groups.push((vec![guard], symbol)),
-        }
-    }
-    groups.into_iter().map(|(guards, symbol)| (Claim::any(guards), symbol)).collect()
 }
