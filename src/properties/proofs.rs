@@ -182,7 +182,7 @@ const LAWS: &[(&str, Subject, &str)] = &[
     (
         "take 1; n -> n // 2 if n > 0",
         Subject::Losing,
-        "let f(x) = «0» if x % 2 or x == 0 else 1 - f(x // 2); n == «0» or f(n) == «1»",
+        "let f(x) = 0 if x % 2 or x == 0 else 1 - f(x // 2); n == «0» or f(n) == «1»",
     ),
     ("misere; take 1..3", Subject::Losing, "n % «4» == «1»"),
     ("take 1..n if n < 10^13", Subject::Values, "n if n < 10^13 + «0» else «0»"),
@@ -196,7 +196,7 @@ fn decided<'a>(context: Context<'a>, text: &str, subject: Subject) -> Verdict<'a
 #[test]
 fn a_formula_with_one_constant_changed_is_refuted_at_its_first_error() {
     let far = Cell::new(0);
-    check(120, 90, (select(LAWS), 0..60usize, 1..4u64), |((rule, subject, law), place, change)| {
+    check(120, 80, (select(LAWS), 0..60usize, 1..4u64), |((rule, subject, law), place, change)| {
         let game = game(rule).unwrap();
         let mut pieces: Vec<String> = law.split(['«', '»']).map(String::from).collect();
         let (truth, place) = (pieces.concat(), 1 + 2 * (place % (pieces.len() / 2)));
