@@ -74,7 +74,7 @@ pub(super) fn census(context: Context, scope: &Scope) -> Result<Result<(Census, 
             Some(None) => return Ok(Ok((census, roll.grounds()))),
             None => steps = steps.saturating_mul(2),
         }
-        let is_surveying = may_survey && survey.is_open() && steps < budget.allowance() / 8;
+        let is_surveying = may_survey && survey.wants(steps);
         let tameness = match is_surveying {
             true => budget.attempt(steps, || survey.prove())?.flatten(),
             false if may_survey && !scope.strict && !std::mem::replace(&mut has_guessed, true) => survey.guess()?,

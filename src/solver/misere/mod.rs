@@ -35,7 +35,7 @@ pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Qu
     let mut survey = Survey::new(context, positions(), top_heap(positions()));
     let (mut search, mut steps) = (Searching { genera: Genera::new(context), found: Vec::new() }, FIRST_TURN);
     let mut has_room = true;
-    while steps == FIRST_TURN || (survey.is_open() && steps < budget.allowance() / 16) {
+    while steps == FIRST_TURN || survey.wants(steps) {
         match if has_room { budget.attempt(steps, || search.carry_on(parts)) } else { Ok(None) } {
             Ok(Some(wild)) => return search.answer(context, wild, sum),
             Ok(None) => {}

@@ -17,6 +17,9 @@ const LONGEST: usize = 4;
 const LEAST_HEAPS: u64 = 1 << 9;
 const LEAST_SIDE: u64 = 1 << 5;
 const CONFIRMING_DOUBLINGS: usize = 3;
+/// Its longest turn is this share of the budget. Wild positions and periods show early, and the
+/// normal values are still to be found.
+const SHARE: u64 = 128;
 
 /// Grounds for holding that every position which can arise is tame.
 pub(in crate::solver) struct Tameness<'a> {
@@ -93,7 +96,12 @@ impl<'a> Survey<'a> {
         }
     }
 
-    pub fn is_open(&self) -> bool {
+    /// Whether it should have another turn, of this length.
+    pub fn wants(&self, steps: u64) -> bool {
+        self.is_open() && steps <= (self.context.budget().allowance() / SHARE).clamp(1 << 22, 1 << 26)
+    }
+
+    fn is_open(&self) -> bool {
         self.ended.is_none()
     }
 
