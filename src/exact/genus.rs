@@ -64,7 +64,7 @@ fn value_of(label: Label) -> Label {
 #[inline]
 pub(super) fn label_of_sum(parts: impl Iterator<Item = (Label, u64)>) -> Label {
     let (value, greatest) = parts.fold((0, 0), |(value, greatest), (label, copies)| {
-        (value ^ value_of(label) * (copies % 2) as Label, label.max(greatest))
+        (value ^ (value_of(label) * (copies % 2) as Label), label.max(greatest))
     });
     if greatest == WILD { WILD } else { value + if greatest < FIRM { 0 } else { FIRM } }
 }

@@ -1,8 +1,8 @@
 //! The ways to draw the parts of a sum from a set of positions, and those of nim-sum 0.
 //!
 //! A character gives each value a sign, and a sum the product of its parts' signs. The mean over all
-//! characters is 1 for a nim-sum of 0, and 0 for any other. If a character gives p positions the sign
-//! + and m the sign −, then the signs of all draws of k add up to (p − m)^k; or without order to the
+//! characters is 1 for a nim-sum of 0, and 0 for any other. If a character makes p positions positive
+//! and m negative, then the signs of all draws of k add up to (p − m)^k; or without order to the
 //! coefficient of t^k in (1 − t)^−p (1 + t)^−m; or without repeats to that in (1 + t)^p (1 − t)^m.
 
 use std::collections::BTreeMap;
@@ -124,9 +124,9 @@ impl Draw {
         series.total().map(|total| ring.reduce(if is_negative { -total } else { total }))
     }
 
-    /// For a few parts with values of too many independent bits for any transform. With a[k] the
-    /// draws of k by nim-sum, times k! if they have no order, a[k + 1] is a[k] convolved with the
-    /// values, plus a multiple of a[k − 1] that corrects for a repeated position.
+    /// For a few parts with values of too many independent bits for any transform. With a(k) the
+    /// draws of k by nim-sum, times k! if they have no order, a(k + 1) is a(k) convolved with the
+    /// values, plus a multiple of a(k − 1) that corrects for a repeated position.
     fn by_convolution(&self, values: &BTreeMap<Int, Int>, size: &Int, ring: &Ring) -> Result<Int> {
         let (mut before, mut now) = (BTreeMap::<Int, Int>::new(), BTreeMap::from([(Int::ZERO, Int::ONE)]));
         let (parts, mut lease) = (self.parts.saturating_u64() as i64, ring.budget.lease());

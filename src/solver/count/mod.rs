@@ -150,7 +150,7 @@ fn afford(pieces: u64, steps: u64, budget: &Budget, size: impl FnOnce() -> Strin
     let shortfall = pieces.saturating_mul(steps) / 2 / budget.allowance().max(1);
     match shortfall {
         0 => Ok(()),
-        ..10_000 => Err(too_large(size()).cure("allow more, as in `--time 1h`, or ask about fewer or smaller heaps")),
+        1..10_000 => Err(too_large(size()).cure("allow more, as in `--time 1h`, or ask about fewer or smaller heaps")),
         _ => Err(too_large(size()).cure("ask about fewer or smaller heaps")),
     }
 }
