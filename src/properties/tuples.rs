@@ -6,8 +6,9 @@ use proptest::prelude::*;
 use super::plain::{self, Plain};
 use super::{Verdict, check, game};
 use crate::base::Source;
-use crate::exact::{Context, Method, Need, NimValue, analysed};
-use crate::law::{Inquiry, Known, Question, Subject, tuple_finders};
+use crate::exact::{Context, Method, Need, NimValue, Searched, analysed};
+use crate::law::prove::slices;
+use crate::law::{Known, Question, Subject, tuple_finders};
 use crate::number::Int;
 use crate::rules::{Evaluator, Formula, MoveSet, Position, Prefer, Sum, Value};
 use crate::{Budget, Evidence};
@@ -146,7 +147,7 @@ fn laws_of_random_leaps_hold_beyond_their_samples() {
         let verdict = analysed(&evaluator, None, |context| {
             let mut finder = tuple_finders(context, &Question::new(Subject::Values, Vec::new()))?.remove(0);
             let Some(mut known) = budget.attempt(1 << 28, || finder.seek())?.flatten() else { return Ok(Ok(false)) };
-            let mut search = crate::exact::Searched::top_down(context);
+            let mut search = Searched::top_down(context);
             for position in positions(context, Some(2), 600, 300, 1) {
                 assert_eq!(known.value(&position)?, search.value(&position)?, "{leaps:?} at {position}");
             }
@@ -172,8 +173,8 @@ fn a_tuple_of_which_one_coordinate_moves_is_a_heap() {
         let verdict = analysed(&evaluator, None, |context| {
             let asked = positions(context, Some(2), 60, 5, seed);
             let subject = if game.rules().misere { Subject::Losing } else { Subject::Values };
-            let mut inquiry = Inquiry::new(context, Question::new(subject, asked.clone()))?;
-            let Some(mut known) = inquiry.turn(1 << 18)? else { return Ok(Ok(false)) };
+            let mut seekers = slices::seekers(context, &Question::new(subject, asked.clone()));
+            let Some(mut known) = seekers[0].seek()? else { return Ok(Ok(false)) };
             assert_ne!(known.evidence(), Evidence::Conjectured);
             let mut plain = Plain::new(&evaluator);
             for position in &asked {

@@ -17,9 +17,15 @@ fn every_game_has_a_table_with_some_play_in_it() {
     let games = games["games"].as_array().unwrap();
     assert!(games.len() >= 60);
     for game in games {
-        let length = if game["rule"].as_str().unwrap().contains("(*xs) ->") { "--length 3 --to 4" } else { "--to 9" };
-        let values = values(&format!("{} {length}", game["name"]));
-        assert!(values.iter().any(|value| *value != values[0]) || game["name"] == "misere-nim", "{}", game["name"]);
+        let length = if game["rule"].as_str().unwrap().contains("(*xs) ->") { "--length 4 --to 4" } else { "--to 9" };
+        let line = format!("{} {length}", game["name"]);
+        if game["rule"].as_str().unwrap().starts_with("misere") {
+            let outcomes = json(&format!("table {line}"))["values"].to_string();
+            assert!(outcomes.contains('P') && outcomes.contains('N'), "{line}");
+        } else {
+            let values = values(&line);
+            assert!(values.iter().any(|value| *value != values[0]), "{line}");
+        }
     }
 }
 

@@ -36,7 +36,9 @@ fn a_large_constant_is_learnt_at_small_ones() {
     // Twenty equal heaps have twenty ones in each place that has any.
     let heaps = tuple(&[987_654_321; 20]);
     assert_eq!(json(&format!("solve moore {heaps} -p k=19"))["winner"], "second");
-    assert_eq!(json(&format!("solve moore {heaps} -p k=18"))["winner"], "first");
+    let lowered = left(&json(&format!("solve moore {heaps} -p k=18")));
+    assert!((0..30).all(|bit| lowered.iter().filter(|heap| *heap >> bit & 1 == 1).count() % 19 == 0));
+    assert!((2..20).contains(&lowered.iter().filter(|heap| **heap == 987_654_321).count()));
     assert_eq!(json("solve sharti '(2^40, 3*2^50)' '(2^29, 2^30)' -p k=10^9")["values"][0], (1 << 29).to_string());
 }
 

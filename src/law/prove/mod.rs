@@ -1,7 +1,7 @@
 //! Provers. Only code in this folder can make a [`Proof`], and so mark a law as proved.
 
 pub(crate) mod automatic;
-pub(super) mod slices;
+pub(crate) mod slices;
 pub(crate) mod theorems;
 
 use serde::{Deserialize, Serialize};

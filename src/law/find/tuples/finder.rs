@@ -44,6 +44,9 @@ impl<'a> Finder<'a> {
         }
         // A rule for lists may have a law only at the length in question.
         shapes.extend(asked.first().and_then(|it| it.length()).filter(|length| *length <= 4).map(Shape::Fixed));
+        if shapes.is_empty() {
+            return None;
+        }
         // A box shows what a modest constant does, and short lists may not.
         let greatest = dials::constants(rules).pop();
         let is_modest = |shape| shape == Shape::Fixed(2) && greatest.as_ref().is_none_or(|it| *it <= MODEST);

@@ -17,7 +17,7 @@ use restriction::Restriction;
 const SEARCH: u64 = 1 << 18;
 const PATIENCE: u64 = 1 << 25;
 
-pub(in crate::law) fn seekers<'a>(context: Context<'a>, question: &Question) -> Vec<Box<dyn Seeker<'a> + 'a>> {
+pub(crate) fn seekers<'a>(context: Context<'a>, question: &Question) -> Vec<Box<dyn Seeker<'a> + 'a>> {
     let length = question.asked.first().and_then(Position::length);
     let is_wanted = (question.subject == Subject::Losing) == context.rules().misere
         && !(context.rules().misere && context.rules().may_split())

@@ -5,7 +5,7 @@ use super::super::term::{Binary, Op, Point, Term};
 use super::super::within;
 use super::line::Line;
 use super::route::{Members, Route, left_by};
-use super::{Gaps, factors};
+use super::{Gaps, factors, several};
 use crate::base::Result;
 use crate::exact::Need;
 use crate::law::Subject;
@@ -185,36 +185,48 @@ impl<'h, 'a> Hunt<'h, 'a> {
 
     /// Keeps the moves with these pins that are legal and leave the wanted value.
     pub fn offer(&mut self, way: Way, pins: &[Value]) -> Flow {
-        let (evaluator, is_symmetric) = (self.law.context.evaluator, self.law.context.rules().symmetric);
+        let evaluator = self.law.context.evaluator;
         let results = match self.result(way, pins)? {
             Some(Value::Set(set)) if set.numbers().is_empty() => set.others().to_vec(),
             Some(result) if !result.is_set() => vec![result],
+            _ if pins.is_empty() => return self.aim(way),
             _ => {
-                self.gaps = self.gaps.max(if pins.is_empty() { Gaps::Skipped } else { Gaps::Solved });
+                self.gaps = Gaps::Skipped;
                 return Ok(());
             }
         };
-        'results: for sum in results.iter().filter_map(|result| left_by(result, is_symmetric)) {
-            let value = value(self.law, &sum)?;
-            if value.as_ref().is_some_and(|value| value != self.wanted)
-                || way.route.result(evaluator, way.scope, pins, true)?.is_none()
-            {
-                continue;
-            }
-            for part in sum.parts() {
-                if evaluator.forbidding(&part.position)?.is_some() {
-                    continue 'results;
-                }
-            }
-            if value.is_none() {
-                self.gaps = Gaps::Skipped;
-                continue;
-            }
-            self.found.add(Found::from(sum))?;
-            if self.need == Need::Any {
-                return Err(Halt::Stop);
-            }
+        let is_a_move = || Ok(way.route.result(evaluator, way.scope, pins, true)?.is_some());
+        results.iter().try_for_each(|result| self.keep(result, is_a_move))
+    }
+
+    /// For a set of results that is too large to build.
+    fn aim(&mut self, way: Way) -> Flow {
+        self.gaps = Gaps::Skipped;
+        let evaluator = self.law.context.evaluator;
+        for target in several::targets(self, way.numbers)?.into_iter().map(Value::tuple_of) {
+            self.keep(&target, || way.route.leads_to(evaluator, way.scope, &[], &target))?;
         }
         Ok(())
+    }
+
+    /// The law has its say first, since that is the cheaper test.
+    fn keep(&mut self, result: &Value, is_a_move: impl FnOnce() -> Result<bool>) -> Flow {
+        let context = self.law.context;
+        let Some(sum) = left_by(result, context.rules().symmetric) else { return Ok(()) };
+        let value = value(self.law, &sum)?;
+        if value.as_ref().is_some_and(|value| value != self.wanted) || !is_a_move()? {
+            return Ok(());
+        }
+        for part in sum.parts() {
+            if context.evaluator.forbidding(&part.position)?.is_some() {
+                return Ok(());
+            }
+        }
+        if value.is_none() {
+            self.gaps = Gaps::Skipped;
+            return Ok(());
+        }
+        self.found.add(Found::from(sum))?;
+        if self.need == Need::Any { Err(Halt::Stop) } else { Ok(()) }
     }
 }

@@ -8,7 +8,9 @@
 mod factors;
 mod hunt;
 mod line;
+mod membership;
 mod route;
+mod several;
 
 use super::conjecture::Conjecture;
 use super::draw::Random;

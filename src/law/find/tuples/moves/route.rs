@@ -1,5 +1,6 @@
 //! A rule's moves as functions of its loop variables, so that one move can be made without the others.
 
+use super::membership;
 use crate::base::Result;
 use crate::number::{Int, Interval};
 use crate::rules::syntax::{Binary, Expr, Form, Op};
@@ -56,6 +57,13 @@ impl<'r> Route<'r> {
             return Ok(None);
         }
         evaluator.value(self.result, &mut scope).map(Some)
+    }
+
+    /// Whether the result with these pins is shown to be a set that holds the tuple.
+    pub fn leads_to(&self, evaluator: &Evaluator, scope: &[Value], pins: &[Value], tuple: &Value) -> Result<bool> {
+        let mut scope = scope.to_vec();
+        Ok(self.enter(evaluator, &mut scope, pins, usize::MAX)?
+            && membership::contains(evaluator, self.result, &mut scope, tuple, 0)?)
     }
 
     /// The members of the loop that comes after `pins`, or `None` if there is no other. The clauses
