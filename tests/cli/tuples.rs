@@ -4,6 +4,13 @@ use serde_json::Value;
 
 use crate::{json, run, run_args};
 
+/// A guess waits for its proof for a share of the time limit, so the limit is kept short. It is still
+/// some twenty times what the guess needs.
+fn guessed(line: &str) -> Value {
+    let run = run(&format!("{line} --json --time 15s"), "");
+    serde_json::from_str(&run.stdout).expect(&run.stderr)
+}
+
 fn tuple(numbers: &[u64]) -> String {
     format!("'({})'", numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(", "))
 }
@@ -23,7 +30,7 @@ fn random(count: usize, top: u64) -> Vec<u64> {
 fn a_staircase_of_a_hundred_thousand_steps_has_its_value_and_its_move() {
     let steps = random(100_000, 10u64.pow(18));
     let input = steps.iter().map(u64::to_string).collect::<Vec<_>>().join(" ");
-    let run = run_args(&["solve", "staircase", "-", "--list", "--json", "--time", "2m"], input.as_bytes());
+    let run = run_args(&["solve", "staircase", "-", "--list", "--json", "--time", "30s"], input.as_bytes());
     let answer: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
     let value = |steps: &[u64]| steps.iter().step_by(2).fold(0, |total, step| total ^ step);
     assert_eq!(answer["value"], value(&steps).to_string());
@@ -35,20 +42,21 @@ fn a_staircase_of_a_hundred_thousand_steps_has_its_value_and_its_move() {
 fn a_large_constant_is_learnt_at_small_ones() {
     // Twenty equal heaps have twenty ones in each place that has any.
     let heaps = tuple(&[987_654_321; 20]);
-    assert_eq!(json(&format!("solve moore {heaps} -p k=19"))["winner"], "second");
-    let lowered = left(&json(&format!("solve moore {heaps} -p k=18")));
+    assert_eq!(guessed(&format!("solve moore {heaps} -p k=19"))["winner"], "second");
+    let lowered = left(&guessed(&format!("solve moore {heaps} -p k=18")));
     assert!((0..30).all(|bit| lowered.iter().filter(|heap| *heap >> bit & 1 == 1).count() % 19 == 0));
     assert!((2..20).contains(&lowered.iter().filter(|heap| **heap == 987_654_321).count()));
-    assert_eq!(json("solve sharti '(2^40, 3*2^50)' '(2^29, 2^30)' -p k=10^9")["values"][0], (1 << 29).to_string());
+    assert_eq!(guessed("solve sharti '(2^40, 3*2^50)' '(2^29, 2^30)' -p k=10^9")["values"][0], (1 << 29).to_string());
 }
 
 #[test]
 fn a_nim_product_is_lowered_to_any_smaller_value() {
     for (x, y) in [(3061, 4076), (10u64.pow(12) + 39, 10u64.pow(11) + 3), (10u64.pow(18) + 3, 77_777)] {
-        let answer = json(&format!("solve turning-corners '({x}, {y})' '(1, 1234)'"));
-        let parts = answer["move"]["to"].as_array().unwrap().iter().map(|part| part["position"].to_string());
-        let after = json(&format!("solve turning-corners '(1, 1234)' {}", parts.collect::<Vec<_>>().join(" ")));
-        assert_eq!(after["winner"], "second");
+        let answer = guessed(&format!("solve turning-corners '({x}, {y})' '(1, 1234)'"));
+        let parts = answer["move"]["to"].as_array().unwrap().iter();
+        let products: Vec<String> =
+            parts.map(|part| format!("nimprod{}", part["position"].as_str().unwrap())).collect();
+        assert_eq!(json(&format!("solve nim '{}'", products.join(" xor ")))["value"], "1234");
     }
 }
 

@@ -103,18 +103,13 @@ impl<'a> Finder<'a> {
             return Ok(None);
         }
         self.fact = Some(format!("no law was found for {rows} tuples with numbers up to {reach}"));
-        while let Some(confirmed) = study.next(budget)? {
-            match untested_length(study, &confirmed, &self.question) {
-                None => return Ok(Some(Conjecture { context: self.context, confirmed, dials: dials.clone() })),
-                Some(constant) => {
-                    self.fact = Some(format!(
-                        "a law fits short lists, but the rule's constant {constant} may change it for long ones"
-                    ));
-                    break;
-                }
-            }
+        let Some(confirmed) = study.next(budget)? else { return Ok(None) };
+        if let Some(constant) = untested_length(study, &confirmed, &self.question) {
+            self.fact =
+                Some(format!("a law fits short lists, but the rule's constant {constant} may change it for long ones"));
+            return Ok(None);
         }
-        Ok(None)
+        Ok(Some(Conjecture { context: self.context, confirmed, dials: dials.clone() }))
     }
 }
 
