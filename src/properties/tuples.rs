@@ -188,3 +188,26 @@ fn a_tuple_of_which_one_coordinate_moves_is_a_heap() {
         verdict.unwrap()
     });
 }
+
+#[test]
+fn a_move_that_a_helper_makes_is_found_without_running_it() {
+    let helper = "let lower(xs, m) = {xs} if m == 0 else DEAD_END if len(xs) == 0
+        else {(v, *rest) for v in 0..xs[0] for rest in lower(xs[1:], m - (v < xs[0]))}";
+    let at_most_three = format!("{}; (*xs) -> lower(xs, 3) - {{xs}}", helper.replace("DEAD_END", "{xs}"));
+    let half = "legal at (*xs) if len(xs) > 0 and len(xs) % 2 == 0; (*xs) -> lower(xs, len(xs) // 2)";
+    for (rule, counts) in [(at_most_three, 1..=3), (format!("{}; {half}", helper.replace("DEAD_END", "{}")), 10..=10)] {
+        let (game, budget) = (game(&rule).unwrap(), Budget::untimed());
+        let outcome = analysed(&Evaluator::new(game.rules(), &budget), None, |context| {
+            let mut known = tuple_finders(context, &Question::new(Subject::Losing, Vec::new()))?[0].seek()?.unwrap();
+            for from in positions(context, Some(20), 1 << 60, 5, 1) {
+                let moves = known.law.moves_worth(&from, &Int::ZERO, Need::Any)?.expect(&rule);
+                let to = moves.others[0].lone().unwrap();
+                let changes = || from.coordinates().iter().zip(to.coordinates()).filter(|(old, new)| old != new);
+                assert!(counts.contains(&changes().count()) && changes().all(|(old, new)| new < old), "{from} -> {to}");
+                assert_eq!(number(&mut known, to), 0);
+            }
+            Ok(())
+        });
+        outcome.unwrap();
+    }
+}

@@ -12,9 +12,6 @@ use crate::number::{Int, IntSet, Interval};
 use crate::rules::syntax::{Form, Pattern};
 use crate::rules::{MoveSet, Position, Prefer, Rules};
 
-/// A longer formula is left out of the statement.
-const QUOTED: usize = 200;
-
 /// A guess, with what it speaks of and what it was tested on.
 pub(super) struct Confirmed {
     pub guess: Guess,
@@ -56,27 +53,20 @@ pub(super) fn names(rules: &Rules, shape: Shape, dials: Vec<String>) -> Names {
 
 impl Confirmed {
     pub fn statement(&self) -> String {
-        let formula = self.formula.rsplit("; ").next().filter(|formula| formula.len() <= QUOTED);
         let what = match self.shape {
-            Shape::Fixed(2) => "pair".into(),
-            Shape::Fixed(3) => "triple".into(),
-            Shape::Fixed(length) => format!("tuple of length {length}"),
-            Shape::Lists => "list".into(),
+            Shape::Fixed(2) => "pairs",
+            Shape::Fixed(3) => "triples",
+            Shape::Fixed(_) => "tuples",
+            Shape::Lists => "lists",
         };
-        let claim = match (self.subject, formula) {
-            (Subject::Values, Some(formula)) => format!("The value of a {what} seems to be `{formula}`"),
-            (Subject::Losing, Some(formula)) => format!("A {what} seems to be lost exactly if `{formula}`"),
-            (Subject::Values, None) => format!("The values seem to follow a law ({})", self.guess.kind),
-            (Subject::Losing, None) => format!("The outcomes seem to follow a law ({})", self.guess.kind),
-        };
-        let mut grounds = format!("That fits {} positions with numbers up to {}", self.rows, self.checked_to);
+        let mut grounds = format!("The law fits {} {what} with numbers up to {}", self.rows, self.checked_to);
         if !self.dials.is_empty() {
             grounds += &format!(", for several small numbers in place of {}", self.dials.join(" and "));
         }
         if self.probed.number > self.checked_to {
             grounds += &format!(", and agrees with the moves of random ones up to {}", self.probed.number);
         }
-        format!("{claim}. {grounds}.")
+        grounds + "."
     }
 }
 

@@ -223,7 +223,7 @@ impl Writer<'_> {
             Fold::Missing => return format!("mex({{0, *{}}})", self.list(list)),
             Fold::Lead => self.helper("leading", "(ys) = min(i for i in 0..len(ys) if i == len(ys) or not ys[i])"),
             Fold::Columns => {
-                let count = "(ys, m) = sum(sum((y >> j) & 1 for y in ys) % m != 0 for j in 0..ilog(max(1, 1, *ys), 2))";
+                let count = "(ys, m) = sum(sum((y >> j) & 1 for y in ys) % m != 0 for j in 0..ilog(max({1, *ys}), 2))";
                 return format!("{}({}, {})", self.helper("uneven_bits", count), self.list(list), self.listed(args));
             }
             Fold::Welter => {
