@@ -199,6 +199,14 @@ impl Term {
         })
     }
 
+    /// Whether its text has a value at every heap, as roots and logarithms may not.
+    pub fn is_total(&self) -> bool {
+        self.0.keys().flat_map(Monomial::keys).all(|atom| match atom {
+            Atom::Apply(function, inner) => matches!(function, Function::Quotient(_)) && inner.is_total(),
+            _ => true,
+        })
+    }
+
     /// In the rule language, with this name for the heap, unless a constant is too long to be shown whole.
     pub fn written(&self, heap: &str) -> Option<String> {
         // No function's name has an `n` in it.

@@ -112,7 +112,8 @@ impl Signatures<'_> {
                 // Heap 0 has no signature.
                 let is_plain = rules.win.is_empty() && rules.legal.is_empty();
                 let value = self.search.value(&Int::ZERO.into())?.number().filter(|_| is_plain).cloned();
-                return value.map(|value| drop(seen.insert(value.saturating_u64() as u32))).ok_or(Stop::Refused);
+                seen.insert(value.ok_or(Stop::Refused)?.saturating_u64() as u32);
+                return Ok(());
             };
             let (mut total, mut is_legal, mut is_target) = (Some(0), true, false);
             for (part, copies) in parts {

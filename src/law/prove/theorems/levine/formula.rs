@@ -9,6 +9,7 @@ use crate::number::Int;
 
 /// Where a level of f holds more steps than this, the formula takes them all at once.
 const MOST_STEPS: i64 = 16;
+const FEW: i64 = 64;
 
 impl Levine<'_> {
     pub(super) fn formula(&self) -> Option<String> {
@@ -19,7 +20,15 @@ impl Levine<'_> {
         let s = ["s", "level", "start_of_level"].into_iter().find(|name| !is_taken(name))?;
         let first = self.listings[0].anchor();
         let segments = || self.segments.iter().filter(|segment| segment.heaps.last >= first);
-        let caps = segments().map(|segment| Some((segment.heaps.first.clone(), segment.term.written(n)?)));
+        // The first few heaps need no case of their own if the next term is right there too.
+        let is_redundant = |(early, late): &(&Segment, &Segment)| {
+            late.term.is_total()
+                && early.heaps.last < FEW
+                && early.heaps.iter().all(|it| early.term.at(&it) == late.term.at(&it))
+        };
+        let redundant = segments().zip(segments().skip(1)).next().filter(is_redundant).into_iter().count();
+        let caps =
+            segments().skip(redundant).map(|segment| Some((segment.heaps.first.clone(), segment.term.written(n)?)));
         let mut text = format!("let {f}({n}) = {}; ", by_cases(&caps.collect::<Option<Vec<_>>>()?, n)?);
         let mut recurrence = format!("{f}({n}) if {f}({n}) > {f}({n} - 1) else g({n} - {f}({n}) - 1)");
         if segments().any(|segment| self.has_long_levels(segment)) {

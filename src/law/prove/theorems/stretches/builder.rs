@@ -127,8 +127,7 @@ fn leap_far(sequence: &mut Sequence, phase: &Phase, may_rise: bool) -> Result<Op
         sequence.begin(&listed.first + pattern.start as i64, Kind::Repeat { period, saltus: pattern.saltus })?;
         let outcome: Result<_> = reach(sequence);
         if let Ok(Some(_)) = outcome {
-            sequence.trim();
-            return outcome;
+            return sequence.absorb(&phase.first).and(outcome);
         }
         sequence.parts.truncate(sequence.parts.partition_point(|part| part.first < listed.first));
         sequence.parts.push(listed.clone());

@@ -93,11 +93,26 @@ impl<'a> Sequence<'a> {
         if let Kind::Listed(start) = self.parts.last()?.kind { Some((&self.cells[start..], start)) } else { None }
     }
 
-    /// Frees the cells that a repeating last part has replaced.
-    pub fn trim(&mut self) {
-        if let Some(Part { kind: Kind::Repeat { period, .. }, .. }) = self.parts.last() {
-            self.cells.truncate(period.end);
+    /// Frees the cells that a new, repeating last part has replaced. It also replaces the parts before
+    /// it, from `floor` on, as far as they keep its pattern.
+    pub fn absorb(&mut self, floor: &Int) -> Result<()> {
+        let Some(Part { first, kind: Kind::Repeat { period, saltus } }) = self.parts.last().cloned() else {
+            return Ok(());
+        };
+        self.cells.truncate(period.end);
+        let len = Int::from_usize(period.len());
+        let start =
+            (self.repeats_since(&(&first + &len - 1), &len, &saltus, &(floor + &len))? - &len).max(floor.clone());
+        let mut cells = Vec::new();
+        for heap in Interval::new(start.clone(), &start + &len - 1).iter().filter(|_| start < first) {
+            self.budget.spend(16 * heap.cost())?;
+            cells.push(self.cell(&heap));
         }
+        if !cells.is_empty() {
+            self.begin(start, Kind::Repeat { period: period.clone(), saltus })?;
+            self.cells.splice(period, cells);
+        }
+        Ok(())
     }
 
     fn index_of(&self, heap: &Int) -> usize {

@@ -56,8 +56,9 @@ pub(super) struct Blocks<'a> {
 }
 
 impl<'a> Blocks<'a> {
-    /// The table must hold the cycle's preperiod and one period.
-    pub fn new(shape: &'a TakeAndBreak, values: &'a Values, cycle: Cycle) -> Option<Self> {
+    /// The table must hold the cycle's preperiod and one period. Each of the `doublings` of B allows
+    /// the second test more moves, and needs a longer table.
+    pub fn new(shape: &'a TakeAndBreak, values: &'a Values, cycle: Cycle, doublings: u32) -> Option<Self> {
         let (period, saltus) = (cycle.period as i128, i128::from(cycle.saltus));
         // Heights above the line, in units of one over the period.
         let height = |heap: usize| i128::from(values.get(heap)) * period - saltus * heap as i128;
@@ -67,6 +68,7 @@ impl<'a> Blocks<'a> {
         let shared = (3 * highest.max(0) - lowest) / (2 * period);
         let early = (0..cycle.preperiod.max(1)).map(|heap| values.get(heap)).max()?;
         let block = (u128::try_from(shared.max(early.into())).ok()? + 1).next_power_of_two() as i128;
+        let block = block.max(saltus & -saltus) << doublings;
         let periods = block / num_integer::gcd(block, saltus);
         let (period_of_block, rise) = (periods * period, periods * saltus);
         // Beyond this heap, no value is one of the least.

@@ -18,7 +18,7 @@ use crate::law::periodic::{Cycle, Periodic};
 use crate::law::{Known, Question, Seeker, Subject, prove};
 use crate::number::Int;
 use listed::Listed;
-use theorem::Theorem;
+use theorem::{Candidate, Theorem};
 
 const FIRST_LENGTH: usize = 64;
 /// A kernel is chosen for a table of this length, and chosen again if that is not enough.
@@ -69,8 +69,8 @@ impl<'a> Table<'a> {
     }
 
     /// The proved law. It takes the values away.
-    fn law(&mut self, theorem: &Theorem, cycle: Cycle, subject: Subject) -> Result<Known<'a>> {
-        let (context, needed) = (self.context, theorem.needs(&self.values, cycle));
+    fn law(&mut self, theorem: &Theorem, candidate: Candidate, subject: Subject) -> Result<Known<'a>> {
+        let (context, cycle, needed) = (self.context, candidate.cycle, theorem.needs(&self.values, candidate));
         let stored = (0..cycle.end().min(MOST_STORED)).map(|heap| self.values.get(heap)).collect();
         let losing =
             (subject == Subject::Losing).then(|| Periodic::of_losses(context, &self.values, cycle)).transpose()?;
@@ -80,7 +80,7 @@ impl<'a> Table<'a> {
         let grounds = format!("{}. {}", cycle.in_words(Subject::Values), theorem.in_words(cycle, needed));
         law.statement = if subject == Subject::Values { grounds } else { format!("{} {grounds}", law.statement) };
         law.checked_to = Some(Int::from_usize(needed - 1));
-        law.certificate = Some(prove::Certificate::Theorem(Certificate::Table(Claim { subject, cycle, stored })));
+        law.certificate = Some(prove::Certificate::Theorem(Certificate::Table(Claim { subject, candidate, stored })));
         Ok(Known::proved(Box::new(law), subject, Proof::up_to(theorem.last())))
     }
 }
@@ -93,8 +93,8 @@ struct Tabled<'a> {
     asked: Option<usize>,
     /// The length at which the table is examined next.
     wanted: usize,
-    /// A cycle that the table has kept for as long as the theorem asks, but that fails its other tests.
-    unproved: Option<Cycle>,
+    /// The last one that the table kept for as long as the theorem asks, but that failed its other tests.
+    unproved: Option<Candidate>,
 }
 
 impl<'a> Seeker<'a> for Tabled<'a> {
@@ -115,19 +115,21 @@ impl<'a> Seeker<'a> for Tabled<'a> {
                 false => Cycle::suggested(values, len / 8, budget)?,
             };
             let further = len.saturating_add(len / 4 * 3);
-            self.wanted = match suggested.filter(|cycle| self.unproved != Some(*cycle)) {
-                Some(cycle) if self.theorem.needs(values, cycle) > len => {
-                    self.theorem.needs(values, cycle).min(further)
-                }
-                Some(cycle) if self.theorem.applies(values, cycle, budget)? => {
-                    return self.table.law(&self.theorem, cycle, self.subject).map(Some);
-                }
-                Some(cycle) => {
-                    self.unproved = Some(cycle);
-                    further
-                }
-                None => further,
+            let candidate = suggested.map(|cycle| {
+                let earlier = self.unproved.filter(|earlier| earlier.cycle == cycle);
+                Candidate { cycle, doublings: earlier.map_or(0, |earlier| earlier.doublings + 1) }
+            });
+            let Some(candidate) = candidate.filter(|it| it.doublings <= Candidate::MOST_DOUBLINGS) else {
+                self.wanted = further;
+                continue;
             };
+            match self.theorem.needs(values, candidate) {
+                needed if needed > len => self.wanted = needed.min(further),
+                _ if self.theorem.applies(values, candidate, budget)? => {
+                    return self.table.law(&self.theorem, candidate, self.subject).map(Some);
+                }
+                _ => self.unproved = Some(candidate),
+            }
         }
     }
 
@@ -150,14 +152,14 @@ impl<'a> Seeker<'a> for Tabled<'a> {
 pub(crate) struct Claim {
     subject: Subject,
     #[serde(flatten)]
-    cycle: Cycle,
+    candidate: Candidate,
     /// The values of the preperiod and one period, or the first of them.
     #[serde(rename = "values")]
     stored: Vec<u32>,
 }
 
 pub(super) fn verify<'a>(context: Context<'a>, claim: &Claim) -> Result<Result<Known<'a>, String>> {
-    let (budget, cycle) = (context.budget(), claim.cycle);
+    let (budget, candidate @ Candidate { cycle, doublings }) = (context.budget(), claim.candidate);
     let Some(theorem) = Theorem::of(context, None)? else {
         return Ok(Err("the rule does not meet the hypotheses of a periodicity theorem".into()));
     };
@@ -165,8 +167,8 @@ pub(super) fn verify<'a>(context: Context<'a>, claim: &Claim) -> Result<Result<K
     let Some(end) = end.filter(|end| claim.stored.len() == MOST_STORED.min(*end)) else {
         return Ok(Err("the values are not those of the preperiod and one period".into()));
     };
-    if cycle.saltus > 0 && !theorem.allows_saltus() {
-        return Ok(Err("no theorem proves a saltus for this rule".into()));
+    if cycle.saltus > 0 && (!theorem.allows_saltus() || doublings > Candidate::MOST_DOUBLINGS) {
+        return Ok(Err("no theorem proves such a saltus for this rule".into()));
     }
     let mut table = Table::new(context);
     table.extend(end)?;
@@ -174,7 +176,7 @@ pub(super) fn verify<'a>(context: Context<'a>, claim: &Claim) -> Result<Result<K
         return Ok(Err(format!("heap {heap} is worth {}, not {}", table.values.get(heap), claim.stored[heap])));
     }
     // In stages, so that a false period is refuted early.
-    let (needed, mut heap) = (theorem.needs(&table.values, cycle), cycle.preperiod);
+    let (needed, mut heap) = (theorem.needs(&table.values, candidate), cycle.preperiod);
     while heap + cycle.period < needed {
         table.extend(needed.min((heap + cycle.period).saturating_mul(2)))?;
         let mut heaps = heap..table.values.len() - cycle.period;
@@ -184,11 +186,11 @@ pub(super) fn verify<'a>(context: Context<'a>, claim: &Claim) -> Result<Result<K
             return Ok(Err(format!("the period does not hold between heaps {heap} and {}", heap + cycle.period)));
         }
     }
-    if !theorem.applies(&table.values, cycle, budget)? {
+    if !theorem.applies(&table.values, candidate, budget)? {
         return Ok(Err("the test for arithmetic periodicity fails".into()));
     }
     if cycle.least(&table.values, budget)? != cycle {
         return Ok(Err("the period or the preperiod is not the least".into()));
     }
-    table.law(&theorem, cycle, claim.subject).map(Ok)
+    table.law(&theorem, candidate, claim.subject).map(Ok)
 }

@@ -9,6 +9,8 @@
 //! count as at least 1, or the part could vanish. Where parts must be unequal, one more period lets
 //! p come off the smaller part whenever taking it off the larger would make them equal.
 
+use serde::{Deserialize, Serialize};
+
 use super::hexadecimal::Blocks;
 use crate::base::{Budget, Result};
 use crate::exact::Context;
@@ -19,6 +21,18 @@ use crate::shape::{Phase, Phases, TakeAndBreak};
 
 /// A rule that settles later than this, or reaches further back, is left to stretches.
 const FURTHEST: usize = 1 << 24;
+
+/// A cycle, and how hard the test for its saltus is to try.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Candidate {
+    #[serde(flatten)]
+    pub cycle: Cycle,
+    pub doublings: u32,
+}
+
+impl Candidate {
+    pub const MOST_DOUBLINGS: u32 = 3;
+}
 
 pub(super) enum Theorem {
     /// From the heap `first` to `last`, moves go at most `reach` back, and repeat with the modulus.
@@ -71,14 +85,14 @@ impl Theorem {
     }
 
     /// The length of the table that must keep the cycle.
-    pub fn needs(&self, values: &Values, cycle: Cycle) -> usize {
+    pub fn needs(&self, values: &Values, Candidate { cycle, doublings }: Candidate) -> usize {
         match self {
             Theorem::Offsets { first, modulus, reach, .. } => {
-                let period = (cycle.period / gcd(cycle.period, *modulus)).saturating_mul(*modulus);
+                let period = (cycle.period / num_integer::gcd(cycle.period, *modulus)).saturating_mul(*modulus);
                 period.saturating_add((cycle.preperiod + reach).max(*first))
             }
             Theorem::Breaking(shape) if cycle.saltus > 0 => {
-                Blocks::new(shape, values, cycle).map_or(usize::MAX, |blocks| blocks.first)
+                Blocks::new(shape, values, cycle, doublings).map_or(usize::MAX, |blocks| blocks.first)
             }
             Theorem::Breaking(shape) => most_parts(shape)
                 .saturating_mul(cycle.preperiod.max(1) + cycle.period)
@@ -87,10 +101,10 @@ impl Theorem {
     }
 
     /// Whether its other hypotheses hold, for a table that is long enough.
-    pub fn applies(&self, values: &Values, cycle: Cycle, budget: &Budget) -> Result<bool> {
+    pub fn applies(&self, values: &Values, Candidate { cycle, doublings }: Candidate, budget: &Budget) -> Result<bool> {
         match self {
             Theorem::Breaking(shape) if cycle.saltus > 0 => {
-                Blocks::new(shape, values, cycle).map_or(Ok(false), |blocks| blocks.hold(budget))
+                Blocks::new(shape, values, cycle, doublings).map_or(Ok(false), |blocks| blocks.hold(budget))
             }
             _ => Ok(cycle.saltus == 0),
         }
@@ -116,8 +130,4 @@ impl Theorem {
 
 fn most_parts(shape: &TakeAndBreak) -> usize {
     shape.digits.iter().filter_map(|digit| digit.checked_ilog2()).max().unwrap_or(0).max(1) as usize
-}
-
-fn gcd(a: usize, b: usize) -> usize {
-    num_integer::gcd(a, b)
 }
