@@ -28,7 +28,7 @@ mod windows;
 
 pub(crate) use curve::Curve;
 pub(crate) use lines::Lines;
-pub(crate) use phases::{End, Phase, Phases, Row, Span, States, earlier};
+pub(crate) use phases::{End, Phase, Phases, Row, Span, earlier};
 pub(crate) use piece::{Piece, Window};
 pub(crate) use subtraction::is_subtraction_game;
 pub(crate) use take_and_break::TakeAndBreak;

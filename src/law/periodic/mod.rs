@@ -75,19 +75,6 @@ impl<'a> Periodic<'a> {
         Ok(Periodic { checked_to: Some(Int::from_usize(values.len() - 1)), ..law })
     }
 
-    /// The same for this law's values.
-    pub fn losing(&self, context: Context<'a>) -> Result<Self> {
-        Ok(Periodic { checked_to: self.checked_to.clone(), ..Periodic::of_losses(context, &self.values, self.cycle)? })
-    }
-
-    pub fn cycle(&self) -> Cycle {
-        self.cycle
-    }
-
-    pub fn values(&self) -> &Values {
-        &self.values
-    }
-
     fn head(&self) -> Repeat<'_, Values> {
         Repeat { first: Int::ZERO, cells: &self.values, period: 0..self.cycle.preperiod, saltus: Int::ZERO }
     }

@@ -11,8 +11,6 @@ mod rows;
 mod states;
 mod tracer;
 
-pub(crate) use states::States;
-
 use super::symbolic;
 use super::windows::{longest, unbounded};
 use super::{Domain, Term};
@@ -21,6 +19,7 @@ use crate::number::{Int, Interval, first_true};
 use crate::rules::{Evaluator, Position, Rules};
 use line::{Line, Stop, Traced};
 use rows::{Draft, Reader};
+use states::States;
 use tracer::{Item, Tracer};
 
 /// Below this, a heap that belongs to no phase makes one by itself.

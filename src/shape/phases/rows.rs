@@ -110,7 +110,7 @@ impl Reader<'_, '_> {
         if !coordinates.iter().all(|it| self.tracer.validity.at_least(it, &Int::ZERO.into())) {
             return Ok(None);
         }
-        let (heap, others) = self.states.split(coordinates).filter(|_| !self.rules.symmetric).ok_or(Stop::Unknown)?;
+        let (heap, others) = self.states.parted(coordinates).filter(|_| !self.rules.symmetric).ok_or(Stop::Unknown)?;
         let others = others.iter().map(|it| it.constant().cloned()).collect::<Traced<_>>()?;
         Ok(Some(Options { rank: self.states.admit(Some(others)).ok_or(Stop::Unknown)?, low: heap.clone(), high: heap }))
     }

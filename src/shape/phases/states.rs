@@ -28,14 +28,14 @@ impl States {
     }
 
     /// The heap and the other coordinates of a tuple.
-    pub(super) fn split<T>(&self, mut coordinates: Vec<T>) -> Option<(T, Vec<T>)> {
+    pub(super) fn parted<T>(&self, mut coordinates: Vec<T>) -> Option<(T, Vec<T>)> {
         (self.axis < coordinates.len()).then(|| (coordinates.remove(self.axis), coordinates))
     }
 
     pub(super) fn state_of(&self, position: &Position) -> Option<(Int, State)> {
         match position {
             Position::Heap(heap) => Some((heap.clone(), None)),
-            Position::Tuple(all) => self.split(all.to_vec()).map(|(heap, others)| (heap, Some(others))),
+            Position::Tuple(all) => self.parted(all.to_vec()).map(|(heap, others)| (heap, Some(others))),
         }
     }
 

@@ -88,6 +88,8 @@ impl<'a> Builder<'a> {
         let Some(phase) = &self.phase else { return Ok(false) };
         let (parts, sequence) = (self.sequence.parts.len(), &mut self.sequence);
         let mut last = None;
+        // The parts may also have become fewer.
+        self.next_echo = self.next_echo.min(parts + 1 + parts / 8);
         if parts >= self.next_echo {
             if let Some(period) = repetition::echo(sequence, phase)? {
                 sequence.begin(sequence.end.clone(), Kind::Echo(period))?;

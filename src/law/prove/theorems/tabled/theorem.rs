@@ -72,7 +72,7 @@ impl Theorem {
         }
         let is_bounded = phase.spans().all(|span| span.low.distance().is_some() == span.high.distance().is_some());
         let Some((first, reach)) = phase.first.to_usize().zip(phase.reach().to_usize()) else { return Ok(None) };
-        Ok(is_bounded.then(|| Theorem::Offsets { first, modulus: phase.rows.len(), reach, last: phase.last }))
+        Ok(is_bounded.then_some(Theorem::Offsets { first, modulus: phase.rows.len(), reach, last: phase.last }))
     }
 
     /// The last heap of which it speaks, if there is one.
