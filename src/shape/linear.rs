@@ -36,6 +36,7 @@ impl Linear<'_> {
     }
 
     fn may_hold(self, system: Vec<Term>) -> Option<bool> {
+        self.budget.spend(512 * system.len() as u64).ok()?;
         let mut system: Vec<Term> = system.into_iter().map(affine).collect::<Option<_>>()?;
         while let Some(unknown) = system.iter().find_map(|term| Some(term.summands().next()?.0.clone())) {
             self.budget.spend(256 * system.len() as u64).ok().filter(|()| system.len() <= MOST_INEQUALITIES)?;

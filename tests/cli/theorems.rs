@@ -57,12 +57,16 @@ fn a_huge_step_gives_a_huge_period() {
     assert_eq!(cycle(&json(&format!("law {rule}"))), ["0", "30000000001", "0"]);
     let solution = json(&format!("solve {rule} '10^7*(3*10^10 + 1) - 1' '10^7*(3*10^10 + 1) + 5' --strict"));
     assert_eq!(solution["values"], json!(["3", "2"]));
+    // Here the first stretch is itself made of many rising ones.
+    assert_eq!(cycle(&json("law 'take 1..36; take 37*10^9' --strict")), ["0", "37000000001", "0"]);
 }
 
 /// The heap above the hole can move to every smaller value but the hole's, and so takes that one.
 #[test]
 fn nim_with_a_few_forbidden_moves_is_solved_with_its_move() {
-    let solution = json("solve 'take t for t in 1..n if (n, t) not in {(10^15, 1), (10^17, 10^17)}' 10^15 10^17 10^18");
+    let solution = json(
+        "solve 'take t for t in 1..n if (n, t) not in {(10^15, 1), (10^17, 10^17)}' 10^15 10^17 10^18 --prefer smallest",
+    );
     assert_eq!(solution["values"], json!(["999999999999999", "0", "999999999999999998"]));
     assert_eq!(
         (&solution["evidence"], &solution["move"]["to"][0]["position"]),
@@ -87,7 +91,7 @@ fn a_changed_certificate_is_rejected() {
         ("'take {1, 2, 3000000000}'", &[("\"3000000001\"", "\"3000000002\""), ("3000000000}", "3000000003}")]),
     ] {
         json(&format!("law {game} --certificate '{path}'"));
-        let text = serde_json::from_str::<Value>(&std::fs::read_to_string(&path).unwrap()).unwrap().to_string();
+        let text = std::fs::read_to_string(&path).unwrap();
         assert_eq!(run(&format!("verify '{path}' --time 5m"), "").status, 0, "{game}");
         for (from, to) in changes {
             assert!(text.contains(from), "{text} lacks {from}");

@@ -5,10 +5,17 @@ use super::sequence::{Kind, Sequence};
 use super::{leap, repetition};
 use crate::base::{Budget, Result};
 use crate::number::Int;
-use crate::shape::{Phase, Phases};
+use crate::shape::{Phase, Phases, Span};
 
 /// The steps after which a pattern is first looked for.
 const FIRST_LOOK: usize = 4;
+/// Values that keep rising have no echo. If the moves reach further back than `LISTABLE`, their
+/// pattern cannot be listed either, so only this many parts are made of one phase.
+const MOST_RISING_PARTS: usize = 64;
+const LISTABLE: i64 = 1 << 14;
+/// A long echo with at most this period is written out as one pattern. A later step that lands in it
+/// would otherwise stop at each of its pieces.
+const LONGEST_FLATTENED: usize = 1 << 18;
 
 pub(super) struct Builder<'a> {
     pub phases: Phases<'a>,
@@ -49,6 +56,18 @@ impl<'a> Builder<'a> {
     /// The first heap that is not covered in every state.
     pub fn next_heap(&self) -> Int {
         self.sequence.end.div_floor(&Int::from_usize(self.phases.states.len()))
+    }
+
+    /// Whether the parts of this phase show no sign of coming to an end.
+    pub fn is_hopeless(&self) -> bool {
+        let grows = |span: &Span| span.low.distance().is_none() && span.high.distance().is_some();
+        let early = self.sequence.parts.iter().rev().nth(MOST_RISING_PARTS).filter(|_| self.steps == 0);
+        self.phase.as_ref().zip(early).is_some_and(|(phase, early)| {
+            self.scoring == Scoring::Values
+                && early.first > phase.first
+                && phase.spans().any(grows)
+                && phase.reach() > LISTABLE
+        })
     }
 
     /// Does a little more, or gives `false` if the rule has no next phase. After an error it can carry on.
@@ -92,7 +111,11 @@ impl<'a> Builder<'a> {
         self.next_echo = self.next_echo.min(parts + 1 + parts / 8);
         if parts >= self.next_echo {
             if let Some(period) = repetition::echo(sequence, phase)? {
-                sequence.begin(sequence.end.clone(), Kind::Echo(period))?;
+                let is_read_later = phase.last.as_ref().is_some_and(|last| last - &sequence.end > LISTABLE);
+                match period.to_usize().filter(|period| is_read_later && *period <= LONGEST_FLATTENED) {
+                    Some(period) => sequence.repeat_last(period).and_then(|()| sequence.absorb(&phase.first))?,
+                    None => sequence.begin(sequence.end.clone(), Kind::Echo(period))?,
+                }
                 last = Some(phase.last.clone());
             }
             self.next_echo = parts + 1 + parts / 8;

@@ -113,6 +113,9 @@ impl<'a> Seeker<'a> for Leaping<'a> {
             if is_done {
                 break;
             }
+            if builder.is_hopeless() {
+                return Ok(None);
+            }
             if !builder.advance()? {
                 if top.is_some() || builder.next_heap() < PROBED {
                     return Ok(None);

@@ -47,20 +47,26 @@ pub(super) fn echo(sequence: &Sequence, phase: &Phase) -> Result<Option<Int>> {
         _ => None,
     };
     let end = |index: usize| &sequence.parts[index + 1].first;
-    let mut closed = (0..sequence.parts.len() - 1).rev().filter(|index| likeness(index).is_some());
-    let Some(latest) = closed.next() else { return Ok(None) };
-    let (next, floor) = (&sequence.end, &sequence.end - phase.reach());
-    for earlier in closed.filter(|index| likeness(index) == likeness(&latest)) {
-        sequence.budget.spend(16 * next.cost())?;
-        let period = end(latest) - end(earlier);
-        if next - &period < phase.first {
-            break;
-        }
-        if period.mod_floor(&phase.modulus()).is_zero()
-            && sequence.repeats_since(&(next - 1), &period, &Int::ZERO, &floor)? <= floor
-            && are_saturated(sequence, phase, &period)?
-        {
-            return Ok(Some(period));
+    let closed = |below: usize| (0..below).rev().filter(|index| likeness(index).is_some());
+    let (next, floor, open) = (&sequence.end, &sequence.end - phase.reach(), sequence.parts.len() - 1);
+    sequence.budget.spend(8 * open as u64)?;
+    // The latest part may be one of many short ones that a longer pattern is about to replace.
+    let in_reach = closed(open).take_while(|index| *end(*index) >= floor);
+    let (latest, longest) =
+        (closed(open).next(), in_reach.min_by_key(|index| &sequence.parts[*index].first - end(*index)));
+    for landmark in longest.filter(|_| longest != latest).into_iter().chain(latest) {
+        for earlier in closed(landmark).filter(|index| likeness(index) == likeness(&landmark)) {
+            sequence.budget.spend(16 * next.cost())?;
+            let period = end(landmark) - end(earlier);
+            if next - &period < phase.first {
+                break;
+            }
+            if period.mod_floor(&phase.modulus()).is_zero()
+                && sequence.repeats_since(&(next - 1), &period, &Int::ZERO, &floor)? <= floor
+                && are_saturated(sequence, phase, &period)?
+            {
+                return Ok(Some(period));
+            }
         }
     }
     Ok(None)

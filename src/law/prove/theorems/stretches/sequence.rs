@@ -93,6 +93,20 @@ impl<'a> Sequence<'a> {
         if let Kind::Listed(start) = self.parts.last()?.kind { Some((&self.cells[start..], start)) } else { None }
     }
 
+    /// Makes the last `len` heaps a repeating part, with the least period that repeats them all.
+    pub fn repeat_last(&mut self, len: usize) -> Result<()> {
+        self.budget.spend(32 * len as u64)?;
+        let heaps = Interval::new(&self.end - len as i64, &self.end - 1);
+        let mut cells: Vec<Int> = heaps.iter().map(|heap| self.cell(&heap)).collect();
+        let least = (1..len).find(|shift| len.is_multiple_of(*shift) && cells[*shift..] == cells[..len - shift]);
+        cells.truncate(least.unwrap_or(len));
+        self.lease.make_room(&mut self.cells, cells.len())?;
+        let period = self.cells.len()..self.cells.len() + cells.len();
+        self.begin(heaps.first, Kind::Repeat { period, saltus: Int::ZERO })?;
+        self.cells.extend(cells);
+        Ok(())
+    }
+
     /// Frees the cells that a new, repeating last part has replaced. It also replaces the parts before
     /// it, from `floor` on, as far as they keep its pattern.
     pub fn absorb(&mut self, floor: &Int) -> Result<()> {
