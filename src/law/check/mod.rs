@@ -136,7 +136,7 @@ impl<'a> Check<'a, '_> {
                 }));
             }
             Ok(Some(Verdict::Refuted(position))) => {
-                let reason = "Automata over the digits show that it is the least position at which the formula fails.";
+                let reason = "Automata over the digits found it.";
                 return self.refuted_at(position, None, Evidence::Proved, reason.into()).map(Some);
             }
             Ok(Some(Verdict::OutOfReach(why))) => self.out_of_reach = Some(why),
