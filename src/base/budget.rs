@@ -153,10 +153,11 @@ impl Budget {
         self.unless_cut_short(outcome)
     }
 
-    /// Runs `work`, but gives `None` once only a quarter of the time is left, so that a lesser
+    /// Runs `work`, but gives `None` once three quarters of the time left have gone, so that a lesser
     /// answer can still be given.
     pub(crate) fn leaving_time<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
-        let outer = self.curfew.replace(self.watch.time.map(|time| time - time / 4));
+        let (outer, elapsed) = (self.curfew.get(), self.watch.started.elapsed());
+        self.curfew.set(outer.or(self.watch.time).map(|end| end - end.saturating_sub(elapsed) / 4));
         let outcome = work();
         self.curfew.set(outer);
         self.unless_cut_short(outcome)

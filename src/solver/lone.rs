@@ -35,7 +35,7 @@ pub(super) fn by_outcome<'a>(
 ) -> Result<Solution> {
     let budget = context.budget();
     // An exact method has met the winning move already.
-    let steps = if matches!(source, Source::Exact(_)) { u64::MAX } else { budget.allowance() / 16 };
+    let steps = if matches!(source, Source::Exact(_)) { u64::MAX } else { budget.allowance() / 8 };
     let method = source.method();
     let mut solution = Solution::new(values[0] != NimValue::small(0), method.evidence(), method.reason());
     if subject == Subject::Values {
