@@ -173,6 +173,12 @@ impl Budget {
         (self.watch.time.map_or(60.0, |time| time.as_secs_f64()) * STEPS_PER_SECOND) as u64
     }
 
+    /// The steps worth spending on a better answer than one in hand: an eighth of the allowance, and
+    /// no more than a few seconds.
+    pub(crate) fn patience(&self) -> u64 {
+        (self.allowance() / 8).min(1 << 30)
+    }
+
     /// About how many more steps fit before [`Budget::leaving_time`] ends, at the speed so far.
     pub(crate) fn steps_left(&self) -> u64 {
         let (Some(curfew), elapsed) = (self.curfew.get(), self.watch.started.elapsed()) else {

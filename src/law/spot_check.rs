@@ -41,7 +41,8 @@ pub(super) fn flaw(context: Context, known: &mut Known, question: &Question) -> 
     Ok(None)
 }
 
-/// The asked positions, then their neighbours, then heaps of several sizes on the way up to them.
+/// The asked positions, the heaps at which the rule's greatest constants may first matter, the asked
+/// positions' neighbours, and heaps of several sizes on the way up to them.
 fn spots(context: Context, question: &Question) -> Vec<Position> {
     let asked = &question.asked[..question.asked.len().min(FEW_VALUES)];
     let mut spots = asked.to_vec();
@@ -58,6 +59,14 @@ fn spots(context: Context, question: &Question) -> Vec<Position> {
         });
     }
     if context.rules().main_pattern().form == Form::Single {
+        let constants = context
+            .rules()
+            .numbers()
+            .into_iter()
+            .filter(|it| *it > NEIGHBOURS && question.top().is_none_or(|top| it <= top));
+        let around =
+            constants.rev().take(4).flat_map(|number| (0..4).map(move |shift| Position::Heap(&number + shift)));
+        spots.splice(asked.len()..asked.len(), around);
         let sizes =
             [(2, 20), (10, 7), (3, 20), (2, 40), (10, 15), (6, 23)].map(|(base, power)| Int::new(base).pow(power));
         let below = sizes.iter().filter(|size| question.top().is_none_or(|top| *size < top));

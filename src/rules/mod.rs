@@ -26,6 +26,7 @@ pub use position::{Part, Position, Sum};
 pub(crate) use value::{Endless, Set, Value};
 
 use crate::base::{Budget, Result, Source};
+use crate::number::Int;
 use syntax::{Expr, Helper, Op, Pattern, Statement};
 
 /// A checked rule, with its parameters bound and its constants worked out.
@@ -96,6 +97,23 @@ impl Rules {
         (&self.moves, &self.legal, &self.win, &self.start) == (&other.moves, &other.legal, &other.win, &other.start)
             && (self.misere, self.symmetric) == (other.misere, other.symmetric)
             && functions(self).eq(functions(other))
+    }
+
+    /// The whole numbers that stand in its statements, ascending.
+    pub fn numbers(&self) -> Vec<Int> {
+        let mut open: Vec<&Expr> =
+            [&self.moves, &self.legal, &self.win].into_iter().flatten().map(|it| &it.body).collect();
+        open.extend(self.helpers.iter().map(|helper| &helper.body));
+        let mut numbers = std::collections::BTreeSet::new();
+        while let Some(expr) = open.pop() {
+            numbers.extend(
+                expr.as_int()
+                    .or(if let Op::Const(Value::Endless(set)) = &expr.op { set.base() } else { None })
+                    .cloned(),
+            );
+            open.extend(&expr.args);
+        }
+        numbers.into_iter().collect()
     }
 
     /// Whether some move may leave no part, or more than one.

@@ -33,7 +33,7 @@ fn laws_keep_their_parameters() {
     for (rule, expected) in [
         ("'take {1, 2, k}'", "(n % (k + 1) % 3 if n % (k + 1) < k else 3) if k % 3 == 0 else n % 3"),
         ("'take l..r'", "0 if l > r else n % (l + r) // l"),
-        ("'take powers(b)' --losing", "n % (b + 1) % 2 == 0 and n % (b + 1) < b if b % 2 == 0 else n % 2 == 0"),
+        ("'take powers(b)' --losing", "n % (b + 1) < b and n % (b + 1) % 2 == 0 if b % 2 == 0 else n % 2 == 0"),
     ] {
         let text = formula(rule);
         assert_eq!(text, expected, "{rule}");
@@ -68,7 +68,7 @@ fn an_exact_answer_within_reach_is_not_left_to_a_conjecture() {
 
 #[test]
 fn a_losing_set_decides_a_lone_heap_and_no_sum() {
-    let rule = "'take t for t in 1..n where d = digits(t) if d == reversed(d)'";
+    let rule = "'take d for d in digits(n) if d > 0'";
     let answer = json(&format!("solve {rule} 10^300+7"));
     assert_eq!((&answer["winner"], &answer["values"]), (&json!("first"), &Value::Null));
     assert!(answer["move"]["to"][0]["position"].as_str().unwrap().ends_with('0'));
@@ -77,27 +77,27 @@ fn a_losing_set_decides_a_lone_heap_and_no_sum() {
 
 #[test]
 fn a_winning_split_is_found_and_counted_without_a_list() {
-    // Both heaps of the winning split are odd; a take cannot reach the other heap's value.
     let answer = json("solve lasker 2^62-5 2^62-4 --count-moves");
     assert_eq!(answer["move"]["heap"], 1);
     assert_eq!(answer["move"]["to"].as_array().unwrap().len(), 2);
     let small = json("solve lasker 2^8-5 2^8-4 --count-moves");
     assert_eq!(small["evidence"], "computed");
     let count = |answer: &Value| answer["winning_moves"].as_str().unwrap().parse::<u64>().unwrap();
-    // Each further bit doubles the splits. The one other move is a take from the second heap.
-    assert_eq!(count(&answer) - 1, (count(&small) - 1) << 54);
+    // Each further bit of the nim-sum can go to either part, which doubles the count.
+    assert_eq!(count(&answer), count(&small) << 54);
 }
 
 #[test]
 fn no_guess_is_carried_past_a_change_in_the_rule() {
-    for late in ["take 1 if n == 10^12", "take 1 if popcount(n) == 40", "take k if k > 10^6"] {
+    // Each late move joins two heaps of one value, which no move did before.
+    for late in ["take 64 if n == 10^12 + 66", "take 2 if popcount(n) == 41", "take 2*k if k > 10^6"] {
         let parameter = if late.contains("k >") { "-p k=10^7+1" } else { "" };
-        let run =
-            run(&format!("solve 'take d for d in divisors(n) if d < n; {late}' 2^50 2^51 {parameter} --time 2s"), "");
+        let rule = format!("'take d for d in divisors(n) if d < n; {late}'");
+        let run = run(&format!("solve {rule} 2^50 2^51 {parameter} --time 2s"), "");
         assert_eq!(run.status, 3, "{late}: {}", run.stdout);
     }
-    let run = run("law 'take d for d in divisors(n) if d < n; take 1 if n == 10^12' --time 5m", "");
-    assert!(run.status == 3 && run.stderr.contains("`10^12` in the rule"), "{}", run.stderr);
+    let run = run("law 'take d for d in divisors(n) if d < n; take 2 if popcount(n) > 40' --time 5m", "");
+    assert!(run.status == 3 && run.stderr.contains("`popcount(n) > 40` in the rule"), "{}", run.stderr);
 }
 
 #[test]

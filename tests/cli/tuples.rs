@@ -70,7 +70,7 @@ fn a_coordinate_that_never_changes_is_a_parameter() {
 #[test]
 fn a_law_keeps_its_open_parameters() {
     let law = json("law '(a, b) -> {(a-t, b), (a, b-t)} for t in 1..k'");
-    assert_eq!(law["formula"], "(a % (k + 1)) xor (b % (k + 1))");
+    assert_eq!(law["formula"], "a % (k + 1) xor b % (k + 1)");
 }
 
 #[test]

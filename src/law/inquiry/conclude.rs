@@ -33,7 +33,7 @@ impl<'a> Inquiry<'a> {
     /// Looks for a better law than one in hand, for a small share of the budget.
     fn briefly(&mut self, look: impl FnOnce(&mut Self) -> Result<Option<Known<'a>>>) -> Result<Option<Known<'a>>> {
         let budget = self.context.budget();
-        match budget.leaving_time(|| budget.attempt(budget.allowance() / 12, || look(self))) {
+        match budget.leaving_time(|| budget.attempt(budget.patience() / 2, || look(self))) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(None),
             found => Ok(found?.flatten().flatten()),
         }
@@ -66,7 +66,7 @@ impl<'a> Inquiry<'a> {
             if let Some(known) = turns(self, &|it| strict || !it.has_guess())? {
                 return Ok(Some(known));
             }
-            let is_patient = |it: &Self| it.has_guess() && it.spent < budget.allowance() / 4;
+            let is_patient = |it: &Self| it.has_guess() && it.spent < 2 * budget.patience();
             if let Some(known) = budget.leaving_time(|| turns(self, &is_patient))?.flatten() {
                 return Ok(Some(known));
             }

@@ -228,7 +228,7 @@ impl<'a, 'p> Race<'a, 'p> {
     fn is_worth_waiting(&self) -> bool {
         let (budget, spent) = (self.context.budget(), self.inquiries.iter().map(Inquiry::spent).sum::<u64>());
         // A proof is worth more patience than the value of a position whose outcome is sure.
-        let patience = budget.allowance() / if self.outcome.is_some() { 32 } else { 8 };
+        let patience = budget.patience() / if self.outcome.is_some() { 4 } else { 1 };
         if self.outcome.is_some() && self.ask.needs_all_moves && budget.spent() > budget.allowance() / 8 {
             return false;
         }

@@ -2,8 +2,6 @@
 
 use super::Table;
 use super::text::Test;
-use crate::number::Int;
-use crate::rules::syntax::Op;
 
 /// The bases that are always tried. The rule's own small constants are too.
 const BASES: [usize; 3] = [2, 3, 10];
@@ -57,19 +55,8 @@ impl Sieve {
 }
 
 pub(super) fn bases(table: &Table) -> Vec<usize> {
-    let constants = std::cell::RefCell::new(BASES.to_vec());
-    let bodies = table.rules.moves.iter().map(|it| &it.body).chain(table.rules.helpers.iter().map(|it| &it.body));
-    for body in bodies {
-        body.any(&|expr| {
-            let base = match &expr.op {
-                Op::Const(crate::rules::Value::Endless(set)) => set.base(),
-                _ => expr.as_int(),
-            };
-            constants.borrow_mut().extend(base.and_then(Int::to_usize).filter(|it| (2..=LARGEST_BASE).contains(it)));
-            false
-        });
-    }
-    let mut bases = constants.into_inner();
+    let own = table.rules.numbers().into_iter().filter_map(|number| number.to_usize());
+    let mut bases: Vec<usize> = own.filter(|base| (2..=LARGEST_BASE).contains(base)).chain(BASES).collect();
     bases.sort_unstable();
     bases.dedup();
     bases

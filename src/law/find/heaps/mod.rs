@@ -31,6 +31,8 @@ const FINDERS: &[(&str, Finder)] = &[
 
 /// For each attempt, the longest table and the most steps for it. The first takes about 0.1 s.
 const STAGES: [(usize, u64); 2] = [(1 << 17, 1 << 25), (1 << 22, 1 << 28)];
+/// A formula of this many bytes is not worth bettering.
+const SHORT: usize = 80;
 /// A shorter table shows nothing.
 const SHORTEST: usize = 40;
 /// A law is fitted to this share of the table at most, and confirmed on the rest.
@@ -100,16 +102,19 @@ impl Table<'_> {
         }
     }
 
-    /// The first law other than a period that a finder proposes, from the finder at `next` on.
+    /// A law other than a period, by the finders from `next` on: the first that is short, or else the shortest.
     pub fn guess(&self, next: &mut usize) -> Result<Option<Guess>> {
-        while let Some((_, find)) = FINDERS.get(*next) {
-            let guess = find(self)?;
-            *next += 1;
-            if guess.is_some() {
-                return Ok(guess);
-            }
+        let (mut best, mut tried) = (None::<Guess>, *next);
+        while let Some((_, find)) =
+            FINDERS.get(tried).filter(|_| best.as_ref().is_none_or(|it| it.formula.len() > SHORT))
+        {
+            best = best.into_iter().chain(find(self)?).min_by_key(|guess| guess.formula.len());
+            tried += 1;
+            // Running out of steps must not lose a guess.
+            *next = if best.is_none() { tried } else { *next };
         }
-        Ok(None)
+        *next = tried;
+        Ok(best)
     }
 
     /// The guess as a law, if its formula as printed gives a spread of the table's cells.
