@@ -60,6 +60,9 @@ fn print(report: &Report, out: &mut impl Write) -> io::Result<()> {
         Subject::Values => writeln!(out, "g({}) = {formula}", variables.trim_matches(['(', ')', ',']))?,
         Subject::Losing => writeln!(out, "{variables} is lost if {formula}")?,
     }
+    if let Some(last) = &finding.proved_to {
+        writeln!(out, "\nThis is shown only for the heaps up to {}, and may fail beyond.", last.brief())?;
+    }
     if let (Some(period), Some(preperiod), Some(saltus)) = (&finding.period, &finding.preperiod, &finding.saltus) {
         let saltus = if saltus.is_zero() { String::new() } else { format!(" and saltus {saltus}") };
         writeln!(out, "\nPeriod {period}{saltus}, from heap {preperiod} on.")?;

@@ -29,6 +29,13 @@ fn each_finder_prints_what_a_person_would() {
 }
 
 #[test]
+fn runs_up_to_a_far_heap_are_the_last_resort_and_say_where_they_end() {
+    assert!(json("law 'n -> 0..n/2 if n > 0'")["formula"].as_str().unwrap().contains("ilog(n, 2)"));
+    assert!(json("law 'n -> 0..n/2 if n > 0' --strict")["proved_to"].is_string());
+    assert!(run("law root-nim", "").stdout.contains("may fail beyond"));
+}
+
+#[test]
 fn laws_keep_their_parameters() {
     for (rule, expected) in [
         ("'take {1, 2, k}'", "(n % (k + 1) % 3 if n % (k + 1) < k else 3) if k % 3 == 0 else n % 3"),

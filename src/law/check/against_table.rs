@@ -123,7 +123,7 @@ impl<'a, 'f> Tester<'a, 'f> {
             }
         }
         // Skips to the first that is of this size, and no smaller.
-        let is_smaller = !self.next.contains(&self.size) && !(is_list && self.next.len() as u64 == self.size);
+        let is_smaller = !(self.next.contains(&self.size) || is_list && self.next.len() as u64 == self.size);
         if let Some(last) = self.next.last_mut().filter(|_| is_smaller) {
             *last = self.size;
         }

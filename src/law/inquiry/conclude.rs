@@ -1,11 +1,12 @@
 //! An inquiry on its own, with no exact method to race: how long it goes on, and what it settles for.
 
 use super::{Inquiry, SHORT_FORMULA};
-use crate::base::{Error, ErrorKind, Result, Source};
+use crate::base::{Error, ErrorKind, Evidence, Result, Source};
+use crate::exact::Method;
 use crate::law::prove::automatic::{self, Verdict};
 use crate::law::prove::{Certificate, theorems};
 use crate::law::{Known, find};
-use crate::rules::Formula;
+use crate::rules::{Formula, Position};
 
 const FIRST_TURN: u64 = 1 << 17;
 const RUNS_STEPS: u64 = 1 << 22;
@@ -14,7 +15,7 @@ impl<'a> Inquiry<'a> {
     /// A proved law if there is one within reach, and otherwise a conjecture, unless `strict`.
     pub fn conclude(mut self, strict: bool) -> Result<Known<'a>> {
         let found = match self.runs()? {
-            Some(runs) => self.briefly(|inquiry| inquiry.pursue(true)).map(|proved| proved.or(Some(runs))),
+            Some(runs) => self.beyond(runs, strict).map(Some),
             None => self.pursue(strict),
         };
         let error = match (found, self.fault.clone()) {
@@ -28,6 +29,25 @@ impl<'a> Inquiry<'a> {
             (Err(error), _) => error,
         };
         Err(self.facts().fold(error, |error, fact| error.known(|| fact)))
+    }
+
+    /// A law for all heaps if one is soon found, and otherwise the runs. A guess must give every run's ends.
+    fn beyond(&mut self, mut runs: Known<'a>, strict: bool) -> Result<Known<'a>> {
+        let found = self.briefly(|inquiry| inquiry.pursue(strict))?;
+        let Some(mut known) = found.or_else(|| self.take_guess().filter(|_| !strict)) else { return Ok(runs) };
+        let mut heap = self.question.from.clone();
+        while known.evidence() == Evidence::Conjectured
+            && runs.proved_to().is_some_and(|last| heap <= *last)
+            && let Some(last) = runs.law.stretch_at(&heap)?.and_then(|run| run.last)
+        {
+            for end in [heap, last.clone()].map(Position::Heap) {
+                if known.law.value(&end)? != runs.law.value(&end)? {
+                    return Ok(runs);
+                }
+            }
+            heap = last + 1;
+        }
+        Ok(known)
     }
 
     /// Looks for a better law than one in hand, for a small share of the budget.

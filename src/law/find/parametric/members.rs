@@ -93,16 +93,16 @@ impl<'a> Members<'a> {
     pub fn formula(&mut self, point: &[i64], wording: Wording) -> Result<Option<String>> {
         let (subject, budget) = (self.subject, self.budget);
         let Some(Member { rules, cells, formulas }) = self.member(point)? else { return Ok(None) };
-        if !formulas.contains_key(&wording) {
-            let table = Table { cells, subject, variable: &rules.main_pattern().names[0], rules, budget };
-            let formula = match wording {
-                Wording::Theorem => by_theorem(rules, subject, budget)?,
-                Wording::Segments => segments::formula(&table)?,
-                Wording::Finders => table.guess(&mut 0)?.map(|guess| guess.formula),
-            };
-            formulas.insert(wording, formula);
+        if let Some(formula) = formulas.get(&wording) {
+            return Ok(formula.clone());
         }
-        Ok(formulas[&wording].clone())
+        let table = Table { cells, subject, variable: &rules.main_pattern().names[0], rules, budget };
+        let formula = match wording {
+            Wording::Theorem => by_theorem(rules, subject, budget)?,
+            Wording::Segments => segments::formula(&table)?,
+            Wording::Finders => table.guess(&mut 0)?.map(|guess| guess.formula),
+        };
+        Ok(formulas.entry(wording).or_insert(formula).clone())
     }
 
     /// Whether a formula in the parameters gives this member's table, if it has one.

@@ -27,6 +27,7 @@ const FURTHEST: usize = 1 << 24;
 pub(super) struct Candidate {
     #[serde(flatten)]
     pub cycle: Cycle,
+    /// How often the test of a saltus doubles the power of two below which parts may share bits.
     pub doublings: u32,
 }
 
