@@ -37,6 +37,10 @@ mod law;
 
 mod solver;
 
+mod emit;
+
+mod plot;
+
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod commands;

@@ -56,6 +56,11 @@ pub(super) enum Command {
     Verify(super::verify::Args),
     Count(super::count::Args),
     Losing(super::losing::Args),
+    Emit(super::emit::Args),
+    Tests(super::tests::Args),
+    Plot(super::plot::Args),
+    Play(super::play::Args),
+    Survey(super::survey::Args),
     /// The legal moves from a position, to see whether the rule says what was meant
     #[command(after_help = "Examples:
   grundy moves kayles 5

@@ -3,16 +3,21 @@
 mod args;
 mod check;
 mod count;
+mod emit;
 mod files;
 mod job;
 mod law;
 mod losing;
 mod output;
+mod play;
+mod plot;
 mod requests;
 mod shell;
 mod store;
 mod supervisor;
+mod survey;
 mod table;
+mod tests;
 mod text;
 mod verify;
 
@@ -73,6 +78,11 @@ fn run(Cli { command, common }: Cli) -> Result<Status> {
         Command::Verify(args) => return verify::run(args, &common),
         Command::Count(args) => return count::run(args, &common),
         Command::Losing(args) => return losing::run(args, &common),
+        Command::Emit(args) => return emit::run(args, &common),
+        Command::Tests(args) => return tests::run(args, &common),
+        Command::Plot(args) => return plot::run(args, &common),
+        Command::Play(args) => return play::run(args, &common),
+        Command::Survey(args) => return survey::run(args, &common),
         Command::Solve(args) => {
             let request = requests::solve(args, &common)?;
             let job = Job::start(&common, Some(DEFAULT_TIME))?;

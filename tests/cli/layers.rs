@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-const LAYERS: [&str; 11] =
-    ["base", "number", "mancala", "automata", "rules", "shape", "exact", "law", "solver", "commands", "cli"];
+const LAYERS: [&str; 13] = [
+    "base", "number", "mancala", "automata", "rules", "shape", "exact", "law", "solver", "emit", "plot", "commands",
+    "cli",
+];
 
 fn check(path: &Path, later: &[&str]) {
     if path.is_dir() {
