@@ -92,6 +92,18 @@ impl Error {
         &self.0.message
     }
 
+    pub(crate) fn place(&self) -> Option<&(Source, Span)> {
+        self.0.place.as_ref()
+    }
+
+    pub(crate) fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    pub(crate) fn advice(&self) -> Option<&str> {
+        self.0.cure.as_deref()
+    }
+
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Error(Box::new(Details { kind, message: message.into(), place: None, notes: Vec::new(), cure: None }))

@@ -43,7 +43,7 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let subject = if request.losing || game.rules().misere { Subject::Losing } else { Subject::Values };
     let query = LawQuery { subject, from, strict: request.game.strict, as_automaton: request.dot };
     let (finding, (certificate, dot)) = match family.names.first() {
-        None => game.law(query, budget, |known| {
+        None => game.inspect_law(query, budget, |known| {
             let certificate = request.certificate.then(|| certificate::write(&request.game, known)).transpose()?;
             Ok((certificate, request.dot.then(|| known.law.drawing()).flatten()))
         })?,

@@ -71,7 +71,7 @@ impl Game {
     }
 
     /// Finds a law, and lets `inspect` see it while it lives.
-    pub(crate) fn law<T>(
+    pub(crate) fn inspect_law<T>(
         &self,
         LawQuery { subject, from, strict, as_automaton }: LawQuery,
         budget: &Budget,
