@@ -120,6 +120,10 @@ impl Budget {
         self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
     }
 
+    pub(crate) fn memory(&self) -> u64 {
+        self.memory
+    }
+
     pub(crate) fn watch(&self) -> &Watch {
         &self.watch
     }
