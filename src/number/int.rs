@@ -56,9 +56,11 @@ impl Int {
         }
     }
 
+    /// Only up to `isize::MAX`, as for any length, so that two can be added: with 32-bit pointers,
+    /// a rule's own constants come that near to the end.
     #[inline]
     pub(crate) fn to_usize(&self) -> Option<usize> {
-        self.to_u64()?.try_into().ok()
+        isize::try_from(self.word()?).ok()?.try_into().ok()
     }
 
     /// For counts and sizes: the nearest `u64`.

@@ -61,7 +61,8 @@ impl Interner {
             self.latest = before;
             return Ok(before);
         }
-        let hash = (FxBuildHasher.hash_one(list) >> 16) as u32;
+        let hash = FxBuildHasher.hash_one(list);
+        let hash = (hash ^ hash >> 32) as u32;
         self.latest =
             match self.numbers.find(spread(hash), |(number, theirs)| *theirs == hash && self.lists.is(*number, list)) {
                 Some((number, _)) => *number,

@@ -71,7 +71,7 @@ fn hash(node: Node) -> u64 {
     // Heaps often form lattices, such as the numbers 2^a·3^b, which one multiplication leaves clustered.
     let (once, offset) = (FxBuildHasher.hash_one(node / 16), node % 16);
     // A table takes its slot from the lowest bits, and tells neighbours apart by the highest.
-    FxBuildHasher.hash_one(once ^ once >> 32) ^ offset ^ offset << 60
+    FxBuildHasher.hash_one(once ^ once >> 32) ^ offset ^ offset << (usize::BITS - 4)
 }
 
 /// Many small hash tables in place of one, so that growing never stalls the program for long and
@@ -86,9 +86,9 @@ impl<T> Shards<T> {
         Shards { tables: std::array::from_fn(|_| HashTable::new()), lease: budget.lease() }
     }
 
-    /// By middle bits, since a table uses the lowest and the highest.
+    /// By middle bits, since a table uses the lowest and the highest. A hash is as wide as a `usize`.
     fn shard(hash: u64) -> usize {
-        (hash >> 25) as usize % 128
+        (hash >> (usize::BITS - 14).min(25)) as usize % 128
     }
 
     #[inline]

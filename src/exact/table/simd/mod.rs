@@ -9,6 +9,8 @@ mod avx2;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod neon;
 mod scalar;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
@@ -19,9 +21,12 @@ use neon::Neon as Native;
 pub(super) use scalar::Scalar;
 #[cfg(not(any(
     target_arch = "x86_64",
-    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
+    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
+    all(target_arch = "wasm32", target_feature = "simd128")
 )))]
 use scalar::Scalar as Native;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+use simd128::Simd128 as Native;
 
 /// Bytes in a vector.
 pub(super) const LANES: usize = 32;
