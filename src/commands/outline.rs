@@ -1,0 +1,52 @@
+//! What a front must know of a rule to ask the rest: its parameters, and the form of its positions.
+
+use serde::{Deserialize, Serialize};
+
+use super::input::{self, GameRequest};
+use crate::base::{Budget, Result};
+use crate::rules::syntax::Form;
+use crate::solver::Game;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    /// With no parameter given.
+    pub game: GameRequest,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    parameters: Vec<Parameter>,
+    form: &'static str,
+    /// What the rule calls the heap, each coordinate, or the list.
+    names: Vec<String>,
+    misere: bool,
+    codes: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+struct Parameter {
+    name: String,
+    /// As it is written.
+    default: Option<String>,
+}
+
+pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
+    let game = Game::of(request.game.builder()?.family(budget)?.some_member(budget)?);
+    let (rules, pattern) = (game.rules(), game.rules().main_pattern());
+    let parameter = |name: &String| {
+        let default = rules.helpers.iter().find(|helper| helper.name == *name);
+        Parameter { name: name.clone(), default: default.map(|it| rules.source.quote(it.body.span)) }
+    };
+    Ok(Report {
+        parameters: rules.constants[..rules.parameters].iter().map(|(name, _)| parameter(name)).collect(),
+        form: match pattern.form {
+            Form::Single => "heap",
+            Form::Fixed => "tuple",
+            Form::Starred => "list",
+        },
+        names: pattern.names.clone(),
+        misere: rules.misere,
+        codes: input::codes_in_words(&game),
+    })
+}
