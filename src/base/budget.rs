@@ -58,6 +58,8 @@ pub(crate) struct Watch {
 #[derive(Debug, Default)]
 struct Signals {
     cancelled: AtomicBool,
+    /// Nanoseconds that do not count.
+    excused: AtomicU64,
     progress: Mutex<Option<Progress>>,
 }
 
@@ -128,6 +130,11 @@ impl Budget {
         &self.watch
     }
 
+    /// Takes time that was spent waiting for another program off the clock.
+    pub(crate) fn excuse(&self, time: Duration) {
+        self.watch.signals.excused.fetch_add(time.as_nanos() as u64, Relaxed);
+    }
+
     /// Counts `steps` of work, each of some nanoseconds. Every loop that follows user data calls it.
     #[inline]
     pub(crate) fn spend(&self, steps: u64) -> Result<()> {
@@ -139,7 +146,7 @@ impl Budget {
     #[cold]
     fn check(&self) -> Result<()> {
         self.watch.check()?;
-        let is_late = self.curfew.get().is_some_and(|curfew| self.watch.started.elapsed() >= curfew);
+        let is_late = self.curfew.get().is_some_and(|curfew| self.watch.elapsed() >= curfew);
         if is_late || self.spent.get() >= self.ceiling.get() {
             return Err(Error::new(ErrorKind::OutOfTime, "the attempt was given up"));
         }
@@ -160,7 +167,7 @@ impl Budget {
     /// Runs `work`, but gives `None` once three quarters of the time left have gone, so that a lesser
     /// answer can still be given.
     pub(crate) fn leaving_time<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
-        let (outer, elapsed) = (self.curfew.get(), self.watch.started.elapsed());
+        let (outer, elapsed) = (self.curfew.get(), self.watch.elapsed());
         self.curfew.set(outer.or(self.watch.time).map(|end| end - end.saturating_sub(elapsed) / 4));
         let outcome = work();
         self.curfew.set(outer);
@@ -185,7 +192,7 @@ impl Budget {
 
     /// About how many more steps fit before [`Budget::leaving_time`] ends, at the speed so far.
     pub(crate) fn steps_left(&self) -> u64 {
-        let (Some(curfew), elapsed) = (self.curfew.get(), self.watch.started.elapsed()) else {
+        let (Some(curfew), elapsed) = (self.curfew.get(), self.watch.elapsed()) else {
             return self.allowance();
         };
         (self.spent() as f64 * curfew.saturating_sub(elapsed).div_duration_f64(elapsed)) as u64
@@ -223,13 +230,17 @@ impl Canceller {
 }
 
 impl Watch {
+    fn elapsed(&self) -> Duration {
+        self.started.elapsed().saturating_sub(Duration::from_nanos(self.signals.excused.load(Relaxed)))
+    }
+
     /// Fails once the work is cancelled or its time is up.
     pub fn check(&self) -> Result<()> {
         if self.signals.cancelled.load(Relaxed) {
             return Err(Error::new(ErrorKind::Cancelled, "interrupted"));
         }
         match self.time {
-            Some(time) if self.started.elapsed() >= time => {
+            Some(time) if self.elapsed() >= time => {
                 Err(Error::new(ErrorKind::OutOfTime, format!("no answer within {time:?}")))
             }
             _ => Ok(()),

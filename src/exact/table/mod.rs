@@ -14,7 +14,7 @@ mod threads;
 mod values;
 
 pub(crate) use histogram::{Histogram, Rare};
-pub(crate) use values::Values;
+pub(crate) use values::{Cells, Values};
 
 use super::{Context, Method, NimValue, Searched};
 use crate::base::{Budget, Result};

@@ -10,7 +10,7 @@ pub(crate) struct Values {
 }
 
 #[derive(Debug)]
-pub(super) enum Cells {
+pub(crate) enum Cells {
     U8(Vec<u8>),
     U16(Vec<u16>),
     U32(Vec<u32>),
@@ -38,6 +38,10 @@ impl Cell for u32 {}
 impl Values {
     pub fn new(budget: &Budget) -> Self {
         Values { cells: Cells::U8(Vec::new()), lease: budget.lease() }
+    }
+
+    pub fn into_cells(self) -> Cells {
+        self.cells
     }
 
     pub fn len(&self) -> usize {
