@@ -115,7 +115,7 @@ impl Marks {
         let (bounds, wake, threshold) = (registers.bounds(heap), lanes.row(), lanes.threshold());
         match bounds.uniform() {
             _ if bounds.high < 0 => return Ok(()),
-            Some(heap) if heap < self.start.into() => {
+            Some(heap) if heap < i64::from(self.start) => {
                 let value = values.get(heap as usize);
                 let (seen, bit) = (&mut self.seen[value as usize / 32].0, 1 << (value % 32));
                 seen.iter_mut().zip(wake).for_each(|(seen, wake)| *seen |= if *wake <= threshold { bit } else { 0 });

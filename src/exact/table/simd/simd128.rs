@@ -3,6 +3,9 @@
 //! Safety: the transmutes are between plain integers of the same size, for which every bit pattern
 //! is valid.
 
+// An intrinsic is no `Fn`.
+#![allow(clippy::redundant_closure)]
+
 use std::arch::wasm32::*;
 use std::mem::transmute;
 use std::ops::{BitAnd, BitOr, BitXor};
@@ -70,22 +73,22 @@ impl Vector for Halves {
 
     #[inline(always)]
     fn wrapping_add(self, other: Self) -> Self {
-        self.zip(other, u8x16_add)
+        self.zip(other, |x, y| u8x16_add(x, y))
     }
 
     #[inline(always)]
     fn saturating_add(self, other: Self) -> Self {
-        self.zip(other, u8x16_add_sat)
+        self.zip(other, |x, y| u8x16_add_sat(x, y))
     }
 
     #[inline(always)]
     fn saturating_sub(self, other: Self) -> Self {
-        self.zip(other, u8x16_sub_sat)
+        self.zip(other, |x, y| u8x16_sub_sat(x, y))
     }
 
     #[inline(always)]
     fn saturating_sub_u16(self, other: Self) -> Self {
-        self.zip(other, u16x8_sub_sat)
+        self.zip(other, |x, y| u16x8_sub_sat(x, y))
     }
 
     #[inline(always)]
@@ -95,7 +98,7 @@ impl Vector for Halves {
 
     #[inline(always)]
     fn without(self, other: Self) -> Self {
-        self.zip(other, v128_andnot)
+        self.zip(other, |x, y| v128_andnot(x, y))
     }
 
     #[inline(always)]
@@ -126,7 +129,7 @@ impl BitAnd for Halves {
 
     #[inline(always)]
     fn bitand(self, other: Self) -> Self {
-        self.zip(other, v128_and)
+        self.zip(other, |x, y| v128_and(x, y))
     }
 }
 
@@ -135,7 +138,7 @@ impl BitOr for Halves {
 
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
-        self.zip(other, v128_or)
+        self.zip(other, |x, y| v128_or(x, y))
     }
 }
 
@@ -144,6 +147,6 @@ impl BitXor for Halves {
 
     #[inline(always)]
     fn bitxor(self, other: Self) -> Self {
-        self.zip(other, v128_xor)
+        self.zip(other, |x, y| v128_xor(x, y))
     }
 }

@@ -164,8 +164,10 @@ impl Term {
     /// Leaves out what changes nothing, such as `+ 0`.
     pub fn binary(&self, op: Binary, other: impl Into<Term>) -> Term {
         let other = other.into();
+        if let Some(number) = self.as_number().zip(other.as_number()).and_then(|(a, b)| op.on_words(a, b)) {
+            return number.into();
+        }
         match (self.as_number(), op, other.as_number()) {
-            (Some(a), _, Some(b)) if let Some(number) = op.on_words(a, b) => number.into(),
             (_, Binary::Add | Binary::Subtract | Binary::Xor, Some(0)) => self.clone(),
             (_, Binary::Multiply | Binary::Divide, Some(1)) => self.clone(),
             (Some(0), Binary::Add | Binary::Xor, _) | (Some(1), Binary::Multiply | Binary::Both, _) => other,

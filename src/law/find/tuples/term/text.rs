@@ -112,8 +112,10 @@ impl Writer<'_> {
     fn unary(&mut self, op: Unary, operand: &Term) -> Text {
         let (x, tight) = (self.term(operand).0, self.at_least(Level::Atom, operand));
         match op {
-            Unary::Not if let Op::Among(positions) = operand.parts().0 => self.among("not in", positions),
-            Unary::Not => (format!("not {}", self.at_least(Level::Comparison, operand)), Level::Not),
+            Unary::Not => match operand.parts().0 {
+                Op::Among(positions) => self.among("not in", positions),
+                _ => (format!("not {}", self.at_least(Level::Comparison, operand)), Level::Not),
+            },
             Unary::Abs => (format!("abs({x})"), Level::Atom),
             Unary::LowBit => (format!("{tight} & -{tight}"), Level::Bits),
             Unary::HighBit => (format!("2**ilog({x}, 2)"), Level::Power),
