@@ -16,6 +16,7 @@ mod spot_check;
 
 pub(crate) use check::{Checked, check, check_family};
 pub(crate) use find::parametric_law;
+pub(crate) use find::tuples::contains as set_contains;
 #[cfg(test)]
 pub(crate) use find::tuples::seekers as tuple_finders;
 #[cfg(test)]

@@ -18,6 +18,7 @@ mod study;
 mod synthesis;
 mod term;
 
+pub(crate) use moves::contains;
 pub(super) use parametric::parametric;
 
 use crate::base::{Budget, ErrorKind, Result};

@@ -9,7 +9,7 @@ use crate::rules::{Evaluator, Value};
 const STACK: usize = 1 << 20;
 
 /// `false` may also mean that it cannot be told.
-pub(super) fn contains(
+pub(crate) fn contains(
     evaluator: &Evaluator,
     set: &Expr,
     scope: &mut Vec<Value>,

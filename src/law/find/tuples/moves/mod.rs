@@ -12,6 +12,8 @@ mod membership;
 mod route;
 mod several;
 
+pub(crate) use membership::contains;
+
 use super::conjecture::Conjecture;
 use super::draw::Random;
 use super::sample::Shape;
