@@ -73,7 +73,7 @@ impl Evaluator<'_> {
         Some(line).filter(|(slope, _)| !slope.is_zero())
     }
 
-    fn linear(&self, expr: &Expr, variable: usize, scope: &mut Scope) -> Option<(Int, Int)> {
+    pub fn linear(&self, expr: &Expr, variable: usize, scope: &mut Scope) -> Option<(Int, Int)> {
         if !expr.any(&|inner| inner.is_clause() || matches!(inner.op, Op::Local(index) if index >= variable)) {
             return Some((Int::ZERO, self.int(expr, scope).ok()?));
         }

@@ -211,7 +211,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn bind(&self, pattern: &Pattern, member: Value, scope: &mut Scope) -> Result<()> {
+    pub fn bind(&self, pattern: &Pattern, member: Value, scope: &mut Scope) -> Result<()> {
         match (pattern.form, &member) {
             (Form::Single, _) | (Form::Starred, Value::Tuple(_)) => scope.push(member),
             (Form::Fixed, Value::Tuple(items)) if items.len() == pattern.names.len() => scope.extend_from_slice(items),
