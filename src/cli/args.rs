@@ -42,6 +42,7 @@ pub(super) enum Command {
     /// Who wins a sum of positions, each one's value, and a winning move
     #[command(after_help = "Examples:
   grundy solve 'take 1..n/2' 10^18 12345 --count-moves
+  grundy solve kayles 12 7 10^18 --explain
   grundy solve wythoff '(3, 5)' '(10, 14)'
   grundy solve nim '[1000 of 7, 20..30]' --prefer smallest")]
     Solve(SolveArgs),
@@ -83,7 +84,8 @@ pub(super) enum Command {
   grundy mancala 57
   grundy mancala 10^18 --length
   grundy mancala --board 0 1 3
-  grundy mancala --fewest 1000")]
+  grundy mancala --fewest 1000
+  grundy mancala 12 --play")]
     Mancala(MancalaArgs),
     /// Print a completion script for a shell
     #[command(after_help = "Examples:
@@ -153,6 +155,9 @@ pub(super) struct SolveArgs {
     /// Choose the winning move by what it leaves
     #[arg(long)]
     pub prefer: Option<Preference>,
+    /// Show the reasoning: the law, the nim-sum in binary, and why that heap and that move
+    #[arg(long)]
+    pub explain: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -224,6 +229,9 @@ pub(super) struct MancalaArgs {
     /// Print the bins to empty, in order
     #[arg(long, conflicts_with_all = ["board", "fewest"])]
     pub order: bool,
+    /// Clear the board yourself, with hints and undo
+    #[arg(long, conflicts_with_all = ["length", "order", "board", "fewest"])]
+    pub play: bool,
     /// Tell whether this board can be cleared, and its next move; bin 1 comes first, and - reads standard input
     #[arg(long, value_name = "BINS", num_args = 1..)]
     pub board: Vec<String>,

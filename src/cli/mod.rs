@@ -11,6 +11,7 @@ mod losing;
 mod output;
 mod play;
 mod plot;
+mod prompt;
 mod requests;
 mod shell;
 mod store;
@@ -83,6 +84,7 @@ fn run(Cli { command, common }: Cli) -> Result<Status> {
         Command::Plot(args) => return plot::run(args, &common),
         Command::Play(args) => return play::run(args, &common),
         Command::Survey(args) => return survey::run(args, &common),
+        Command::Mancala(args) if args.play => return play::mancala(args, &common),
         Command::Solve(args) => {
             let request = requests::solve(args, &common)?;
             let job = Job::start(&common, Some(DEFAULT_TIME))?;

@@ -10,13 +10,14 @@ use crate::commands::{GameRequest, Text, judge, mancala, moves, solve, table};
 use crate::rules::Prefer;
 
 pub(super) fn solve(args: SolveArgs, common: &Common) -> Result<solve::Request> {
-    let SolveArgs { positions: args, all_moves, count_moves, prefer } = args;
+    let SolveArgs { positions: args, all_moves, count_moves, prefer, explain } = args;
     let prefer = prefer.map(|prefer| match prefer {
         Preference::Smallest => Prefer::Smallest,
         Preference::Largest => Prefer::Largest,
     });
     let game = game(&args.game, &args.positions, common)?;
-    Ok(solve::Request { game, positions: positions(&args)?, list: args.list, prefer, count_moves, all_moves })
+    let (positions, list) = (positions(&args)?, args.list);
+    Ok(solve::Request { game, positions, list, prefer, count_moves, all_moves, explain })
 }
 
 pub(super) fn moves(args: PositionArgs, common: &Common) -> Result<moves::Request> {
@@ -69,7 +70,7 @@ fn words(words: &[String]) -> impl Iterator<Item = Result<Text>> {
         .map(|word| if word == "-" { files::standard_input() } else { Ok(Text { text: word.clone(), origin: None }) })
 }
 
-fn positions(args: &PositionArgs) -> Result<Vec<Text>> {
+pub(super) fn positions(args: &PositionArgs) -> Result<Vec<Text>> {
     words(&args.positions).chain(args.file.iter().map(|path| files::file(path))).collect()
 }
 

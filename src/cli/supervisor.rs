@@ -3,13 +3,13 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::base::{Budget, Progress, Watch};
+use crate::base::{Budget, Canceller, Progress, Watch};
 
 const TICK: Duration = Duration::from_millis(50);
 /// Work that ends sooner shows no progress.
@@ -17,9 +17,13 @@ const QUIET: Duration = Duration::from_millis(400);
 /// How long the work has to stop by itself, which lets it say more about what it knows.
 const GRACE: Duration = Duration::from_millis(700);
 
+/// The job that Ctrl-C is meant for. A game in the terminal has one for each move.
+static LATEST: Mutex<Weak<Shared>> = Mutex::new(Weak::new());
+
 pub(super) struct Supervisor(Arc<Shared>);
 
 struct Shared {
+    canceller: Canceller,
     watch: Watch,
     is_timed: AtomicBool,
     /// There is a checkpoint to write first, however long that takes.
@@ -30,16 +34,17 @@ struct Shared {
 
 impl Supervisor {
     pub fn start(budget: &Budget) -> Supervisor {
-        let canceller = budget.canceller();
         // Without a handler, Ctrl-C still ends the process; it only says less.
-        let _ = ctrlc::set_handler(move || canceller.cancel());
+        let _ = ctrlc::set_handler(interrupt);
         let bar = Mutex::new(io::stderr().is_terminal().then(ProgressBar::no_length));
         let shared = Arc::new(Shared {
+            canceller: budget.canceller(),
             watch: budget.watch().clone(),
             is_timed: AtomicBool::new(true),
             is_patient: AtomicBool::new(false),
             bar,
         });
+        *LATEST.lock().unwrap_or_else(PoisonError::into_inner) = Arc::downgrade(&shared);
         let theirs = Arc::clone(&shared);
         let _ = thread::Builder::new().spawn(move || theirs.supervise());
         Supervisor(shared)
@@ -64,6 +69,13 @@ impl Supervisor {
             self.0.clear();
         }
         self.0.watch()
+    }
+}
+
+fn interrupt() {
+    match LATEST.lock().unwrap_or_else(PoisonError::into_inner).upgrade() {
+        Some(job) => job.canceller.cancel(),
+        None => std::process::exit(super::Status::NoAnswer as i32),
     }
 }
 

@@ -8,6 +8,7 @@ pub mod check;
 pub mod checkpoint;
 pub mod count;
 pub mod emit;
+pub(crate) mod explain;
 pub mod games;
 mod input;
 pub mod judge;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::explain::{self, Section};
 use super::input::{self, GameRequest, Text};
 use crate::base::{Budget, Result};
 use crate::rules::{Part, Prefer};
@@ -17,12 +18,15 @@ pub struct Request {
     pub prefer: Option<Prefer>,
     pub count_moves: bool,
     pub all_moves: bool,
+    pub explain: bool,
 }
 
 #[derive(Debug, Serialize)]
 pub struct Report {
     #[serde(flatten)]
     pub(crate) solution: Solution,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) explanation: Vec<Section>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) codes: Vec<String>,
     #[serde(skip)]
@@ -42,10 +46,12 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     if request.all_moves {
         query = query.all_moves();
     }
-    if request.game.strict {
-        query = query.strict();
+    if request.explain {
+        query = query.with_workings();
     }
-    let solution = game.solve_with(&parts, &query, budget)?;
+    let solution = game.solve_with(&parts, &query.strict_if(request.game.strict), budget)?;
     super::admit(solution.evidence, &solution.reason, request.game.strict)?;
-    Ok(Report { solution, codes: input::codes_in_words(&game), parts, has_start: !game.rules().start.is_empty() })
+    let explanation = if request.explain { explain::sections(&game, &parts, &solution, budget)? } else { Vec::new() };
+    let has_start = !game.rules().start.is_empty();
+    Ok(Report { solution, explanation, codes: input::codes_in_words(&game), parts, has_start })
 }

@@ -5,8 +5,11 @@
 //! playing the lowest playable bin. On that board, bin i holds the stones that are not in lower
 //! bins, modulo i + 1.
 
+mod sown;
+
 use crate::base::{Budget, Error, Result};
 use crate::number::Int;
+pub(crate) use sown::Sown;
 
 const MOST_STONES: u64 = 10_000_000_000_000_000_000;
 /// The fewest stones that use bin n are about n²/π, which stays below `MOST_STONES` up to here.
@@ -61,17 +64,28 @@ impl Board {
 
     /// The last bin used, in about the cube root of the number of stones in steps.
     pub fn length(self, budget: &Budget) -> Result<u64> {
+        self.above(u64::MAX, budget).map(|(length, _)| length)
+    }
+
+    /// The stones in one bin, as quickly.
+    pub fn bin(self, bin: u64, budget: &Budget) -> Result<u64> {
+        let (_, rest) = self.above(bin - 1, budget)?;
+        Ok(if rest == 0 { 0 } else { rest % (bin + 1) })
+    }
+
+    /// The last bin used up to `bin`, and the stones above it.
+    fn above(self, bin: u64, budget: &Budget) -> Result<(u64, u64)> {
         // The bins above `length` hold `share * (length + 1)` stones.
         let (mut share, mut length) = (self.stones, 0);
-        while share > 0 {
+        while share > 0 && length < bin {
             budget.spend(4)?;
             let fall = share.div_ceil(length + 2);
             // The fall is the same for as long as share - j·fall > (fall - 1)·(length + 2 + j).
-            let steps = (share - (fall - 1) * (length + 2)).div_ceil(2 * fall - 1);
+            let steps = (share - (fall - 1) * (length + 2)).div_ceil(2 * fall - 1).min(bin - length);
             share -= steps * fall;
             length += steps;
         }
-        Ok(length)
+        Ok((length, share * (length + 1)))
     }
 
     /// The bin to empty now.

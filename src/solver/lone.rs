@@ -22,26 +22,38 @@ pub(super) fn solve_misere(context: Context, typed: &[Part], parts: &[Part], que
         is_lone: true,
         needs_all_moves: query.detail > Detail::Move,
     };
-    by_outcome(context, choose::answer(context, ask)?, typed, position, query)
+    by_answer(context, choose::answer(context, ask)?, typed, position, query)
+}
+
+pub(super) fn by_answer<'a>(
+    context: Context<'a>,
+    Answer { source, mut values, subject }: Answer<'a>,
+    typed: &[Part],
+    position: &Position,
+    query: &Query,
+) -> Result<Solution> {
+    let mut finder = MoveFinder::new(context, source, subject);
+    let mut solution = by_outcome(context, &mut finder, values.swap_remove(0), typed, position, query)?;
+    finder.add_workings(&mut solution, query).map(|()| solution)
 }
 
 /// A winning move is looked for, but the outcome stands without one. A value does not.
-pub(super) fn by_outcome<'a>(
-    context: Context<'a>,
-    Answer { mut source, values, subject }: Answer<'a>,
+pub(super) fn by_outcome(
+    context: Context,
+    finder: &mut MoveFinder,
+    value: NimValue,
     typed: &[Part],
     position: &Position,
     query: &Query,
 ) -> Result<Solution> {
     let budget = context.budget();
     // An exact method has met the winning move already.
-    let steps = if matches!(source, Source::Exact(_)) { u64::MAX } else { budget.allowance() / 8 };
-    let method = source.method();
-    let mut solution = Solution::new(values[0] != NimValue::small(0), method.evidence(), method.reason());
-    if subject == Subject::Values {
-        (solution.value, solution.values) = (values[0].number().cloned(), Some(values));
+    let steps = if matches!(finder.source, Source::Exact(_)) { u64::MAX } else { budget.allowance() / 8 };
+    let method = finder.source.method();
+    let mut solution = Solution::new(value != NimValue::small(0), method.evidence(), method.reason());
+    if finder.subject == Subject::Values {
+        (solution.value, solution.values) = (value.number().cloned(), Some(vec![value]));
     }
-    let mut finder = MoveFinder::new(context, source, subject);
     let mut find = |solution: &mut Solution| {
         add_moves(solution, typed, query, |_, need| finder.winning(position, &Int::ZERO, need, query))
     };

@@ -13,6 +13,7 @@ mod normal;
 mod select;
 mod solution;
 mod table;
+mod turn;
 mod verified;
 
 pub use game::{Game, GameBuilder};
@@ -24,6 +25,7 @@ pub(crate) use moves::MoveFinder;
 pub use solution::{Move, Query, Solution, Winner};
 pub use table::{Entry, Table};
 pub(crate) use table::{Filling, Summary, TableRange};
+pub(crate) use turn::{Umpire, Verdict};
 pub(crate) use verified::Verified;
 
 use crate::base::Evidence;

@@ -37,9 +37,9 @@ pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Qu
         is_lone: !is_decided && matches!(parts, [only] if only.copies == 1),
         needs_all_moves: query.detail > Detail::Move,
     };
-    let Answer { mut source, values, .. } = match choose::answer(context, ask) {
+    let Answer { source, values, .. } = match choose::answer(context, ask) {
         Ok(answer) if ask.is_lone && (answer.subject == Subject::Losing || answer.is_guess()) => {
-            return lone::by_outcome(context, answer, typed, in_play[0], query);
+            return lone::by_answer(context, answer, typed, in_play[0], query);
         }
         Ok(answer) => answer,
         Err(error) if is_decided && !error.is_bad_input() => {
@@ -50,16 +50,26 @@ pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Qu
         }
         Err(error) => return Err(error),
     };
-    let odd_values =
-        parts.iter().zip(&values).filter(|(part, _)| part.copies.is_odd()).filter_map(|(_, it)| it.number());
-    let total = odd_values.fold(Int::ZERO, |total, value| total ^ value);
-    let method = source.method();
-    let mut solution = Solution::new(is_decided || !total.is_zero(), method.evidence(), method.reason());
-    solution.value = (!is_decided).then(|| total.clone());
-    sum.valued = Some(Valued { finder: MoveFinder::new(context, source, Subject::Values), values, total });
-    add_moves(&mut solution, typed, query, |index, need| sum.winning_moves(index, need, query))?;
-    solution.values = sum.valued.map(|valued| valued.values);
-    Ok(solution)
+    sum.conclude(&mut MoveFinder::new(context, source, Subject::Values), values, is_decided, typed, query)
+}
+
+/// With a method that is chosen already, and the values that it gives to the parts.
+pub(super) fn by_values<'a>(
+    context: Context<'a>,
+    finder: &mut MoveFinder<'a>,
+    values: Vec<NimValue>,
+    [typed, parts]: [&[Part]; 2],
+    query: &Query,
+) -> Result<Solution> {
+    let mut sum = Analysis::new(context, parts)?;
+    let is_decided = sum.is_decided_at_once()?;
+    sum.conclude(finder, values, is_decided, typed, query)
+}
+
+/// The nim-sum of the parts that have a number.
+fn nim_sum<'p>(parts: impl IntoIterator<Item = (&'p Part, &'p NimValue)>) -> Int {
+    let odd_values = parts.into_iter().filter(|(part, _)| part.copies.is_odd()).filter_map(|(_, it)| it.number());
+    odd_values.fold(Int::ZERO, |total, value| total ^ value)
 }
 
 struct Analysis<'a, 'p> {
@@ -68,13 +78,12 @@ struct Analysis<'a, 'p> {
     /// The parts that meet the `win` condition, and those one move away from it.
     meeting: Flags,
     threatening: Flags,
-    valued: Option<Valued<'a>>,
+    valued: Option<Valued<'a, 'p>>,
 }
 
-struct Valued<'a> {
-    finder: MoveFinder<'a>,
+struct Valued<'a, 'p> {
+    finder: &'p mut MoveFinder<'a>,
     values: Vec<NimValue>,
-    /// The nim-sum of the parts that have a number.
     total: Int,
 }
 
@@ -118,6 +127,26 @@ impl<'a, 'p> Analysis<'a, 'p> {
             }
         }
         Ok(self.threatening.copies > 0)
+    }
+
+    fn conclude(
+        mut self,
+        finder: &'p mut MoveFinder<'a>,
+        values: Vec<NimValue>,
+        is_decided: bool,
+        typed: &[Part],
+        query: &Query,
+    ) -> Result<Solution> {
+        let (total, method) = (nim_sum(self.parts.iter().zip(&values)), finder.source.method());
+        let mut solution = Solution::new(is_decided || !total.is_zero(), method.evidence(), method.reason());
+        solution.value = (!is_decided).then(|| total.clone());
+        self.valued = Some(Valued { finder, values, total });
+        add_moves(&mut solution, typed, query, |index, need| self.winning_moves(index, need, query))?;
+        if let Some(Valued { finder, values, .. }) = self.valued {
+            solution.values = Some(values);
+            finder.add_workings(&mut solution, query)?;
+        }
+        Ok(solution)
     }
 
     /// Without the values, only the moves that win at once.

@@ -5,7 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::base::Evidence;
-use crate::exact::{Need, NimValue};
+use crate::exact::{Genus, Need, NimValue};
+use crate::law::Subject;
 use crate::number::Int;
 use crate::rules::{Position, Prefer, Sum};
 
@@ -26,6 +27,7 @@ pub struct Query {
     pub(super) prefer: Option<Prefer>,
     pub(super) detail: Detail,
     pub(super) strict: bool,
+    pub(super) wants_workings: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,6 +64,11 @@ impl Query {
         Query { strict: true, ..self }
     }
 
+    /// Also fills in the [`Workings`] that take time.
+    pub(crate) fn with_workings(self) -> Query {
+        Query { wants_workings: true, ..self }
+    }
+
     pub(super) fn weakest(&self) -> Evidence {
         if self.strict { Evidence::Proved } else { Evidence::Conjectured }
     }
@@ -73,6 +80,10 @@ impl Query {
     /// Looks for no move, and for no values that the winner does not depend on.
     pub(crate) fn winner_only() -> Query {
         Query { detail: Detail::Winner, ..Query::default() }
+    }
+
+    pub(crate) fn strict_if(self, strict: bool) -> Query {
+        Query { strict, ..self }
     }
 }
 
@@ -121,10 +132,23 @@ pub struct Solution {
     /// The first player has a winning move, but none was found: only the outcome is known.
     #[serde(skip)]
     pub(crate) lacks_move: bool,
+    #[serde(skip)]
+    pub(crate) workings: Workings,
     /// How the answer is known.
     pub evidence: Evidence,
     /// The method or theorem, in a sentence or two.
     pub reason: String,
+}
+
+/// What an explanation needs besides the answer.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Workings {
+    /// The formula of the law that was used.
+    pub formula: Option<(Subject, String)>,
+    /// The value of each part that the winning move leaves.
+    pub left: Option<Vec<NimValue>>,
+    /// The genus of each part of a tame sum in misère play.
+    pub genera: Option<Vec<Genus>>,
 }
 
 impl Solution {
@@ -138,6 +162,7 @@ impl Solution {
             winning_moves: None,
             all_moves: None,
             lacks_move: false,
+            workings: Workings::default(),
             evidence,
             reason,
         }

@@ -1,5 +1,6 @@
 //! Reports as text for people.
 
+mod explanation;
 mod mancala;
 mod solve;
 mod summary;
@@ -7,6 +8,7 @@ mod table;
 
 use std::io::{self, Write};
 
+pub(super) use explanation::explanation;
 pub(super) use mancala::mancala;
 pub(super) use solve::solve;
 pub(super) use table::TablePrinter;

@@ -1,6 +1,6 @@
 use std::io::{self, Write};
 
-use super::{counted, grounds, heading};
+use super::{counted, explanation, grounds, heading};
 use crate::commands::solve::Report;
 use crate::rules::Position;
 use crate::solver::{Move, Solution, Winner};
@@ -28,7 +28,11 @@ pub(in crate::cli) fn solve(report: &Report, out: &mut impl Write) -> io::Result
         writeln!(out, "{} in all{}", counted(count, "winning move"), if listed.is_empty() { "." } else { ":" })?;
         listed.iter().try_for_each(|winning| writeln!(out, "  {}", described(winning, report)))?;
     }
-    values(report, out)?;
+    if report.explanation.is_empty() {
+        values(report, out)?
+    } else {
+        explanation(&report.explanation, out)?
+    }
     grounds(solution.evidence, &solution.reason, out)
 }
 

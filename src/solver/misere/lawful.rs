@@ -77,6 +77,7 @@ pub(super) fn solve(context: Context, tameness: Tameness, are_fickle: bool, sum:
             }
             Ok(moves.into())
         })?;
+        finder.add_workings(&mut solution, sum.query)?;
         Ok(solution)
     })
 }

@@ -164,7 +164,7 @@ impl TameSum {
     }
 
     fn solution(&self, evidence: Evidence, grounds: &str) -> Solution {
-        let genera = match &self.genera[..] {
+        let named = match &self.genera[..] {
             [only] => format!(" The genus is {only}."),
             all @ [_, ..] if all.len() <= MOST_NAMED => {
                 format!(" The genera are {}.", all.iter().map(Genus::to_string).collect::<Vec<_>>().join(", "))
@@ -175,8 +175,10 @@ impl TameSum {
             true => "Every part is fickle, so the sum is lost at nim-sum 1",
             false => "Some part is firm, so the sum is lost at nim-sum 0",
         };
-        let reason = format!("{grounds}{genera} {rule}; it has {}.", self.total.value.brief());
-        Solution::new(!self.total.is_lost(), evidence, reason)
+        let reason = format!("{grounds}{named} {rule}; it has {}.", self.total.value.brief());
+        let mut solution = Solution::new(!self.total.is_lost(), evidence, reason);
+        solution.workings.genera = Some(self.genera.clone());
+        solution
     }
 }
 

@@ -9,19 +9,22 @@ mod xor_sum;
 
 use super::choose::Source;
 use super::select::{Winning, passing};
-use super::solution::{Detail, Query};
+use super::solution::{Detail, Query, Solution};
 use crate::base::Result;
 use crate::exact::{Context, Method, Need, NimValue, Referee, Searched};
 use crate::law::{Known, Subject};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::syntax::Statement;
-use crate::rules::{Found, Halt, Lead, MoveCollector, MoveSet, Part, Position, Prefer, Sum, finished};
+use crate::rules::{Formula, Found, Halt, Lead, MoveCollector, MoveSet, Part, Position, Prefer, Sum, finished};
 use splits::Splits;
+
+/// The steps allowed for each of the workings: an answer stands without them.
+const WORKINGS_STEPS: u64 = 1 << 25;
 
 pub(crate) struct MoveFinder<'a> {
     context: Context<'a>,
-    source: Source<'a>,
-    subject: Subject,
+    pub(super) source: Source<'a>,
+    pub(super) subject: Subject,
     referee: Referee<'a>,
     /// For positions that a law does not cover, such as those in play after a `start`.
     search: Option<Searched<'a>>,
@@ -100,7 +103,7 @@ impl<'a> MoveFinder<'a> {
         has_windows.then(|| self.referee.moves(from).map(|moves| moves.heaps)).transpose()
     }
 
-    fn law(&mut self) -> Option<&mut Known<'a>> {
+    pub(super) fn law(&mut self) -> Option<&mut Known<'a>> {
         if let Source::Law(known) = &mut self.source { Some(known) } else { None }
     }
 
@@ -110,6 +113,23 @@ impl<'a> MoveFinder<'a> {
             Source::Law(known) => known.law.value(position)?,
         };
         covered.map_or_else(|| self.search.get_or_insert_with(|| Searched::top_down(self.context)).value(position), Ok)
+    }
+
+    /// Adds the law's formula and the values of what the move leaves, if the query wants them.
+    pub fn add_workings(&mut self, solution: &mut Solution, query: &Query) -> Result<()> {
+        if !query.wants_workings {
+            return Ok(());
+        }
+        let budget = self.context.budget();
+        if let Some(known) = self.law() {
+            let formula = budget.attempt(WORKINGS_STEPS, || known.law.describe())?.and_then(|it| it.formula);
+            solution.workings.formula = formula.map(|text| (known.subject, Formula::tidied(&text, budget)));
+        }
+        if let (Some(winning), Some(_)) = (&solution.winning_move, &solution.value) {
+            let values = || winning.to.parts().iter().map(|part| self.value(&part.position)).collect();
+            solution.workings.left = budget.attempt(WORKINGS_STEPS, values)?;
+        }
+        Ok(())
     }
 
     /// `None` if only outcomes are known, and they do not decide it.

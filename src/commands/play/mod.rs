@@ -1,0 +1,202 @@
+//! One round against perfect strategy: the human's move, and the engine's reply. It keeps nothing
+//! between rounds, so a front takes a move back by sending an earlier `state`.
+
+mod notation;
+
+use serde::{Deserialize, Serialize};
+
+use super::explain::{self, Section};
+use super::input::{self, GameRequest, Text};
+use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
+use crate::rules::{Part, Sum};
+use crate::solver::{Game, Move, Query, Solution, Umpire, Winner};
+pub(crate) use notation::written;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    pub game: GameRequest,
+    /// Where the game starts.
+    pub positions: Vec<Text>,
+    /// The numbers make one tuple.
+    pub list: bool,
+    /// That of an earlier report, in place of the positions.
+    pub state: Option<String>,
+    /// The human's, as typed.
+    #[serde(rename = "move")]
+    pub typed_move: Option<String>,
+    /// Without a move of the human's, the engine moves all the same.
+    pub engine_first: bool,
+    pub hint: bool,
+}
+
+/// The human is to move, unless the game is over.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    /// In play.
+    pub(crate) sum: Vec<Part>,
+    pub(crate) state: String,
+    /// Why the move was not made.
+    pub(crate) refusal: Option<String>,
+    pub(crate) played: Option<Move>,
+    pub(crate) reply: Option<Move>,
+    pub(crate) winner: Option<Player>,
+    /// How the game ended.
+    pub(crate) ending: Option<String>,
+    /// Who wins from here with perfect play. A refusal does not work that out.
+    pub(crate) favoured: Option<Player>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) hint: Option<Hint>,
+    pub(crate) evidence: Evidence,
+    pub(crate) reason: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) codes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Player {
+    Human,
+    Engine,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Hint {
+    #[serde(rename = "move")]
+    pub winning_move: Option<Move>,
+    pub text: String,
+    pub explanation: Vec<Section>,
+}
+
+impl Player {
+    fn other(self) -> Player {
+        if self == Player::Human { Player::Engine } else { Player::Human }
+    }
+}
+
+pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
+    let game = request.game.build(budget)?;
+    let umpire = Umpire::new(&game, budget);
+    let sum = match &request.state {
+        Some(state) => {
+            let parts = input::parts(&[Text { text: state.clone(), origin: Some("the state".into()) }], budget)?;
+            Umpire::new(&game.in_play(&parts), budget).admitted(&parts)?
+        }
+        None => umpire.admitted(&input::positions(&request.positions, request.list, budget)?)?,
+    };
+    let report = Report {
+        sum,
+        state: String::new(),
+        refusal: None,
+        played: None,
+        reply: None,
+        winner: None,
+        ending: None,
+        favoured: None,
+        hint: None,
+        evidence: Evidence::Computed,
+        reason: "The rule itself decides this.".into(),
+        codes: input::codes_in_words(&game),
+    };
+    let mut round = Round { game: &game, umpire, strict: request.game.strict, budget, report };
+    round.play(request)?;
+    let Round { mut report, umpire, .. } = round;
+    (report.evidence, report.reason) = umpire.grounds(report.evidence, report.reason);
+    super::admit(report.evidence, &report.reason, request.game.strict)?;
+    report.state = format!("[{}]", report.sum.iter().map(Part::to_string).collect::<Vec<_>>().join(", "));
+    Ok(report)
+}
+
+struct Round<'a> {
+    game: &'a Game,
+    umpire: Umpire<'a>,
+    strict: bool,
+    budget: &'a Budget,
+    report: Report,
+}
+
+impl Round<'_> {
+    fn play(&mut self, request: &Request) -> Result<()> {
+        if let Some(text) = &request.typed_move {
+            match notation::read(text, &self.report.sum, &self.umpire, self.budget)? {
+                Ok((index, to)) => self.report.played = Some(self.make(Player::Human, index, to)?),
+                Err(refusal) => self.report.refusal = Some(refusal),
+            }
+        }
+        let (is_refused, has_played) = (self.report.refusal.is_some(), self.report.played.is_some());
+        if (has_played || request.engine_first && !is_refused) && self.goes_on(Player::Engine)? {
+            self.reply()?;
+        }
+        if self.goes_on(Player::Human)? && (request.hint || self.report.favoured.is_none() && !is_refused) {
+            self.advise(request.hint)?;
+        }
+        Ok(())
+    }
+
+    fn make(&mut self, player: Player, index: usize, to: Sum) -> Result<Move> {
+        let from = self.report.sum[index].position.clone();
+        self.report.sum = Umpire::after(&self.report.sum, index, to.parts());
+        if let Some((target, condition)) = self.umpire.target_in(&self.report.sum)?.zip(self.umpire.win_condition()) {
+            self.end(player, format!("{} meets {condition}", target.brief()));
+        }
+        Ok(Move { heap: index + 1, from, to })
+    }
+
+    /// Ends the game if the player has no move.
+    fn goes_on(&mut self, player: Player) -> Result<bool> {
+        if self.report.winner.is_none() && !self.umpire.can_move(&self.report.sum)? {
+            let why = if player == Player::Human { "You have no move" } else { "The engine has no move" };
+            match self.game.rules().misere {
+                true => self.end(player, format!("{why}, and play is misère")),
+                false => self.end(player.other(), why.into()),
+            }
+        }
+        Ok(self.report.winner.is_none())
+    }
+
+    fn end(&mut self, winner: Player, why: String) {
+        (self.report.winner, self.report.favoured) = (Some(winner), Some(winner));
+        let verdict = if winner == Player::Human { "You win" } else { "The engine wins" };
+        self.report.ending = Some(format!("{why}. {verdict}."));
+    }
+
+    fn solve(&mut self, player: Player, query: Query) -> Result<Solution> {
+        let solution = self.game.solve_in_play(&self.report.sum, &query.strict_if(self.strict), self.budget)?;
+        self.report.favoured = Some(if solution.winner == Winner::First { player } else { player.other() });
+        if solution.evidence >= self.report.evidence {
+            (self.report.evidence, self.report.reason) = (solution.evidence, solution.reason.clone());
+        }
+        Ok(solution)
+    }
+
+    fn reply(&mut self) -> Result<()> {
+        let solution = self.solve(Player::Engine, Query::default())?;
+        let chosen = match solution.winner {
+            Winner::First => solution.winning_move.map(|Move { heap, to, .. }| (heap - 1, to)),
+            Winner::Second => self.umpire.stalling_move(&self.report.sum)?,
+        };
+        let Some((index, to)) = chosen else {
+            let error =
+                Error::new(ErrorKind::NoAnswer, "the engine can win, but found no winning move within the budget");
+            return Err(error.cure("allow more, as in `--time 5m`, or play with smaller positions"));
+        };
+        self.report.reply = Some(self.make(Player::Engine, index, to)?);
+        Ok(())
+    }
+
+    fn advise(&mut self, wants_hint: bool) -> Result<()> {
+        let query = if wants_hint { Query::default().with_workings() } else { Query::winner_only() };
+        let solution = self.solve(Player::Human, query)?;
+        if wants_hint {
+            let (sum, game) = (&self.report.sum, self.game.in_play(&self.report.sum));
+            let text = match (&solution.winning_move, solution.winner) {
+                (Some(winning), _) => format!("Play {}", written(winning, sum.len() > 1)),
+                (None, Winner::First) => "Some move wins, but none was found within the budget.".into(),
+                (None, Winner::Second) => "No move wins against perfect play.".into(),
+            };
+            let explanation = explain::sections(&game, sum, &solution, self.budget)?;
+            self.report.hint = Some(Hint { winning_move: solution.winning_move, text, explanation });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,205 @@
+//! One turn of actual play: whether a move is allowed, what it leaves, and whether it ends the game.
+//! Nothing here knows who is winning.
+
+mod in_play;
+mod refusal;
+mod trace;
+
+use super::{Game, analysed, grounds};
+use crate::base::{Budget, ErrorKind, Evidence, Result};
+use crate::exact::Referee;
+use crate::number::Int;
+use crate::rules::{Evaluator, MoveSet, Part, Position, Prefer, Rules, Sum};
+use trace::{Finding, Trace};
+
+/// The steps for listing moves where that is only a convenience, and where nothing else can tell.
+const SHORT_LISTING: u64 = 1 << 20;
+const LONG_LISTING: u64 = 1 << 27;
+/// How many moves of a part a losing player weighs.
+const WEIGHED: usize = 64;
+
+/// Positions are in play, unless a method says otherwise.
+pub(crate) struct Umpire<'a> {
+    evaluator: Evaluator<'a>,
+}
+
+pub(crate) enum Verdict {
+    Allowed,
+    /// Why, in a sentence or two.
+    Refused(String),
+    /// No way was found to make the move, but not every way could be tried.
+    Unknown,
+}
+
+impl<'a> Umpire<'a> {
+    pub fn new(game: &'a Game, budget: &'a Budget) -> Self {
+        Umpire { evaluator: Evaluator::new(game.rules(), budget) }
+    }
+
+    /// The parts in play that typed ones stand for.
+    pub fn admitted(&self, typed: &[Part]) -> Result<Vec<Part>> {
+        typed.iter().map(|part| Ok(Part::new(self.evaluator.admitted(&part.position)?, part.copies.clone()))).collect()
+    }
+
+    /// What a player means by these parts: tuples are sorted if their order does not matter.
+    pub fn arranged(&self, parts: Vec<Part>) -> Sum {
+        arranged(self.evaluator.rules, parts)
+    }
+
+    /// Whether the rule lets a move from `from` leave the parts, which are as the player wrote them.
+    pub fn judge(&self, from: &Position, written: &[Part]) -> Result<Verdict> {
+        let (evaluator, to) = (&self.evaluator, self.arranged(written.to_vec()));
+        for Part { position, .. } in to.parts() {
+            if let Some(legal) = evaluator.forbidding(position)? {
+                let condition = evaluator.rules.source.quote(legal.body.span);
+                return Ok(Verdict::Refused(format!("{} is not legal: it fails `{condition}`.", position.brief())));
+            }
+        }
+        let is_allowed = match Trace::new(evaluator, from, &to, written).run()? {
+            Finding::Made => Some(true),
+            Finding::Never => Some(false),
+            Finding::Missed => self.moves(from, LONG_LISTING)?.map(|moves| match to.lone() {
+                Some(Position::Heap(heap)) => moves.heaps.contains(heap),
+                _ => moves.others.binary_search(&to).is_ok(),
+            }),
+        };
+        Ok(match is_allowed {
+            Some(true) => Verdict::Allowed,
+            Some(false) => Verdict::Refused(refusal::reason(self, from, &to)?),
+            None => Verdict::Unknown,
+        })
+    }
+
+    /// `None` if listing them takes more steps.
+    fn moves(&self, from: &Position, steps: u64) -> Result<Option<MoveSet>> {
+        self.refereed(from, steps, |referee| referee.moves(from))
+    }
+
+    fn refereed<T>(
+        &self,
+        at: &Position,
+        steps: u64,
+        work: impl FnOnce(&mut Referee) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let budget = self.evaluator.budget;
+        analysed(&self.evaluator, at.as_heap(), |context| within(budget, steps, || work(&mut Referee::new(context))))
+    }
+
+    /// Any move, however many there are.
+    fn some_move(&self, from: &Position) -> Result<Option<Sum>> {
+        if let Some(found) = self.refereed(from, SHORT_LISTING, |referee| referee.some_move(from))? {
+            return Ok(found);
+        }
+        // A set of moves that is too large to build most likely has one that lowers some numbers by 1.
+        let mut numbers = from.coordinates().to_vec();
+        for place in (0..numbers.len()).rev().take_while(|place| from.coordinates()[*place] > 0) {
+            numbers[place] = &numbers[place] - 1;
+            let lower = [Part::from(
+                from.length().map_or(numbers[0].clone().into(), |_| Position::Tuple(numbers.clone().into())),
+            )];
+            let to = self.arranged(lower.to_vec());
+            let is_made = Trace::new(&self.evaluator, from, &to, &lower).run()? == Finding::Made;
+            if is_made && self.evaluator.forbidding(&to.parts()[0].position)?.is_none() {
+                return Ok(Some(to));
+            }
+        }
+        analysed(&self.evaluator, from.as_heap(), |context| Referee::new(context).some_move(from))
+    }
+
+    pub fn can_move(&self, parts: &[Part]) -> Result<bool> {
+        for part in parts {
+            if self.some_move(&part.position)?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// A move for a player who has no winning one, as the index of a part and what it leaves. It takes
+    /// little from a large part, so that the opponent has much room to go wrong, and avoids an immediate loss.
+    pub fn stalling_move(&self, parts: &[Part]) -> Result<Option<(usize, Sum)>> {
+        let mut order: Vec<usize> = (0..parts.len()).collect();
+        order.sort_by_key(|index| std::cmp::Reverse(parts[*index].position.coordinates().iter().max()));
+        let mut last_resort = None;
+        for index in order {
+            let from = &parts[index].position;
+            let options: Vec<Sum> = match self.moves(from, SHORT_LISTING)? {
+                Some(moves) => {
+                    let heaps = moves.heaps.iter().rev().map(|heap| Position::Heap(heap).into());
+                    moves
+                        .pick(Prefer::Largest)
+                        .into_iter()
+                        .chain(heaps)
+                        .chain(moves.others.clone())
+                        .take(WEIGHED)
+                        .collect()
+                }
+                None => self.some_move(from)?.into_iter().collect(),
+            };
+            for to in options {
+                if !self.is_one_move_from_target(&to)? {
+                    return Ok(Some((index, to)));
+                }
+                last_resort.get_or_insert((index, to));
+            }
+        }
+        Ok(last_resort)
+    }
+
+    fn is_one_move_from_target(&self, sum: &Sum) -> Result<bool> {
+        for Part { position, .. } in sum.parts().iter().filter(|_| !self.evaluator.rules.win.is_empty()) {
+            if self.refereed(position, LONG_LISTING, |referee| referee.immediate_win(position))?.flatten().is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The `win` conditions as the rule has them, each in backquotes.
+    pub fn win_condition(&self) -> Option<String> {
+        let Rules { win, source, .. } = self.evaluator.rules;
+        let quoted: Vec<String> = win.iter().map(|it| format!("`{}`", source.quote(it.body.span))).collect();
+        (!quoted.is_empty()).then(|| quoted.join(" or "))
+    }
+
+    /// The first of the parts that meets a `win` condition.
+    pub fn target_in<'p>(&self, parts: &'p [Part]) -> Result<Option<&'p Position>> {
+        for Part { position, .. } in parts {
+            for statement in self.evaluator.rules.win.iter().filter(|it| it.pattern.fits(position.length())) {
+                if self.evaluator.satisfies(statement, position)? {
+                    return Ok(Some(position));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// How an answer is known, once the umpire's own doubts are added.
+    pub fn grounds(&self, evidence: Evidence, reason: String) -> (Evidence, String) {
+        if evidence == Evidence::Conjectured { (evidence, reason) } else { grounds(&self.evaluator, evidence, reason) }
+    }
+
+    /// The sum after one copy of the part at `index` has become `left`, which takes its place.
+    pub fn after(parts: &[Part], index: usize, left: &[Part]) -> Vec<Part> {
+        let others = Part::new(parts[index].position.clone(), &parts[index].copies - 1);
+        let others = Some(&others).filter(|part| part.copies > Int::ZERO);
+        parts[..index].iter().chain(others).chain(left).chain(&parts[index + 1..]).cloned().collect()
+    }
+}
+
+fn arranged(rules: &Rules, mut parts: Vec<Part>) -> Sum {
+    for part in &mut parts {
+        if let (true, Position::Tuple(numbers)) = (rules.symmetric, &mut part.position) {
+            numbers.sort_unstable();
+        }
+    }
+    Sum::new(parts)
+}
+
+/// `None` if the work needs more steps, or more memory than there is.
+fn within<T>(budget: &Budget, steps: u64, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+    match budget.attempt(steps, work) {
+        Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(None),
+        outcome => outcome,
+    }
+}
