@@ -4,17 +4,23 @@
 //! this machine's threads.
 
 mod codes;
+mod layout;
 mod parameters;
+mod record;
 
 use std::str::FromStr;
 
 use serde::Deserialize;
 
+pub(crate) use layout::on_one_line;
+pub use record::{Member, Record, Status};
 
 use super::{GameRequest, Text};
 use crate::base::{Budget, Error, Result};
+use crate::law::Subject;
 use crate::solver::Game;
 use codes::Codes;
+use layout::without_comments;
 
 const MOST_GAMES: usize = 1 << 22;
 /// If so many games at each end of a family are all faulty, the fault is the family's.
@@ -62,6 +68,18 @@ impl Survey {
     /// The number of games.
     pub fn size(&self) -> usize {
         self.size
+    }
+
+    /// The game at an index below the size.
+    pub fn member(&self, index: usize) -> Member {
+        let GameRequest { game, parameters, misere, strict } = self.game(index);
+        Member {
+            game: without_comments(&game.text),
+            parameters: parameters.into_iter().map(|(name, value)| (name, value.text)).collect(),
+            misere,
+            subject: if self.request.losing || misere { Subject::Losing } else { Subject::Values },
+            strict,
+        }
     }
 
     /// The indices of a shard's games, ascending.
