@@ -16,7 +16,7 @@ mod requests;
 mod shell;
 mod store;
 mod supervisor;
-mod survey;
+pub mod survey;
 mod table;
 mod tests;
 mod text;

@@ -6,6 +6,7 @@
 mod codes;
 mod layout;
 mod parameters;
+mod pool;
 mod record;
 
 use std::str::FromStr;
@@ -13,6 +14,7 @@ use std::str::FromStr;
 use serde::Deserialize;
 
 pub(crate) use layout::on_one_line;
+pub use pool::{Limits, run};
 pub use record::{Member, Record, Status};
 
 use super::{GameRequest, Text};
