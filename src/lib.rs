@@ -12,7 +12,8 @@
 //! # Ok::<(), grundy::Error>(())
 //! ```
 //!
-//! Start at [`Game`]. The rule language is described in `docs/language.md`.
+//! Start at [`Game`]. The rule language is described in `docs/language.md`; for what it cannot say,
+//! there is [`custom`].
 
 #![warn(missing_docs)]
 // Reports carry some things for the terminal alone.
@@ -60,4 +61,4 @@ pub use base::{Budget, Canceller, Error, ErrorKind, Evidence};
 pub use exact::NimValue;
 pub use number::Int;
 pub use rules::{Part, Position, Prefer, Sum};
-pub use solver::{Entry, Game, GameBuilder, Move, Query, Solution, Table, Winner};
+pub use solver::{Entry, Game, GameBuilder, Law, Move, Period, Query, Solution, Table, Winner, custom};

@@ -54,6 +54,12 @@ impl GameRequest {
         }
     }
 
+    /// Fails on a faulty rule or parameter. Parameters may still be unbound.
+    pub fn check(&self, budget: &Budget) -> Result<()> {
+        let family = self.builder()?.family(budget)?;
+        if family.names.is_empty() { family.some_member(budget).map(drop) } else { Ok(()) }
+    }
+
     pub(super) fn build(&self, budget: &Budget) -> Result<Game> {
         self.builder()?.build(budget)
     }

@@ -5,10 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::certificate;
 use super::input::{self, GameRequest, Text};
 use crate::base::{Budget, Error, Result};
+use crate::exact::NimValue;
 use crate::law::Subject;
 use crate::number::Int;
+use crate::rules::Position;
 use crate::rules::syntax::Form;
-use crate::solver::{Finding, Game, LawQuery};
+use crate::solver::{Claim, ClosedForm, Finding, Game, LawQuery, Period, Winner, custom};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -57,4 +59,46 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let pattern = game.rules().main_pattern();
     let variables = if pattern.form == Form::Fixed { pattern.to_string() } else { pattern.names.concat() };
     Ok(Report { finding, variables, codes: input::codes_in_words(&game), certificate, dot })
+}
+
+/// What a report said, for a front that has kept it and now wants values from it.
+#[derive(Debug, Deserialize)]
+pub struct Reported {
+    /// `None` for a game that was given as a function.
+    game: Option<GameRequest>,
+    subject: Subject,
+    formula: Option<String>,
+    /// The period, the preperiod and the saltus.
+    period: Option<[Text; 3]>,
+    from: Text,
+    proved_to: Option<Text>,
+    conjectured: bool,
+}
+
+/// A reported law, ready to be evaluated.
+#[derive(Debug)]
+pub struct Restored(ClosedForm);
+
+impl Restored {
+    pub fn new(reported: Reported, budget: &Budget) -> Result<Restored> {
+        let Reported { game, subject, formula, period, from, proved_to, conjectured } = reported;
+        let game = game.map_or_else(|| custom::stand_in(budget), |game| game.build(budget))?;
+        let period = match period.map(|texts| texts.map(|text| text.natural(budget))) {
+            Some([period, preperiod, saltus]) => {
+                Some(Period { period: period?, preperiod: preperiod?, saltus: saltus? })
+            }
+            None => None,
+        };
+        let (first, last) = (from.natural(budget)?, proved_to.map(|last| last.natural(budget)).transpose()?);
+        let claim = Claim { subject, formula, period, first, last, is_conjectured: conjectured };
+        ClosedForm::new(game, claim, budget).map(Restored)
+    }
+
+    pub fn value(&self, position: &Position, budget: &Budget) -> Result<NimValue> {
+        self.0.value(position, budget)
+    }
+
+    pub fn winner(&self, position: &Position, budget: &Budget) -> Result<Winner> {
+        self.0.winner(position, budget)
+    }
 }

@@ -15,10 +15,11 @@ mod sample;
 mod spot_check;
 
 pub(crate) use check::{Checked, check, check_family};
-pub(crate) use find::parametric_law;
 pub(crate) use find::tuples::contains as set_contains;
 #[cfg(test)]
 pub(crate) use find::tuples::seekers as tuple_finders;
+pub(crate) use find::{guess_from, parametric_law};
+pub(crate) use formula::value_at;
 #[cfg(test)]
 pub(crate) use formula::{FormulaLaw, Progression};
 pub(crate) use inquiry::{Inquiry, Question, Seeker};

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Game, analysed, grounds};
 use crate::base::{Budget, Evidence, Result, Source};
-use crate::exact::Method;
+use crate::exact::{Context, Method};
 use crate::law::{self, Checked, Inquiry, Known, Question, Subject};
 use crate::number::Int;
 use crate::rules::syntax::Pattern;
@@ -36,6 +36,33 @@ pub(crate) struct Finding {
 }
 
 impl Finding {
+    /// What a law says of this subject.
+    pub(super) fn of(known: &mut Known, subject: Subject, context: Context) -> Result<Finding> {
+        let description = known.law.describe()?;
+        // A period that is read off a formula need not be the least.
+        let periodicity = known
+            .law
+            .periodicity()
+            .filter(|_| known.evidence() != Evidence::Conjectured || description.kind.ends_with("periodic"));
+        let (evidence, reason) = grounds(context.evaluator, known.evidence(), known.reason());
+        let is_values = known.subject != subject;
+        let formula = description
+            .formula
+            .map(|text| if is_values { as_condition(&text, context.rules().main_pattern()) } else { text });
+        Ok(Finding {
+            kind: description.kind,
+            subject,
+            formula: formula.map(|text| Formula::tidied(&text, context.budget())),
+            period: periodicity.as_ref().map(|it| it.period.clone()),
+            preperiod: periodicity.as_ref().map(|it| it.first.clone()),
+            saltus: periodicity.map(|it| it.saltus),
+            checked_to: description.checked_to,
+            proved_to: known.proved_to().cloned(),
+            evidence,
+            reason,
+        })
+    }
+
     /// The law of a rule whose parameters are left open.
     pub fn of_family(family: &Family, subject: Subject, budget: &Budget) -> Result<Finding> {
         let law = law::parametric_law(family, subject, budget)?;
@@ -82,30 +109,7 @@ impl Game {
         analysed(&evaluator, self.horizon(), |context| {
             let inquiry = if as_automaton { Inquiry::of_automata } else { Inquiry::new };
             let mut known = inquiry(context, question)?.conclude(strict)?;
-            let description = known.law.describe()?;
-            // A period that is read off a formula need not be the least.
-            let periodicity = known
-                .law
-                .periodicity()
-                .filter(|_| known.evidence() != Evidence::Conjectured || description.kind.ends_with("periodic"));
-            let (evidence, reason) = grounds(&evaluator, known.evidence(), known.reason());
-            let is_values = known.subject != subject;
-            let formula = description
-                .formula
-                .map(|text| if is_values { as_condition(&text, self.rules().main_pattern()) } else { text });
-            let finding = Finding {
-                kind: description.kind,
-                subject,
-                formula: formula.map(|text| Formula::tidied(&text, budget)),
-                period: periodicity.as_ref().map(|it| it.period.clone()),
-                preperiod: periodicity.as_ref().map(|it| it.first.clone()),
-                saltus: periodicity.map(|it| it.saltus),
-                checked_to: description.checked_to,
-                proved_to: known.proved_to().cloned(),
-                evidence,
-                reason,
-            };
-            Ok((finding, inspect(&mut known)?))
+            Ok((Finding::of(&mut known, subject, context)?, inspect(&mut known)?))
         })
     }
 }

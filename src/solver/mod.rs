@@ -3,8 +3,10 @@
 
 mod choose;
 pub(crate) mod count;
+pub mod custom;
 mod forecast;
 mod game;
+mod law;
 mod laws;
 mod lone;
 mod misere;
@@ -17,6 +19,8 @@ mod turn;
 mod verified;
 
 pub use game::{Game, GameBuilder};
+pub(crate) use law::{Claim, ClosedForm};
+pub use law::{Law, Period};
 pub(crate) use laws::{Finding, LawQuery};
 #[cfg(test)]
 pub(crate) use misere::by_survey_alone;

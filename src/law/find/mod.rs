@@ -4,6 +4,8 @@ mod heaps;
 mod parametric;
 pub(super) mod tuples;
 
+pub(crate) use heaps::guess_from;
+
 use super::{Question, Seeker, Subject};
 use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::exact::Context;

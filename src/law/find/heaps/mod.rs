@@ -153,12 +153,22 @@ struct HeapFinder<'a> {
 }
 
 pub(super) fn seekers<'a>(context: Context<'a>, question: &Question) -> Vec<Box<dyn Seeker<'a> + 'a>> {
-    let finder =
-        HeapFinder { context, question: question.clone(), sample: None, stage: 0, next: None, seen: 0, doubt: None };
+    let finder = HeapFinder::new(context, question.clone());
     if question.asked.iter().all(|it| it.as_heap().is_some()) { vec![Box::new(finder)] } else { Vec::new() }
 }
 
+/// A law for a table from elsewhere. The context's rule only names the variable.
+pub(crate) fn guess_from<'a>(context: Context<'a>, cells: &[u32], subject: Subject) -> Result<Option<Known<'a>>> {
+    let mut finder = HeapFinder::new(context, Question::new(subject, Vec::new()));
+    let law = if cells.len() >= SHORTEST { finder.on_table(cells)? } else { None };
+    Ok(law.map(|law| Known::conjectured(law, subject)))
+}
+
 impl<'a> HeapFinder<'a> {
+    fn new(context: Context<'a>, question: Question) -> Self {
+        HeapFinder { context, question, sample: None, stage: 0, next: None, seen: 0, doubt: None }
+    }
+
     fn on_table(&mut self, cells: &[u32]) -> Result<Option<Box<dyn Law + 'a>>> {
         let (rules, budget, subject) = (self.context.rules(), self.context.budget(), self.question.subject);
         let table = Table { cells, subject, variable: &rules.main_pattern().names[0], rules, budget };

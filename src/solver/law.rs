@@ -1,0 +1,211 @@
+//! A law that outlives the inquiry which found it, because it keeps only its formula.
+
+use std::sync::{Arc, OnceLock};
+
+use serde::Serialize;
+
+use super::{Entry, Finding, Game, LawQuery, Table, Winner};
+use crate::base::{Budget, Error, ErrorKind, Evidence, Result, Source};
+use crate::exact::NimValue;
+use crate::law::{Subject, value_at};
+use crate::number::Int;
+use crate::rules::{Evaluator, Formula, Position};
+
+/// The pattern of a game's values, or of its losing positions alone, good at any size.
+///
+/// ```
+/// use grundy::{Budget, Evidence, Game};
+///
+/// let budget = Budget::default();
+/// let law = Game::new("take 1..3")?.law(&budget)?;
+/// assert_eq!((law.formula(), law.evidence()), (Some("n % 4"), Evidence::Proved));
+/// assert_eq!(law.value(&u64::MAX.into(), &budget)?.to_string(), "3");
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize)]
+pub struct Law {
+    #[serde(flatten)]
+    finding: Finding,
+    #[serde(skip)]
+    form: ClosedForm,
+}
+
+/// g(n + period) = g(n) + saltus for every heap n from the preperiod on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Period {
+    /// The least period.
+    pub period: Int,
+    /// The least heap from which it holds.
+    pub preperiod: Int,
+    /// How much the values rise in one period.
+    pub saltus: Int,
+}
+
+/// What a law says, without its grounds.
+#[derive(Clone, Debug)]
+pub(crate) struct Claim {
+    pub subject: Subject,
+    pub formula: Option<String>,
+    pub period: Option<Period>,
+    /// It speaks only of positions whose numbers are all from `first` to `last`.
+    pub first: Int,
+    pub last: Option<Int>,
+    pub is_conjectured: bool,
+}
+
+/// A claim, ready to be evaluated.
+#[derive(Clone, Debug)]
+pub(crate) struct ClosedForm {
+    game: Game,
+    claim: Claim,
+    formula: Option<Formula>,
+    /// The values up to the end of the first period, which stand in for a formula too long to print.
+    table: Arc<OnceLock<Table>>,
+}
+
+impl Game {
+    /// The law of the values: proved if that is within reach, and otherwise conjectured. Misère play
+    /// has no values, and gets its [losing law](Game::losing_law).
+    pub fn law(&self, budget: &Budget) -> Result<Law> {
+        self.law_of(if self.rules().misere { Subject::Losing } else { Subject::Values }, budget)
+    }
+
+    /// The law of the losing positions, which may have one where the values have none.
+    pub fn losing_law(&self, budget: &Budget) -> Result<Law> {
+        self.law_of(Subject::Losing, budget)
+    }
+
+    fn law_of(&self, subject: Subject, budget: &Budget) -> Result<Law> {
+        let query = LawQuery { subject, from: Int::ZERO, strict: false, as_automaton: false };
+        let (finding, ()) = self.inspect_law(query, budget, |_| Ok(()))?;
+        Law::new(self.clone(), finding, budget)
+    }
+}
+
+impl Law {
+    pub(super) fn new(game: Game, finding: Finding, budget: &Budget) -> Result<Law> {
+        let Finding { subject, formula, period, preperiod, saltus, proved_to, evidence, .. } = finding.clone();
+        let period = (|| Some(Period { period: period?, preperiod: preperiod?, saltus: saltus? }))();
+        let is_conjectured = evidence == Evidence::Conjectured;
+        let claim = Claim { subject, formula, period, first: Int::ZERO, last: proved_to, is_conjectured };
+        Ok(Law { finding, form: ClosedForm::new(game, claim, budget)? })
+    }
+
+    /// A word or two for the sort of law, such as "periodic". New sorts may be added.
+    pub fn kind(&self) -> &str {
+        self.finding.kind
+    }
+
+    /// The value, or the condition for being lost, in the rule language. `None` if it would pass 100 kB.
+    pub fn formula(&self) -> Option<&str> {
+        self.finding.formula.as_deref()
+    }
+
+    /// The period, if one is known.
+    pub fn period(&self) -> Option<&Period> {
+        self.form.claim.period.as_ref()
+    }
+
+    /// The last heap, or the greatest coordinate, of the table that the law was compared with.
+    pub fn checked_to(&self) -> Option<&Int> {
+        self.finding.checked_to.as_ref()
+    }
+
+    /// The last heap that the proof covers, if it does not cover them all.
+    pub fn proved_to(&self) -> Option<&Int> {
+        self.finding.proved_to.as_ref()
+    }
+
+    /// How the law is known, and with it every value and winner that it gives.
+    pub fn evidence(&self) -> Evidence {
+        self.finding.evidence
+    }
+
+    /// The theorem or the finder, in a sentence or two.
+    pub fn reason(&self) -> &str {
+        &self.finding.reason
+    }
+
+    /// The value of a position. A law of the losing positions has none to give.
+    pub fn value(&self, position: &Position, budget: &Budget) -> Result<NimValue> {
+        self.form.value(position, budget)
+    }
+
+    /// Who wins a position on its own.
+    pub fn winner(&self, position: &Position, budget: &Budget) -> Result<Winner> {
+        self.form.winner(position, budget)
+    }
+}
+
+impl ClosedForm {
+    pub fn new(game: Game, claim: Claim, budget: &Budget) -> Result<ClosedForm> {
+        let read = |text: &String| Formula::of(game.rules(), Source::new(None, text), budget);
+        Ok(ClosedForm { formula: claim.formula.as_ref().map(read).transpose()?, game, claim, table: Arc::default() })
+    }
+
+    pub fn value(&self, position: &Position, budget: &Budget) -> Result<NimValue> {
+        match self.claim.subject {
+            Subject::Values => self.at(position, budget),
+            Subject::Losing => Err(Error::new(ErrorKind::NoAnswer, "a law of the losing positions gives no values")
+                .cure("ask it for the winner")),
+        }
+    }
+
+    pub fn winner(&self, position: &Position, budget: &Budget) -> Result<Winner> {
+        Ok(if self.at(position, budget)? == NimValue::small(0) { Winner::Second } else { Winner::First })
+    }
+
+    fn at(&self, position: &Position, budget: &Budget) -> Result<NimValue> {
+        let silent = || {
+            let error = Error::new(ErrorKind::NoAnswer, format!("the law does not cover {}", position.brief()));
+            error.cure("solve the position")
+        };
+        let referee = Evaluator::new(self.game.rules(), budget);
+        referee.admitted(position)?;
+        let (value, in_doubt) = match (&self.formula, &self.claim.period, position.as_heap()) {
+            _ if !self.covers(position) => (None, false),
+            (Some(formula), ..) => {
+                let evaluator = Evaluator::new(&formula.rules, budget);
+                // The position is sound, so the fault is the formula's: it may recurse too deeply.
+                let blame = |error: Error| if error.is_bad_input() { silent().note(error.message()) } else { error };
+                (value_at(formula, self.claim.subject, position, &evaluator).map_err(blame)?, evaluator.in_doubt())
+            }
+            (None, Some(period), Some(heap)) => (self.by_table(period, heap, budget)?, false),
+            _ => (None, false),
+        };
+        if (in_doubt || referee.in_doubt()) && !self.claim.is_conjectured {
+            return Err(silent().note("its value rests on a probable prime above 2^64"));
+        }
+        value.ok_or_else(silent)
+    }
+
+    fn covers(&self, position: &Position) -> bool {
+        let (rules, Claim { first, last, .. }) = (self.game.rules(), &self.claim);
+        // A proof's last heap is one in play.
+        let reaches = |last| rules.start.is_empty() && position.as_heap().is_some_and(|heap| heap <= last);
+        rules.main_pattern().fits(position.length())
+            && position.coordinates().iter().all(|number| number >= first)
+            && last.as_ref().is_none_or(reaches)
+    }
+
+    fn by_table(&self, cycle: &Period, heap: &Int, budget: &Budget) -> Result<Option<NimValue>> {
+        let Period { period, preperiod, saltus } = cycle;
+        let table = match self.table.get() {
+            Some(table) => table,
+            None => {
+                let table = self.game.table(0..=(preperiod + period).saturating_u64(), budget)?;
+                self.table.get_or_init(|| table)
+            }
+        };
+        let periods = (heap - preperiod).div_floor(period).max(Int::ZERO);
+        let value = match table.entry((heap - &periods * period).saturating_u64() as usize) {
+            Entry::Value(NimValue::Number(value)) => NimValue::Number(value + periods * saltus),
+            Entry::Value(value) => value,
+            Entry::P => NimValue::small(0),
+            Entry::N => NimValue::small(1),
+            Entry::Illegal => return Ok(None),
+        };
+        Ok(Some(self.claim.subject.of(value)))
+    }
+}
