@@ -48,6 +48,7 @@ pub mod commands;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
+#[allow(missing_docs)]
 pub mod cli;
 
 #[cfg(test)]

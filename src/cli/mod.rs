@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod count;
+pub mod embedded;
 mod emit;
 mod files;
 mod job;

@@ -10,7 +10,7 @@ use crate::commands::checkpoint::Store;
 
 pub(super) struct FileStore<'a> {
     pub path: &'a Path,
-    pub supervisor: &'a Supervisor,
+    pub supervisor: Option<&'a Supervisor>,
 }
 
 impl Store for FileStore<'_> {
@@ -29,13 +29,17 @@ impl Store for FileStore<'_> {
         let partial: PathBuf = path.with_added_extension("partial");
         let mut file = File::options().write(true).create(true).truncate(false).open(&partial)?;
         file.try_lock()?;
-        let save = || {
+        let mut save = || {
             file.set_len(0)?;
             write(&mut file)?;
             file.sync_all()?;
             fs::rename(&partial, &path)
         };
-        self.supervisor.patiently(save).inspect_err(|cause| {
+        let saved = match self.supervisor {
+            Some(supervisor) => supervisor.patiently(save),
+            None => save(),
+        };
+        saved.inspect_err(|cause| {
             let _ = fs::remove_file(&partial);
             let _ = writeln!(io::stderr(), "warning: {self} was not updated: {cause}");
         })

@@ -19,7 +19,7 @@ pub(super) fn run(args: &TableArgs, common: &Common) -> Result<()> {
     let interval =
         args.checkpoint_every.as_deref().map(|text| requests::duration("--checkpoint-every", text)).transpose()?;
     let job = Job::start(common, None)?;
-    let store = args.checkpoint.as_deref().map(|path| FileStore { path, supervisor: &job.supervisor });
+    let store = args.checkpoint.as_deref().map(|path| FileStore { path, supervisor: Some(&job.supervisor) });
     let checkpoint = store.as_ref().map(|store| Checkpoint::new(store, interval.unwrap_or(CHECKPOINT_EVERY)));
 
     let (mut printer, mut is_read) = (TablePrinter::new(args.format), true);

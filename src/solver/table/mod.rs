@@ -39,7 +39,7 @@ pub struct Table {
     /// Values and marks, perhaps for more positions than the range has.
     pub(crate) cells: Values,
     /// The cells before the range's first: those of the smaller heaps.
-    skipped: usize,
+    pub(crate) skipped: usize,
     /// The values of the cells marked `LARGE`, by index.
     large: Vec<(usize, Int)>,
     lease: Lease,
