@@ -1,0 +1,185 @@
+//! A game whose moves are a Python function. It runs on the caller's thread, as a plain call would.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use grundy::cli::embedded::{Array, json};
+use grundy::custom::{Options, Ruleset, Solver};
+use grundy::{Int, Query};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyInt, PyList};
+use pyo3::{PyTraverseError, PyVisit, intern};
+
+use crate::array::Cells;
+use crate::job::Limits;
+use crate::{Failure, Result, convert};
+
+/// Iterating over a `range` runs no Python code, so signals are looked for after this many moves.
+const MOVES_PER_CHECK: usize = 1 << 10;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Key {
+    Heap(Int),
+    Other(Interned),
+}
+
+/// The first of the objects that are equal to it. Python compares each object once, in a dictionary,
+/// where an exception of `__hash__` or `__eq__` has a way out.
+#[derive(Clone)]
+struct Interned(Arc<Py<PyAny>>);
+
+impl PartialEq for Interned {
+    fn eq(&self, other: &Interned) -> bool {
+        self.0.is(&*other.0)
+    }
+}
+
+impl Eq for Interned {}
+
+impl Hash for Interned {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.as_ptr().hash(hasher);
+    }
+}
+
+impl fmt::Debug for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Key::Heap(heap) => heap.fmt(f),
+            Key::Other(Interned(object)) => Python::attach(|py| object.bind(py).fmt(f)),
+        }
+    }
+}
+
+impl Key {
+    fn object<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        match self {
+            Key::Heap(heap) => convert::from_int(py, heap),
+            Key::Other(Interned(object)) => Ok(object.bind(py).clone()),
+        }
+    }
+}
+
+fn objects<'py>(py: Python<'py>, keys: &[Key]) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    keys.iter().map(|key| key.object(py)).collect()
+}
+
+struct Function {
+    moves: Py<PyAny>,
+    interned: Py<PyDict>,
+    /// `numbers.Integral`, of which NumPy's integers are instances.
+    integral: Py<PyAny>,
+}
+
+impl Function {
+    fn key(&self, object: &Bound<PyAny>) -> Result<Key> {
+        let py = object.py();
+        if object.is_exact_instance_of::<PyInt>() {
+            return convert::to_int(object).map(Key::Heap);
+        }
+        let interned = self.interned.bind(py);
+        let first = match interned.get_item(object)? {
+            Some(first) => first,
+            // A `bool` or an `IntEnum` stays what it is.
+            None if !object.is_instance_of::<PyInt>() && object.is_instance(self.integral.bind(py))? => {
+                return convert::to_int(object).map(Key::Heap);
+            }
+            None => interned.set_item(object, object).map(|()| object.clone())?,
+        };
+        Ok(Key::Other(Interned(Arc::new(first.unbind()))))
+    }
+
+    fn keys<'py>(&self, objects: impl IntoIterator<Item = Bound<'py, PyAny>>) -> Result<Vec<Key>> {
+        objects.into_iter().map(|object| self.key(&object)).collect()
+    }
+}
+
+impl Ruleset for Function {
+    type Position = Key;
+    type Error = Failure;
+
+    fn moves(&self, from: &Key, options: &mut Options<Key>) -> Result<()> {
+        Python::attach(|py| {
+            let moves = self.moves.bind(py).call1((from.object(py)?,))?;
+            // A string is iterable, but its letters are hardly what was meant.
+            if moves.is_none() || moves.is_instance_of::<PyInt>() || moves.is_instance_of::<pyo3::types::PyString>() {
+                let message = format!("the function must return or yield moves, but at {from:?} it gave {moves:?}");
+                return Err(PyTypeError::new_err(message).into());
+            }
+            for (index, option) in moves.try_iter()?.enumerate() {
+                let option = option?;
+                match option.cast::<PyList>() {
+                    Ok(parts) => options.sum(&self.keys(parts)?)?,
+                    Err(_) => options.position(self.key(&option)?)?,
+                }
+                if index % MOVES_PER_CHECK == 0 {
+                    py.check_signals()?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn heap(&self, size: &Int) -> Option<Key> {
+        Some(Key::Heap(size.clone()))
+    }
+
+    fn size(&self, position: &Key) -> Option<Int> {
+        if let Key::Heap(size) = position { Some(size.clone()) } else { None }
+    }
+}
+
+#[pyclass(module = "grundy._native")]
+pub struct Search(Solver<Function>);
+
+#[pymethods]
+impl Search {
+    #[new]
+    fn new(py: Python, moves: Py<PyAny>) -> PyResult<Search> {
+        let integral = py.import("numbers")?.getattr(intern!(py, "Integral"))?.unbind();
+        Ok(Search(Solver::new(Function { moves, interned: PyDict::new(py).unbind(), integral })))
+    }
+
+    /// The values, the winning moves as pairs of a part's number and what it becomes, and the grounds.
+    #[expect(clippy::type_complexity)]
+    fn solve<'py>(
+        &mut self,
+        py: Python<'py>,
+        parts: Vec<Bound<'py, PyAny>>,
+        all_moves: bool,
+        strict: bool,
+        limits: Limits,
+    ) -> Result<(Vec<Bound<'py, PyAny>>, Vec<(usize, Vec<Bound<'py, PyAny>>)>, String, String)> {
+        let query = if all_moves { Query::default().all_moves() } else { Query::default() };
+        let (parts, query) = (self.0.ruleset().keys(parts)?, if strict { query.strict() } else { query });
+        let solution = self.0.solve_with(&parts, &query, &limits.budget())?;
+        let values = solution.values.iter().map(|value| convert::from_int(py, value)).collect::<PyResult<_>>()?;
+        let moves = solution.all_moves.unwrap_or_else(|| solution.winning_move.into_iter().collect());
+        let moves = moves.iter().map(|it| Ok((it.heap, objects(py, &it.to)?))).collect::<PyResult<_>>()?;
+        Ok((values, moves, solution.evidence.to_string(), solution.reason))
+    }
+
+    fn table(&mut self, first: &Bound<PyAny>, len: u64, limits: Limits) -> Result<Cells> {
+        let first = convert::to_int(first)?;
+        let heaps = (0..len).map(|index| Key::Heap(&first + Int::from(index)));
+        Ok(Array::U32(self.0.table(heaps, &limits.budget())?).into())
+    }
+
+    fn moves<'py>(&self, position: &Bound<'py, PyAny>, limits: Limits) -> Result<Vec<Vec<Bound<'py, PyAny>>>> {
+        let moves = self.0.moves(&self.0.ruleset().key(position)?, &limits.budget())?;
+        Ok(moves.iter().map(|parts| objects(position.py(), parts)).collect::<PyResult<_>>()?)
+    }
+
+    fn law(&mut self, losing: bool, limits: Limits) -> Result<Vec<u8>> {
+        let budget = limits.budget();
+        let law = if losing { self.0.losing_law(&budget) } else { self.0.law(&budget) }?;
+        Ok(json(&law, &budget)?)
+    }
+
+    /// The function may be a method of an object that holds the game.
+    fn __traverse__(&self, visit: PyVisit) -> std::result::Result<(), PyTraverseError> {
+        visit.call(&self.0.ruleset().moves)
+    }
+}
