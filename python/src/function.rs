@@ -3,21 +3,23 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use grundy::cli::embedded::{Array, json};
 use grundy::custom::{Options, Ruleset, Solver};
 use grundy::{Int, Query};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyInt, PyList};
-use pyo3::{PyTraverseError, PyVisit, intern};
+use pyo3::types::{PyDict, PyInt, PyList, PyString};
+use pyo3::{PyTraverseError, PyVisit};
 
 use crate::array::Cells;
 use crate::job::Limits;
 use crate::{Failure, Result, convert};
 
-/// Iterating over a `range` runs no Python code, so signals are looked for after this many moves.
-const MOVES_PER_CHECK: usize = 1 << 10;
+/// A built-in such as `range` runs no Python code, so signals and other threads get their turn after
+/// this many calls and moves: a few milliseconds.
+const STEPS_PER_TURN: usize = 1 << 16;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
@@ -71,9 +73,18 @@ struct Function {
     interned: Py<PyDict>,
     /// `numbers.Integral`, of which NumPy's integers are instances.
     integral: Py<PyAny>,
+    steps: AtomicUsize,
 }
 
 impl Function {
+    fn step(&self, py: Python) -> PyResult<()> {
+        if self.steps.fetch_add(1, Relaxed).is_multiple_of(STEPS_PER_TURN) {
+            py.detach(|| ());
+            py.check_signals()?;
+        }
+        Ok(())
+    }
+
     fn key(&self, object: &Bound<PyAny>) -> Result<Key> {
         let py = object.py();
         if object.is_exact_instance_of::<PyInt>() {
@@ -104,21 +115,19 @@ impl Ruleset for Function {
         Python::attach(|py| {
             let moves = self.moves.bind(py).call1((from.object(py)?,))?;
             // A string is iterable, but its letters are hardly what was meant.
-            if moves.is_none() || moves.is_instance_of::<PyInt>() || moves.is_instance_of::<pyo3::types::PyString>() {
+            if moves.is_none() || moves.is_instance_of::<PyInt>() || moves.is_instance_of::<PyString>() {
                 let message = format!("the function must return or yield moves, but at {from:?} it gave {moves:?}");
                 return Err(PyTypeError::new_err(message).into());
             }
-            for (index, option) in moves.try_iter()?.enumerate() {
+            for option in moves.try_iter()? {
                 let option = option?;
                 match option.cast::<PyList>() {
                     Ok(parts) => options.sum(&self.keys(parts)?)?,
                     Err(_) => options.position(self.key(&option)?)?,
                 }
-                if index % MOVES_PER_CHECK == 0 {
-                    py.check_signals()?;
-                }
+                self.step(py)?;
             }
-            Ok(())
+            Ok(self.step(py)?)
         })
     }
 
@@ -138,8 +147,8 @@ pub struct Search(Solver<Function>);
 impl Search {
     #[new]
     fn new(py: Python, moves: Py<PyAny>) -> PyResult<Search> {
-        let integral = py.import("numbers")?.getattr(intern!(py, "Integral"))?.unbind();
-        Ok(Search(Solver::new(Function { moves, interned: PyDict::new(py).unbind(), integral })))
+        let integral = py.import("numbers")?.getattr("Integral")?.unbind();
+        Ok(Search(Solver::new(Function { moves, interned: PyDict::new(py).unbind(), integral, steps: 0.into() })))
     }
 
     /// The values, the winning moves as pairs of a part's number and what it becomes, and the grounds.

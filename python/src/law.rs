@@ -13,21 +13,19 @@ use crate::{Result, convert};
 const MOMENT: Duration = Duration::from_millis(2);
 
 #[pyclass(frozen, module = "grundy._native")]
-pub struct Formula {
-    law: Restored,
-    limits: Limits,
-}
+pub struct Formula(Restored);
 
 impl Formula {
     fn at<T: Send>(
         &self,
         position: &Bound<PyAny>,
+        limits: Limits,
         evaluate: fn(&Restored, &Position, &Budget) -> std::result::Result<T, grundy::Error>,
     ) -> Result<T> {
         let (py, position) = (position.py(), convert::to_position(position)?);
-        match evaluate(&self.law, &position, &Budget::untimed().with_time(MOMENT)) {
+        match evaluate(&self.0, &position, &Budget::untimed().with_time(MOMENT)) {
             Err(error) if error.kind() == ErrorKind::OutOfTime => {
-                job::run(py, self.limits, |budget| Ok(evaluate(&self.law, &position, budget)?))
+                job::run(py, limits, |budget| Ok(evaluate(&self.0, &position, budget)?))
             }
             outcome => Ok(outcome?),
         }
@@ -38,15 +36,14 @@ impl Formula {
 impl Formula {
     #[new]
     fn new(py: Python, reported: &str, limits: Limits) -> Result<Formula> {
-        let law = job::run(py, limits, |budget| Ok(Restored::new(serde_json::from_str(reported)?, budget)?))?;
-        Ok(Formula { law, limits })
+        job::run(py, limits, |budget| Ok(Formula(Restored::new(serde_json::from_str(reported)?, budget)?)))
     }
 
-    fn value<'py>(&self, position: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-        Ok(convert::from_value(position.py(), &self.at(position, Restored::value)?)?)
+    fn value<'py>(&self, position: &Bound<'py, PyAny>, limits: Limits) -> Result<Bound<'py, PyAny>> {
+        Ok(convert::from_value(position.py(), &self.at(position, limits, Restored::value)?)?)
     }
 
-    fn winner(&self, position: &Bound<PyAny>) -> Result<String> {
-        Ok(self.at(position, Restored::winner)?.to_string())
+    fn winner(&self, position: &Bound<PyAny>, limits: Limits) -> Result<String> {
+        Ok(self.at(position, limits, Restored::winner)?.to_string())
     }
 }

@@ -1,0 +1,58 @@
+"""A solver for impartial games: type the rule, get the Grundy values, the winner and a winning move.
+
+>>> import grundy
+>>> game = grundy.Game("take {1, 3, 4}")
+>>> game.solve(10**18, 12).move
+Move(heap=1, from_=1000000000000000000, to=[999999999999999997])
+>>> game.table(7).tolist()
+[0, 1, 0, 1, 2, 3, 2, 0]
+>>> game.law().period
+7
+
+Every answer is computed, proved or conjectured. A conjecture may be wrong, and comes with a `ConjectureWarning`.
+"""
+
+from . import _native, mancala
+from ._commands import games, judge, verify
+from ._errors import ConjectureWarning, Error, InputError, NoAnswerError, OutOfMemoryError, OutOfTimeError
+from ._function import FunctionGame
+from ._game import Game
+from ._law import Law
+from ._native import ILLEGAL, WIN
+from ._results import Check, Count, Losing, Move, NamedGame, Solution, Summary, Verification
+from ._wire import Copies, Limits
+
+__version__ = _native.VERSION
+
+__all__ = [
+    "ILLEGAL",
+    "WIN",
+    "Check",
+    "ConjectureWarning",
+    "Copies",
+    "Count",
+    "Error",
+    "FunctionGame",
+    "Game",
+    "InputError",
+    "Law",
+    "Limits",
+    "Losing",
+    "Move",
+    "NamedGame",
+    "NoAnswerError",
+    "OutOfMemoryError",
+    "OutOfTimeError",
+    "Solution",
+    "Summary",
+    "Verification",
+    "games",
+    "judge",
+    "mancala",
+    "verify",
+]
+
+# Tracebacks and pickles name a class by its module, and the private ones may be rearranged.
+for _name in __all__:
+    if isinstance(_public := globals()[_name], type):
+        _public.__module__ = __name__

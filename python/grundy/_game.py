@@ -1,0 +1,301 @@
+"""A game, and the questions that can be asked of it."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+from collections.abc import Callable, Iterable
+from datetime import timedelta
+from time import perf_counter
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
+
+from . import _law, _native, _results, _table, _wire
+from ._errors import Error, InputError, NoAnswerError, OutOfTimeError, warn, warn_if_conjectured
+from ._function import FunctionGame, H
+from ._law import DEFAULT_BUDGET, Law
+from ._results import Check, Count, Losing, Solution, Summary, Value
+from ._wire import Copies, Json, Limits, Number, Parameter, Position, PositionLike, Sum, budget, number, text
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+    from typing_extensions import Unpack
+
+#: The seconds that `Game.value` spends on its first look for a law.
+FIRST_LOOK = 0.05
+
+
+class Game:
+    """An impartial game: a rule, a name from `grundy.games()`, or a ``.game`` file.
+
+    >>> game = Game("n -> n/k .. n-1", k=3)
+    >>> game.solve(10**18, 12345).winner
+    'first'
+
+    The keywords give the rule's parameters: integers, fractions, tuples, sets or lists of them, a path to
+    a file of numbers, or text in the rule language. One that is left unbound stays open in `law` and
+    `check`. With `misere`, whoever cannot move wins.
+
+    Every question takes the keywords of `Limits`, and a conjectured answer comes with a `ConjectureWarning`.
+    """
+
+    def __init__(self, rule: str | os.PathLike[str], /, *, misere: bool = False, **parameters: Parameter) -> None:
+        self._start(request(rule, misere, parameters))
+        _wire.ask("game", self._request, {})
+
+    def _start(self, request: Json) -> None:
+        self._request = request
+        self._formula: _native.Formula | None = None
+        # The seconds that `value` has spent without a law, and at how many it looks for one again.
+        self._spent = self._next_look = 0.0
+
+    @staticmethod
+    def from_function(moves: Callable[[H], Iterable[H | list[H]]]) -> FunctionGame[H]:
+        """The game in which `moves(position)` returns or yields what each move leaves.
+
+        A position is anything hashable, and a list stands for a sum of several. The function must give
+        the same moves every time. Whoever cannot move loses.
+
+        >>> def doubles(word):  # cross out two equal neighbours
+        ...     return [[word[:i], word[i + 2 :]] for i in range(len(word) - 1) if word[i] == word[i + 1]]
+        >>> Game.from_function(doubles).solve("bookkeeper").move.to
+        ['bookk', 'per']
+        """
+        return FunctionGame(moves)
+
+    def solve(
+        self,
+        *positions: Sum,
+        prefer: Literal["smallest", "largest"] | None = None,
+        count_moves: bool = False,
+        all_moves: bool = False,
+        **limits: Unpack[Limits],
+    ) -> Solution[Position]:
+        """Who wins the sum of the positions, their values, and a winning move.
+
+        A position is an integer or a tuple of them; a list or an array is a sum of several. `prefer` picks
+        the move by what it leaves.
+        """
+        if prefer not in (None, "smallest", "largest"):
+            raise InputError(f"`prefer` cannot be {prefer!r}: give 'smallest' or 'largest'")
+        request = {"positions": _wire.sums(positions), "prefer": prefer}
+        flags = {"count_moves": bool(count_moves), "all_moves": bool(all_moves)}
+        return _results.solution(self._ask("solve", request | flags, limits))
+
+    def value(self, position: PositionLike, /, **limits: Unpack[Limits]) -> Value:
+        """The Grundy value of a position. A conjectured one comes with a `ConjectureWarning`.
+
+        Once a law is proved, by `law` or along the way, this only evaluates its formula.
+        """
+        if self._formula is not None:
+            try:
+                return self._formula.value(position, budget(limits) if limits else DEFAULT_BUDGET)
+            except OutOfTimeError:
+                raise
+            except (NoAnswerError, TypeError):
+                pass  # The law does not reach this far, or the position is text.
+        if isinstance(position, list | range | Copies) or getattr(position, "ndim", 0):
+            raise TypeError("`value` takes one position; for a sum use `solve`, and for a range `table`")
+        started = perf_counter()
+        # Two copies cancel, so no move is looked for; and a sum needs values, where one heap may do with its outcome.
+        values = self.solve(Copies(position, 2), **limits).values
+        if values is None:
+            raise NoAnswerError("this position has no value within reach, as in misère play: ask `solve` who wins")
+        self._spent += perf_counter() - started
+        if self._formula is None and self._spent >= self._next_look:
+            self._look_for_law(limits)
+        return values[0]
+
+    def _look_for_law(self, limits: Limits) -> None:
+        """Spends as long on a proof as has been spent for want of one."""
+        time = max(FIRST_LOOK, self._spent)
+        self._next_look = math.inf
+        try:
+            self.law(**(limits | Limits(time=min(time, limits.get("time") or time), strict=True)))
+        except OutOfTimeError:
+            self._next_look = 4 * time
+        except Error:
+            pass
+
+    def moves(self, position: PositionLike, /, **limits: Unpack[Limits]) -> list[list[Position]]:
+        """The positions that each legal move leaves, for up to a million moves."""
+        report = self._ask("moves", {"positions": _wire.sums([position])}, limits)
+        return [_wire.parts(move) for move in report["moves"]]
+
+    def table(
+        self,
+        to: Number,
+        *,
+        start: Number = 0,
+        length: Number | None = None,
+        outcomes: bool = False,
+        double_check: bool = False,
+        checkpoint: str | os.PathLike[str] | None = None,
+        checkpoint_every: float = 60,
+        **limits: Unpack[Limits],
+    ) -> NDArray[Any]:
+        """The values from `start` to `to`, both included, with one axis for each coordinate. They never
+        come from a conjectured law.
+
+        The array is the engine's own memory, in the narrowest unsigned type that holds the values. If some
+        positions have no number it is a masked array, with `grundy.WIN` or `grundy.ILLEGAL` under the mask.
+        With `outcomes`, and in misère play, it holds ``"P"`` and ``"N"``.
+
+        `length` is that of the tuples, for a pattern such as ``(*xs)``. `double_check` works out a sample
+        again by the plain mex. A `checkpoint` file is saved every so many seconds, and carried on from.
+        """
+        flags = {"outcomes": bool(outcomes), "double_check": bool(double_check)}
+        layout, cells = self._tabulate(_range(start, to, length) | flags, checkpoint, checkpoint_every, limits)
+        assert cells is not None
+        return _table.array(layout, cells)
+
+    def summary(
+        self,
+        to: Number,
+        *,
+        start: Number = 0,
+        length: Number | None = None,
+        outcomes: bool = False,
+        double_check: bool = False,
+        checkpoint: str | os.PathLike[str] | None = None,
+        checkpoint_every: float = 60,
+        **limits: Unpack[Limits],
+    ) -> Summary:
+        """The figures of a `table`: its greatest value, a checksum, the histogram and the rare values."""
+        flags = {"outcomes": bool(outcomes), "double_check": bool(double_check), "summary": True}
+        report, _ = self._tabulate(_range(start, to, length) | flags, checkpoint, checkpoint_every, limits)
+        rare = report["rare"]
+        return Summary(
+            **{key: number(report[key]) for key in ("last", "max", "zeros")},
+            **{key: report[key] for key in ("checksum", "histogram", "evidence", "reason")},
+            max_at=_wire.position(report["max_at"]),
+            rare=rare and rare | {"last": number(rare["last"])},
+        )
+
+    def _tabulate(
+        self, request: Json, checkpoint: str | os.PathLike[str] | None, seconds: float, limits: Limits
+    ) -> tuple[Json, _native.Cells | None]:
+        saving = None if checkpoint is None else (checkpoint, timedelta(seconds=seconds))
+        encoded, cells, unsaved = _native.table(json.dumps(self._with(request, limits)), saving, budget(limits, None))
+        if unsaved:
+            warn(RuntimeWarning(unsaved))
+        report = json.loads(encoded)
+        warn_if_conjectured(report["evidence"], report["reason"])
+        return report, cells
+
+    def law(
+        self,
+        *,
+        losing: bool = False,
+        start: SupportsIndex | None = None,
+        certificate: bool = False,
+        dot: bool = False,
+        **limits: Unpack[Limits],
+    ) -> Law:
+        """The pattern of the values, or with `losing` of the losing positions alone.
+
+        It need not hold below `start`. `certificate` and `dot` fill in those fields of the law.
+        """
+        first = None if start is None else start.__index__()
+        flags = {"losing": bool(losing), "certificate": bool(certificate), "dot": bool(dot)}
+        law = _law.law(self._ask("law", flags | {"from": text(first, "start")}, limits), self._request, first)
+        if law.evidence != "conjectured" and law.subject == "values" and not first:
+            self._formula = law._formula
+        return law
+
+    def check(
+        self, value: str | None = None, *, losing: str | None = None, start: Number = 0, **limits: Unpack[Limits]
+    ) -> Check:
+        """Proves or refutes your own formula for the `value`, or your condition for `losing`, from `start` on."""
+        if (value is None) == (losing is None):
+            raise TypeError("give one formula: either `value` or `losing`")
+        formula = text(losing, "losing") or text(value, "value")
+        report = self._ask("check", {"formula": formula, "losing": value is None, "from": text(start, "start")}, limits)
+        return Check(
+            **{key: number(report.get(key)) for key in ("actual", "claimed", "checked_to")},
+            **{key: report[key] for key in ("holds", "evidence", "reason")},
+            counterexample=_wire.position(report["counterexample"]),
+            parameters={name: number(it) for name, it in report.get("parameters", {}).items()} or None,
+        )
+
+    def count(
+        self,
+        to: Number | None = None,
+        *,
+        heaps: Number | None = None,
+        start: Number = 0,
+        length: Number | None = None,
+        sorted: bool = False,
+        unordered: bool = False,
+        distinct: bool = False,
+        total: Number | None = None,
+        mod: Number | None = None,
+        sum: str | None = None,
+        **limits: Unpack[Limits],
+    ) -> Count:
+        """How many sums of `heaps` positions from `start` to `to` are lost and won, perhaps modulo `mod`.
+
+        `sorted` keeps the tuples whose numbers ascend, `unordered` disregards the order of a sum,
+        `distinct` forbids repeats in it, and `total` fixes what its numbers add up to. The formula `sum`
+        is added up over the losing positions.
+        """
+        numbers = {"heaps": heaps, "total": total, "mod": mod, "sum": sum}
+        flags = {"sorted": bool(sorted), "unordered": bool(unordered), "distinct": bool(distinct)}
+        request = _range(start, to, length) | flags | {name: text(it, name) for name, it in numbers.items()}
+        report = self._ask("count", request, limits)
+        losing, winning, added = (number(report.get(key)) for key in ("losing", "winning", "sum"))
+        return Count(losing, winning, added, report["evidence"], report["reason"])
+
+    def losing(
+        self,
+        to: Number | None = None,
+        *,
+        start: Number = 0,
+        length: Number | None = None,
+        sorted: bool = False,
+        nth: Number | None = None,
+        **limits: Unpack[Limits],
+    ) -> Losing:
+        """Up to a million positions from `start` to `to` that are lost; or only the `nth`, counting from 1."""
+        request = _range(start, to, length) | {"sorted": bool(sorted), "nth": text(nth, "nth")}
+        report = self._ask("losing", request, limits)
+        return Losing([_wire.position(it) for it in report["positions"]], report["evidence"], report["reason"])
+
+    def _with(self, request: Json, limits: Limits) -> Json:
+        return request | {"game": self._request | {"strict": bool(limits.get("strict"))}}
+
+    def _ask(self, command: str, request: Json, limits: Limits) -> Json:
+        return _wire.ask(command, self._with(request, limits), limits)
+
+    def __getstate__(self) -> Json:
+        return self._request
+
+    def __setstate__(self, request: Json) -> None:
+        self._start(request)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and self._request == other._request
+
+    def __hash__(self) -> int:
+        return hash(self._request["game"]["text"])
+
+    def __repr__(self) -> str:
+        def shown(value: str) -> str:
+            return value if value.isdecimal() else repr(value)
+
+        keywords = [f"{name}={shown(value['text'])}" for name, value in self._request["parameters"]]
+        keywords += ["misere=True"] * self._request["misere"]
+        return f"Game({', '.join([repr(self._request['game']['text']), *keywords])})"
+
+
+def request(rule: str | os.PathLike[str], misere: bool, parameters: dict[str, Parameter]) -> Json:
+    """A game, as the engine is told of it. It holds the text of its files, and so can travel."""
+    if not isinstance(rule, str | os.PathLike):
+        raise TypeError(f"a rule is a string, not {type(rule).__name__}; a function goes to `Game.from_function`")
+    is_file = not isinstance(rule, str) or rule.lower().endswith(".game")
+    bound = [[name, text(value, name)] for name, value in sorted(parameters.items()) if value is not None]
+    return {"game": _wire.file(rule) if is_file else text(rule), "parameters": bound, "misere": bool(misere)}
+
+
+def _range(start: Number, to: Number | None, length: Number | None) -> Json:
+    return {"from": text(start, "start"), "to": text(to, "to"), "length": text(length, "length")}

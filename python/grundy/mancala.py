@@ -1,0 +1,52 @@
+"""Tchoukaillon solitaire. Every answer here is proved.
+
+A bin i that holds exactly i stones may be emptied: one stone goes into each lower bin and one into the
+store. For each number of stones exactly one board can be cleared. Boards are lists, with bin 1 first.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, SupportsIndex
+
+from ._wire import Limits, Number, ask, number, sums, text
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+__all__ = ["board", "fewest", "is_clearable", "length", "next_move", "order"]
+
+
+def board(stones: Number, /, **limits: Unpack[Limits]) -> list[int]:
+    """The board of so many stones that can be cleared."""
+    return list(_ask("board", text(stones, "stones"), "bins", limits))
+
+
+def length(stones: Number, /, **limits: Unpack[Limits]) -> int:
+    """The number of bins of that board."""
+    return int(_ask("length", text(stones, "stones"), "length", limits))
+
+
+def order(stones: Number, /, **limits: Unpack[Limits]) -> list[int]:
+    """The bins to empty, in order."""
+    return list(_ask("order", text(stones, "stones"), "order", limits))
+
+
+def fewest(bin: Number, /, **limits: Unpack[Limits]) -> int:
+    """The fewest stones whose board uses this bin."""
+    return int(_ask("fewest", text(bin, "bin"), "stones", limits))
+
+
+def is_clearable(bins: Iterable[SupportsIndex], /, **limits: Unpack[Limits]) -> bool:
+    """Whether this board can be cleared."""
+    return bool(_ask("check", sums([list(bins)]), "clearable", limits))
+
+
+def next_move(bins: Iterable[SupportsIndex], /, **limits: Unpack[Limits]) -> int | None:
+    """The bin to empty next. None if the board is empty, or cannot be cleared."""
+    bin: int | None = _ask("check", sums([list(bins)]), "next_move", limits)
+    return bin
+
+
+def _ask(question: str, subject: object, key: str, limits: Limits) -> Any:
+    return number(ask("mancala", {question: subject}, limits, None)[key])
