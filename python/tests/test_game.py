@@ -59,7 +59,7 @@ def test_what_is_no_position_is_refused(position):
 def test_all_moves_and_preferences():
     solution = Game("kayles").solve(12, 7, all_moves=True, prefer="smallest")
     assert [move.to for move in solution.moves] == [[10], [3, 8], [4, 6], [5]]
-    assert (solution.winning_moves, solution.move.to) == (4, [10])
+    assert (solution.winning_moves, solution.move.to) == (4, [4, 6])
 
 
 def test_errors_have_a_type_a_caret_and_a_cure_in_python():
