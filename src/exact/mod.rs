@@ -7,7 +7,7 @@ mod misere;
 mod outcomes;
 mod referee;
 mod runs;
-pub(crate) mod search;
+mod search;
 mod searched;
 mod signatures;
 pub(crate) mod table;

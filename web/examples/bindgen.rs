@@ -6,5 +6,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Err("usage: bindgen MODULE FOLDER".into());
     };
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
-    Ok(bindgen.input_path(module).out_name("engine").web(true)?.typescript(true).generate(folder)?)
+    bindgen.input_path(module).out_name("engine").web(true)?.typescript(true);
+    Ok(bindgen.omit_default_module_path(true).remove_name_section(true).generate(folder)?)
 }

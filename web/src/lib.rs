@@ -6,13 +6,13 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use grundy::commands::fault::Fault;
-use grundy::commands::{games, judge, law, mancala, moves, outline, solve, table};
+use grundy::commands::{games, judge, law, mancala, outline, play, solve, table};
 use grundy::{Budget, Error};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 /// The most that an answer may hold. Some are worked out as they are written, and could fill the memory.
-const ANSWER_BYTES: usize = 64 << 20;
+const ANSWER_BYTES: usize = 16 << 20;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -21,8 +21,8 @@ enum Request {
     Judge(judge::Request),
     Law(law::Request),
     Mancala(mancala::Request),
-    Moves(moves::Request),
     Outline(outline::Request),
+    Play(play::Request),
     Solve(solve::Request),
     Table(table::Request),
 }
@@ -52,8 +52,8 @@ pub fn run(request: &str, milliseconds: u32, bytes: u32) -> Result<Option<String
         },
         Request::Law(request) => reply(law::run(request, budget)),
         Request::Mancala(request) => reply(mancala::run(request, budget)),
-        Request::Moves(request) => reply(moves::run(request, budget)),
         Request::Outline(request) => reply(outline::run(request, budget)),
+        Request::Play(request) => reply(play::run(request, budget)),
         Request::Solve(request) => reply(solve::run(request, budget)),
         Request::Table(request) => reply(table::run(request, table::Hooks::default(), budget)),
     })
