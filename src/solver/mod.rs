@@ -12,6 +12,7 @@ mod lone;
 mod misere;
 mod moves;
 mod normal;
+mod oracle;
 mod select;
 mod solution;
 mod table;
@@ -26,6 +27,7 @@ pub(crate) use laws::{Finding, LawQuery};
 pub(crate) use misere::by_survey_alone;
 #[cfg(test)]
 pub(crate) use moves::MoveFinder;
+pub(crate) use oracle::Oracle;
 pub use solution::{Move, Query, Solution, Winner};
 pub use table::{Entry, Table};
 pub(crate) use table::{Filling, Summary, TableRange};

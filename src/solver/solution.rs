@@ -149,6 +149,8 @@ pub(crate) struct Workings {
     pub left: Option<Vec<NimValue>>,
     /// The genus of each part of a tame sum in misère play.
     pub genera: Option<Vec<Genus>>,
+    /// Why such a sum is tame: the reason, without what it says of these parts.
+    pub tameness: Option<String>,
 }
 
 impl Solution {

@@ -177,7 +177,7 @@ impl TameSum {
         };
         let reason = format!("{grounds}{named} {rule}; it has {}.", self.total.value.brief());
         let mut solution = Solution::new(!self.total.is_lost(), evidence, reason);
-        solution.workings.genera = Some(self.genera.clone());
+        (solution.workings.genera, solution.workings.tameness) = (Some(self.genera.clone()), Some(grounds.into()));
         solution
     }
 }

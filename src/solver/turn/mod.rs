@@ -41,6 +41,12 @@ impl<'a> Umpire<'a> {
         typed.iter().map(|part| Ok(Part::new(self.evaluator.admitted(&part.position)?, part.copies.clone()))).collect()
     }
 
+    /// Whether a typed position, which fits a pattern, is one that play can start from.
+    pub fn is_legal(&self, typed: &Position) -> Result<bool> {
+        let in_play = self.evaluator.started(typed)?;
+        in_play.map_or(Ok(false), |position| Ok(self.evaluator.forbidding(&position)?.is_none()))
+    }
+
     /// What a player means by these parts: tuples are sorted if their order does not matter.
     pub fn arranged(&self, parts: Vec<Part>) -> Sum {
         arranged(self.evaluator.rules, parts)

@@ -1,0 +1,142 @@
+//! Test data for a contest problem, and the trial of a solution on it. No file is written and no program
+//! is run here: a front passes in a function that runs the solution.
+
+mod cases;
+mod edges;
+mod format;
+mod liars;
+mod shrink;
+mod space;
+mod trial;
+
+use serde::{Deserialize, Serialize};
+
+use super::input::{self, GameRequest, Text};
+use crate::base::{Budget, Error, Evidence, Result};
+use crate::number::{Int, Interval};
+use crate::solver::{Game, Umpire, Winner};
+use cases::Maker;
+pub use format::Answer;
+use format::Format;
+use space::Space;
+pub(crate) use trial::{Failure, Trial};
+pub use trial::{Ran, Runner};
+
+const MOST_HEAPS: u64 = 1_000_000;
+const MOST_CASES: u64 = 10_000;
+const LONGEST_TUPLE: u64 = 100_000;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    pub game: GameRequest,
+    pub from: Option<Text>,
+    pub to: Text,
+    /// That of the longest tuple, for a pattern such as `(*xs)`.
+    pub length: Option<Text>,
+    pub heaps: Option<Text>,
+    pub cases: Option<Text>,
+    pub seed: Option<Text>,
+    /// Without it, the tests have moves, and a solution is judged on whatever it prints.
+    pub answer: Option<Answer>,
+    /// What is printed if the first player wins, and if the second does.
+    pub words: Option<[String; 2]>,
+    /// Also give the source of a checker.
+    pub checker: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub(crate) cases: Vec<Case>,
+    pub(crate) checker: Option<String>,
+    /// Where the tests are not quite what was asked for.
+    pub(crate) notes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) against: Option<Trial>,
+    pub(crate) evidence: Evidence,
+    pub(crate) reason: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) codes: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Case {
+    pub input: String,
+    pub answer: String,
+    pub winner: Winner,
+    /// What it aims at.
+    pub about: String,
+}
+
+impl Request {
+    /// How many tests are asked for.
+    pub fn count(&self, budget: &Budget) -> Result<usize> {
+        bounded(&self.cases, 20, MOST_CASES, budget)
+    }
+}
+
+fn bounded(text: &Option<Text>, default: usize, most: u64, budget: &Budget) -> Result<usize> {
+    let Some(text) = text else { return Ok(default) };
+    match text.natural(budget)? {
+        number if (1..=most).contains(&number.saturating_u64()) => Ok(number.saturating_u64() as usize),
+        number => {
+            let name = text.origin.as_deref().map_or("a count".into(), |origin| format!("`{origin}`"));
+            Err(Error::input(format!("{name} cannot be {}", number.brief())).cure(format!("give 1 to {most}")))
+        }
+    }
+}
+
+pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
+    run_against(request, None, budget)
+}
+
+pub fn run_against(request: &Request, solution: Option<Runner>, budget: &Budget) -> Result<Report> {
+    let game = request.game.build(budget)?;
+    let number = |text: &Option<Text>| text.as_ref().map_or(Ok(Int::ZERO), |text| text.natural(budget));
+    let (heaps, count) = (bounded(&request.heaps, 3, MOST_HEAPS, budget)?, request.count(budget)?);
+    let length = request.length.as_ref().map(|_| bounded(&request.length, 0, LONGEST_TUPLE, budget)).transpose()?;
+    let seed =
+        number(&request.seed)?.limbs().into_iter().fold(0, |seed: u64, limb| seed.rotate_left(29) ^ u64::from(limb));
+    let numbers = Interval::new(number(&request.from)?, request.to.natural(budget)?);
+    let mut space = Space::new(game.rules(), numbers, length, seed)?;
+    let format = Format::new(game.rules(), request.answer, request.words.clone())?;
+    let (to, sample) = (space.numbers.last.clone(), space.sample(&Umpire::new(&game, budget), budget)?);
+
+    let (mut cases, mut lease) = (Vec::new(), budget.lease());
+    let consulted = game.consult(&sample, heaps == 1, request.game.strict, budget, |oracle| {
+        let mut maker = Maker::new(oracle, space, heaps, format.query())?;
+        let drafts = maker.suite(count)?;
+        for draft in &drafts {
+            let (input, answer) = (format.input(&draft.positions), format.answer(draft, maker.oracle)?);
+            lease.grow((input.len() + answer.len()) as u64)?;
+            cases.push(Case { input, answer, winner: draft.solution.winner, about: draft.about.clone() });
+        }
+        solution.map(|solution| trial::run(solution, &format, request.answer, &mut maker, drafts)).transpose()
+    });
+    let (against, (evidence, reason)) = consulted.map_err(|error| match heaps > 1 && cases.is_empty() {
+        true => error.known(|| "a sum needs the values; with `--heaps 1` the losing positions are enough".into()),
+        false => error,
+    })?;
+    super::admit(evidence, &reason, request.game.strict)?;
+
+    let mut notes = Vec::new();
+    let lost = cases.iter().filter(|case| case.winner == Winner::Second).count();
+    if lost != count.div_ceil(2) {
+        let kind = if 2 * lost < count { "lost" } else { "won" };
+        notes.push(format!("Too few {kind} sums were found in this range to make half of the tests {kind}."));
+    }
+    let checker = match request.checker {
+        true => checker(&game, &to, heaps, &format, budget)?.map_err(|note| notes.push(note)).ok(),
+        false => None,
+    };
+    Ok(Report { cases, checker, notes, against, evidence, reason, codes: input::codes_in_words(&game) })
+}
+
+/// The source, or why there is none.
+fn checker(game: &Game, to: &Int, heaps: usize, format: &Format, budget: &Budget) -> Result<Result<String, String>> {
+    if format.answer != Answer::Move {
+        return Ok(Err("Each test has one right answer, so a comparison of tokens serves as the checker.".into()));
+    }
+    let _ = (game, to, heaps, budget);
+    Ok(Err("CHECKER".into()))
+}
