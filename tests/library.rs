@@ -51,6 +51,18 @@ fn a_law_gives_the_table() {
 }
 
 #[test]
+fn a_law_agrees_with_the_solver_on_both_sides_of_a_machine_word() {
+    for rule in ["0.77", "take 1..n/2", "n -> n/3 .. n-1", "take 1..n/40", "take 5..n", "take 3..7"] {
+        let game = Game::new(rule).unwrap();
+        let law = game.law(&budget()).unwrap();
+        for heap in [1u64 << 40, 1 << 62, 1 << 63].into_iter().flat_map(|middle| middle - 2..middle + 2) {
+            let values = game.solve(&[heap.into(), heap.into()], &budget()).unwrap().values.unwrap();
+            assert_eq!(law.value(&heap.into(), &budget()).unwrap(), values[0], "{rule} at {heap}");
+        }
+    }
+}
+
+#[test]
 fn a_period_too_long_to_print_still_gives_values() {
     let game = Game::new("0.16").unwrap();
     let law = game.law(&budget()).unwrap();

@@ -15,11 +15,14 @@ Every answer is computed, proved or conjectured. A conjecture may be wrong, and 
 from . import _native, mancala
 from ._commands import games, judge, verify
 from ._errors import ConjectureWarning, Error, InputError, NoAnswerError, OutOfMemoryError, OutOfTimeError
+from ._explanation import Explanation
 from ._function import FunctionGame
 from ._game import Game
 from ._law import Law
 from ._native import ILLEGAL, WIN
+from ._play import Hint, Round
 from ._results import Check, Count, Losing, Move, NamedGame, Solution, Summary, Verification
+from ._survey import Record, Survey, survey
 from ._wire import Copies, Limits
 
 __version__ = _native.VERSION
@@ -32,8 +35,10 @@ __all__ = [
     "Copies",
     "Count",
     "Error",
+    "Explanation",
     "FunctionGame",
     "Game",
+    "Hint",
     "InputError",
     "Law",
     "Limits",
@@ -43,12 +48,16 @@ __all__ = [
     "NoAnswerError",
     "OutOfMemoryError",
     "OutOfTimeError",
+    "Record",
+    "Round",
     "Solution",
     "Summary",
+    "Survey",
     "Verification",
     "games",
     "judge",
     "mancala",
+    "survey",
     "verify",
 ]
 

@@ -43,7 +43,7 @@ _KINDS = {
 _HELP = "= help: "
 # The engine's cures name the command line's flags.
 _AS_KEYWORDS = [
-    (r", or add `--list`[^;]*| in quotes(?=,|$)|; `-` reads standard input|leave out `--json`.*", ""),
+    (r", or add `--list`[^;]*| in quotes(?=,|$)|leave out `--json`.*", ""),
     (r"`-p (\w+=[^`]*)`", r"`\1`"),
     (r"`grundy games`", "`grundy.games()`"),
     (r"`--from\b", "`--start"),
@@ -59,7 +59,8 @@ def from_native(kind: str, text: str) -> Error:
     lines = [_with_keywords(line) if line.lstrip().startswith(_HELP) else line for line in lines]
     if cure and not any(_HELP in line for line in lines):
         lines.append(f" {_HELP}{cure}")
-    return exception("\n".join([_with_keywords(cause), *(line for line in lines if line.strip() != _HELP.strip())]))
+    lines = [line for line in lines if line.strip() != _HELP.strip()]
+    return exception("\n".join([_with_keywords(cause), *lines]).removesuffix("\n |"))
 
 
 def _with_keywords(line: str) -> str:

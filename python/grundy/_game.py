@@ -10,10 +10,11 @@ from datetime import timedelta
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
-from . import _law, _native, _results, _table, _wire
+from . import _law, _native, _play, _results, _table, _wire
 from ._errors import Error, InputError, NoAnswerError, OutOfTimeError, warn, warn_if_conjectured
 from ._function import FunctionGame, H
 from ._law import DEFAULT_BUDGET, Law
+from ._play import Round
 from ._results import Check, Count, Losing, Solution, Summary, Value
 from ._wire import Copies, Json, Limits, Number, Parameter, Position, PositionLike, Sum, budget, number, text
 
@@ -69,17 +70,18 @@ class Game:
         prefer: Literal["smallest", "largest"] | None = None,
         count_moves: bool = False,
         all_moves: bool = False,
+        explain: bool = False,
         **limits: Unpack[Limits],
     ) -> Solution[Position]:
         """Who wins the sum of the positions, their values, and a winning move.
 
         A position is an integer or a tuple of them; a list or an array is a sum of several. `prefer` picks
-        the move by what it leaves.
+        the move by what it leaves, and `explain` adds the reasoning.
         """
         if prefer not in (None, "smallest", "largest"):
             raise InputError(f"`prefer` cannot be {prefer!r}: give 'smallest' or 'largest'")
         request = {"positions": _wire.sums(positions), "prefer": prefer}
-        flags = {"count_moves": bool(count_moves), "all_moves": bool(all_moves)}
+        flags = {"count_moves": bool(count_moves), "all_moves": bool(all_moves), "explain": bool(explain)}
         return _results.solution(self._ask("solve", request | flags, limits))
 
     def value(self, position: PositionLike, /, **limits: Unpack[Limits]) -> Value:
@@ -94,7 +96,7 @@ class Game:
                 raise
             except (NoAnswerError, TypeError):
                 pass  # The law does not reach this far, or the position is text.
-        if isinstance(position, list | range | Copies) or getattr(position, "ndim", 0):
+        if isinstance(position, list | range | Copies) or getattr(position, "ndim", None):
             raise TypeError("`value` takes one position; for a sum use `solve`, and for a range `table`")
         started = perf_counter()
         # Two copies cancel, so no move is looked for; and a sum needs values, where one heap may do with its outcome.
@@ -176,7 +178,8 @@ class Game:
         self, request: Json, checkpoint: str | os.PathLike[str] | None, seconds: float, limits: Limits
     ) -> tuple[Json, _native.Cells | None]:
         saving = None if checkpoint is None else (checkpoint, timedelta(seconds=seconds))
-        encoded, cells, unsaved = _native.table(json.dumps(self._with(request, limits)), saving, budget(limits, None))
+        request = _wire.with_strictness(request | {"game": self._request}, limits)
+        encoded, cells, unsaved = _native.table(json.dumps(request), saving, budget(limits, None))
         if unsaved:
             warn(RuntimeWarning(unsaved))
         report = json.loads(encoded)
@@ -261,11 +264,13 @@ class Game:
         report = self._ask("losing", request, limits)
         return Losing([_wire.position(it) for it in report["positions"]], report["evidence"], report["reason"])
 
-    def _with(self, request: Json, limits: Limits) -> Json:
-        return request | {"game": self._request | {"strict": bool(limits.get("strict"))}}
+    def play(self, *positions: Sum, engine_first: bool = False, **limits: Unpack[Limits]) -> Round:
+        """Starts a game against perfect strategy."""
+        request = {"game": self._request, "positions": _wire.sums(positions), "engine_first": bool(engine_first)}
+        return _play.play(request, limits)
 
     def _ask(self, command: str, request: Json, limits: Limits) -> Json:
-        return _wire.ask(command, self._with(request, limits), limits)
+        return _wire.ask_of_game(command, request | {"game": self._request}, limits)
 
     def __getstate__(self) -> Json:
         return self._request

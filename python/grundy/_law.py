@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 from . import _native
 from ._errors import NoAnswerError, warn_if_conjectured
+from ._explanation import html_block, html_grounds, verdict
 from ._results import Evidence, Result, Value, Winner, shown
 from ._wire import Budget, Json, Limits, budget, number, text
 
@@ -79,14 +80,11 @@ class Law(Result):
         return {name: value for name, value in vars(self).items() if name != "_formula"}
 
     def __str__(self) -> str:
-        return "\n\n".join([self._statement(), *self._remarks(), f"{self._verdict()} {self.reason}"])
+        return "\n\n".join([self._statement(), *self._remarks(), f"{verdict(self.evidence)} {self.reason}"])
 
     def _repr_html_(self) -> str:
         remarks = "".join(f"<p>{escape(remark)}</p>" for remark in self._remarks())
-        return (
-            f'<div><pre style="white-space: pre-wrap">{escape(self._statement())}</pre>{remarks}'
-            f"<p><strong>{escape(self._verdict())}</strong> {escape(self.reason)}</p></div>"
-        )
+        return f"<div>{html_block(self._statement())}{remarks}{html_grounds(self.evidence, self.reason)}</div>"
 
     def _statement(self) -> str:
         *helpers, formula = (self.formula or "(too long to print)").split("; ")
@@ -104,9 +102,6 @@ class Law(Result):
             saltus = f" and saltus {shown(self.saltus)}" if self.saltus else ""
             remarks.append(f"Period {shown(self.period)}{saltus}, from heap {shown(self.preperiod)} on.")
         return remarks
-
-    def _verdict(self) -> str:
-        return "CONJECTURED: this may be wrong." if self.evidence == "conjectured" else f"{self.evidence.title()}."
 
 
 def law(report: Json, game: Json | None = None, start: int | None = None) -> Law:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from . import _native
+from ._explanation import Explanation, explanation
 from ._wire import Copies, Json, Position, number, parts, position
 
 #: How an answer is known. A conjectured one may be wrong.
@@ -34,7 +35,7 @@ def shown(value: object) -> str:
 @dataclass(frozen=True, repr=False)
 class Result:
     def __repr__(self) -> str:
-        pairs = ((field.name, getattr(self, field.name)) for field in fields(self) if field.repr)
+        pairs = ((each.name, getattr(self, each.name)) for each in fields(self) if each.repr)
         return f"{type(self).__name__}({', '.join(f'{name}={shown(it)}' for name, it in pairs if it is not None)})"
 
 
@@ -77,6 +78,8 @@ class Solution(Result, Generic[P]):
     """How many moves win, if that was asked."""
     moves: list[Move[P]] | None = None
     """Every winning move, if that was asked."""
+    explanation: Explanation | None = field(default=None, repr=False)
+    """The reasoning, if that was asked."""
 
 
 def solution(report: Json) -> Solution[Position]:
@@ -90,6 +93,7 @@ def solution(report: Json) -> Solution[Position]:
         report["reason"],
         number(report.get("winning_moves")),
         moves and [move(each) for each in moves],
+        explanation(report.get("explanation"), report),
     )
 
 

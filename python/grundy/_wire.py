@@ -20,10 +20,11 @@ Position: TypeAlias = int | tuple[int, ...]
 PositionLike: TypeAlias = Number | tuple[SupportsIndex, ...]
 Parameter: TypeAlias = Number | Rational | Iterable[Any] | os.PathLike[str]
 #: Seconds, bytes and threads.
-Budget: TypeAlias = tuple[float | None, int | None, int | None]
+Budget: TypeAlias = tuple[float | None, int, int | None]
 
 #: The time limit of a question that may never find its answer.
 DEFAULT_TIME = 10.0
+DEFAULT_MEMORY = 4 * 2**30
 #: More copies of a part than this are not written out.
 MOST_COPIES = 1000
 
@@ -45,9 +46,9 @@ class Limits(TypedDict, total=False):
 
     time: float | None
     """Seconds, or None for no limit. The default is 10, but a table has none."""
-    memory: int
+    memory: int | None
     """Bytes for tables, searches and collections. The default is 4 GiB."""
-    threads: int
+    threads: int | None
     """The default is every core."""
     strict: bool
     """Raise `NoAnswerError` rather than give a conjecture."""
@@ -63,18 +64,22 @@ def budget(limits: Limits, default_time: float | None = DEFAULT_TIME) -> Budget:
         raise InputError(f"`memory` cannot be {memory!r}: give bytes, as in `2**30`")
     if threads is not None and not (isinstance(threads, Integral) and 1 <= threads <= 1024):
         raise InputError(f"`threads` cannot be {threads!r}: give a number from 1 to 1024")
-    return time, None if memory is None else int(memory), threads
+    return time, DEFAULT_MEMORY if memory is None else int(memory), threads
 
 
 def ask(command: str, request: Json, limits: Limits, default_time: float | None = DEFAULT_TIME) -> Json:
     """Runs a command, and warns if its report is a conjecture."""
-    report = ask_quietly(command, request, limits, default_time)
+    report: Json = json.loads(_native.run(command, json.dumps(request), budget(limits, default_time))) or {}
     warn_if_conjectured(report.get("evidence"), report.get("reason", "It rests on a law or a probable prime."))
     return report
 
 
-def ask_quietly(command: str, request: Json, limits: Limits, default_time: float | None = DEFAULT_TIME) -> Json:
-    return json.loads(_native.run(command, json.dumps(request), budget(limits, default_time))) or {}
+def ask_of_game(command: str, request: Json, limits: Limits) -> Json:
+    return ask(command, with_strictness(request, limits), limits)
+
+
+def with_strictness(request: Json, limits: Limits) -> Json:
+    return request | {"game": request["game"] | {"strict": bool(limits.get("strict"))}}
 
 
 def text(value: Any, origin: str | None = None, brackets: str = "{}") -> Json | None:
@@ -88,7 +93,9 @@ def file(path: str | os.PathLike[str]) -> Json:
     return {"text": _native.read(path), "origin": os.fspath(path)}
 
 
-def sums(positions: Iterable[Any]) -> list[Json | None]:
+def sums(positions: Collection[Any]) -> list[Json | None]:
+    if not positions:
+        raise InputError("no position is given")
     return [text([part] if isinstance(part, Copies) or part is None else part, None, "[]") for part in positions]
 
 

@@ -6,6 +6,7 @@ store. For each number of stones exactly one board can be cleared. Boards are li
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
@@ -14,7 +15,7 @@ from ._wire import Limits, Number, ask, number, sums, text
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["board", "fewest", "is_clearable", "length", "next_move", "order"]
+__all__ = ["board", "fewest", "is_clearable", "length", "next_move", "order", "sow"]
 
 
 def board(stones: Number, /, **limits: Unpack[Limits]) -> list[int]:
@@ -46,6 +47,12 @@ def next_move(bins: Iterable[SupportsIndex], /, **limits: Unpack[Limits]) -> int
     """The bin to empty next. None if the board is empty, or cannot be cleared."""
     bin: int | None = _ask("check", sums([list(bins)]), "next_move", limits)
     return bin
+
+
+def sow(stones: Number, bins: Iterable[SupportsIndex], /, **limits: Unpack[Limits]) -> list[int]:
+    """The first 1,000 bins of the board of so many stones, once these bins have been emptied in turn."""
+    moves = {"stones": text(stones, "stones"), "sown": [operator.index(bin) for bin in bins]}
+    return list(_ask("sow", moves, "bins", limits))
 
 
 def _ask(question: str, subject: object, key: str, limits: Limits) -> Any:

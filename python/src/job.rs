@@ -14,23 +14,28 @@ const TICK: Duration = Duration::from_millis(50);
 /// What the command line's main thread has. Passes over a rule's syntax recurse.
 const STACK: usize = 8 << 20;
 
-/// Seconds, bytes and threads.
-#[derive(Clone, Copy, FromPyObject)]
-pub struct Limits(Option<f64>, Option<u64>, Option<usize>);
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub time: Option<Duration>,
+    pub memory: u64,
+    pub threads: Option<usize>,
+}
+
+/// From seconds, bytes and threads.
+impl FromPyObject<'_, '_> for Limits {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<PyAny>) -> PyResult<Limits> {
+        let (seconds, memory, threads): (Option<f64>, _, _) = object.extract()?;
+        Ok(Limits { time: seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()), memory, threads })
+    }
+}
 
 impl Limits {
     pub fn budget(self) -> Budget {
-        let (Limits(seconds, bytes, threads), mut budget) = (self, Budget::untimed());
-        if let Some(time) = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()) {
-            budget = budget.with_time(time);
-        }
-        if let Some(bytes) = bytes {
-            budget = budget.with_memory(bytes);
-        }
-        if let Some(threads) = threads {
-            budget = budget.with_threads(threads);
-        }
-        budget
+        let budget = Budget::untimed().with_memory(self.memory);
+        let budget = self.threads.into_iter().fold(budget, Budget::with_threads);
+        self.time.into_iter().fold(budget, Budget::with_time)
     }
 }
 

@@ -6,6 +6,7 @@ mod convert;
 mod function;
 mod job;
 mod law;
+mod survey;
 
 use pyo3::prelude::*;
 
@@ -20,6 +21,7 @@ mod _native {
         convert::{digits, number},
         function::Search,
         law::Formula,
+        survey::{Survey, csv, examine},
     };
 
     #[pymodule_export]

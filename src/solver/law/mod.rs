@@ -1,5 +1,7 @@
 //! A law that outlives the inquiry which found it, because it keeps only its formula.
 
+mod words;
+
 use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
@@ -146,7 +148,7 @@ impl ClosedForm {
 
     pub fn value(&self, position: &Position, budget: &Budget) -> Result<NimValue> {
         match self.claim.subject {
-            Subject::Values => self.at(position, budget),
+            Subject::Values => self.on_words(position).map_or_else(|| self.at(position, budget), Ok),
             Subject::Losing => Err(Error::new(ErrorKind::NoAnswer, "a law of the losing positions gives no values")
                 .cure("ask it for the winner")),
         }
@@ -154,6 +156,13 @@ impl ClosedForm {
 
     pub fn winner(&self, position: &Position, budget: &Budget) -> Result<Winner> {
         Ok(if self.at(position, budget)? == NimValue::small(0) { Winner::Second } else { Winner::First })
+    }
+
+    fn on_words(&self, position: &Position) -> Option<NimValue> {
+        let rules = self.game.rules();
+        let is_plain = rules.admits_every_heap() && !rules.in_doubt && self.covers(position);
+        let value = words::value(self.formula.as_ref().filter(|_| is_plain)?, position.as_heap()?.word()?)?;
+        (value >= 0).then(|| NimValue::Number(Int::new(value)))
     }
 
     fn at(&self, position: &Position, budget: &Budget) -> Result<NimValue> {
