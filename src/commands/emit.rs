@@ -1,1 +1,55 @@
-//! emit
+//! A game as one source file.
+
+use serde::{Deserialize, Serialize};
+
+use super::input::{GameRequest, Text};
+use crate::base::{Budget, Result};
+pub use crate::emit::Language;
+use crate::emit::{self, Emitted, Order};
+
+/// A parameter's value is cut off in the header after so many characters.
+const SHOWN: usize = 200;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    pub game: GameRequest,
+    pub lang: Language,
+    pub main: bool,
+    pub to: Option<Text>,
+    pub losing: bool,
+    /// Parameters that stay open, whatever their defaults.
+    pub keep: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    #[serde(flatten)]
+    pub(crate) emitted: Emitted,
+}
+
+pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
+    in_languages(request, &[request.lang], budget).map(|mut reports| reports.remove(0))
+}
+
+/// A report for each language, in place of the request's own. The law is found once.
+pub fn in_languages(request: &Request, languages: &[Language], budget: &Budget) -> Result<Vec<Report>> {
+    let to = request.to.as_ref().map(|to| to.natural(budget)).transpose()?;
+    let family = request.keep.iter().fold(request.game.builder()?.family(budget)?, |family, name| family.opening(name));
+    // This refuses what is wrong at every value of the parameters.
+    family.some_member(budget)?;
+    let shown = |(name, value): &(String, Text)| {
+        let words = value.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        format!(
+            "{name} = {}{}",
+            words.chars().take(SHOWN).collect::<String>(),
+            if words.len() > SHOWN { " ..." } else { "" }
+        )
+    };
+    let given = request.game.parameters.iter().filter(|(name, _)| !family.names.contains(name)).map(shown).collect();
+    let is_strict = request.game.strict;
+    let order = Order { family: &family, has_main: request.main, to, is_losing: request.losing, is_strict, given };
+    let admitted =
+        |emitted: Emitted| super::admit(emitted.evidence, &emitted.reason, is_strict).map(|()| Report { emitted });
+    emit::emit(&order, languages, budget)?.into_iter().map(admitted).collect()
+}

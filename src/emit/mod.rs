@@ -1,1 +1,195 @@
-//! emit
+//! A game as one source file.
+//!
+//! `method` chooses how values are found. `values` and `moves` write that in the small language of
+//! `program`, with `lower` for what comes from the rule or its law. The result is run on the positions of
+//! a `rehearsal`, and `print` says it in C++, Python or Rust.
+
+mod checker;
+mod header;
+mod lower;
+mod method;
+mod moves;
+mod print;
+mod program;
+mod rehearsal;
+mod script;
+mod values;
+
+use serde::Deserialize;
+
+pub(crate) use checker::checker;
+
+use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
+use crate::law::Subject;
+use crate::number::Int;
+use crate::rules::Family;
+use header::size;
+use method::Wish;
+use moves::Assurance;
+use print::{Cpp, Dialect, Main, Python, Rust};
+use program::{Datum, Program, Width};
+use rehearsal::Outcome;
+use script::{Job, Script};
+
+/// The greatest number that the code takes, unless it is told otherwise.
+const TOP: Int = Int::new(1_000_000_000_000_000_000);
+/// The same for C++ and Rust, whatever they are told.
+const FIXED_TOP: Int = Int::new(i64::MAX);
+
+#[allow(missing_docs)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    #[default]
+    #[cfg_attr(feature = "cli", value(alias = "c++"))]
+    Cpp,
+    #[cfg_attr(feature = "cli", value(alias = "py"))]
+    Python,
+    #[cfg_attr(feature = "cli", value(alias = "rs"))]
+    Rust,
+}
+
+pub(crate) struct Order<'a> {
+    pub family: &'a Family,
+    pub has_main: bool,
+    /// The greatest number that the code must take.
+    pub to: Option<Int>,
+    pub is_losing: bool,
+    pub is_strict: bool,
+    /// The parameters that have been given values, as `k = 3`.
+    pub given: Vec<String>,
+}
+
+#[derive(Debug, serde::Serialize)]
+pub(crate) struct Emitted {
+    pub source: String,
+    pub subject: Subject,
+    /// The open parameters, in the order in which the code takes them.
+    pub parameters: Vec<String>,
+    /// Where the code falls short of values and winning moves at every size.
+    pub warnings: Vec<String>,
+    pub evidence: Evidence,
+    pub reason: String,
+}
+
+/// The same program in each of the languages.
+pub(crate) fn emit(order: &Order, languages: &[Language], budget: &Budget) -> Result<Vec<Emitted>> {
+    let (rules, top) = (order.family.open_rules(budget)?, order.to.clone().unwrap_or(TOP));
+    let is_fixed = languages.iter().any(|language| *language != Language::Python);
+    if is_fixed && top > FIXED_TOP {
+        return Err(
+            Error::input(format!("C++ and Rust are written for numbers up to {FIXED_TOP}")).cure("use `--lang python`")
+        );
+    }
+    let wish = Wish { is_losing: order.is_losing, is_strict: order.is_strict, is_bounded: order.to.is_some() };
+    let mut script = method::script(Job { family: order.family, rules: &rules, top: &top, budget }, wish)?;
+    let assurance = match moves::write_winning_move(&mut script) {
+        Ok(Assurance { quick_to: Some(size), .. }) if size.is_zero() && script.is_by_law => {
+            Err("none was found in a rehearsal".into())
+        }
+        Err(error) if error.is_bad_input() || error.kind() == ErrorKind::NoAnswer => Err(error.message().to_string()),
+        assurance => Ok(assurance?),
+    };
+    let roots: &[&str] =
+        &[script.value_function(), "start", "move_to", "winning_move"][..if assurance.is_ok() { 4 } else { 1 }];
+    // A law holds far beyond a small `--to`, at no cost.
+    let limit = script.last.iter().fold(top.clone().max(TOP), |limit, last| limit.min(last.clone()));
+    if is_fixed {
+        refuse_overflow(&script, roots, &limit)?;
+    }
+    script.complete()?;
+    let main = Main {
+        function: roots[0],
+        pattern: rules.main_pattern(),
+        subject: script.subject,
+        has_win: !rules.win.is_empty(),
+    };
+    let emitted = |language: &Language| {
+        let (mut program, main, is_python) =
+            (script.draft.program.clone(), order.has_main.then_some(&main), *language == Language::Python);
+        let width = if is_python { Width::Bits128 } else { program.bound(roots, &limit).ok_or_else(too_wide)? };
+        program.tidy(roots, &|function| !is_python || Python::lacks(function));
+        let (mark, code) = match language {
+            Language::Cpp => printed(&Cpp(width), &program, main),
+            Language::Python => printed(&Python, &program, main),
+            Language::Rust => printed(&Rust { width, roots }, &program, main),
+        };
+        let (warnings, remarks) =
+            remarks(&script, order, &assurance, if is_python { script.last.as_ref() } else { Some(&limit) });
+        let (source, parameters) =
+            (header::comment(&script, &order.given, &remarks, mark) + &code, order.family.names.clone());
+        Ok(Emitted {
+            source,
+            subject: script.subject,
+            parameters,
+            warnings,
+            evidence: script.evidence,
+            reason: script.reason.clone(),
+        })
+    };
+    languages.iter().map(emitted).collect()
+}
+
+/// The mark of a comment, and the code.
+fn printed<D: Dialect>(dialect: &D, program: &Program, main: Option<&Main>) -> (&'static str, String) {
+    (D::COMMENT, dialect.source(program, &main.map_or(String::new(), |main| dialect.main(main, &program.parameters))))
+}
+
+fn too_wide() -> Error {
+    Error::new(ErrorKind::NoAnswer, "the code would need numbers of more than 128 bits")
+        .cure("use `--lang python`, or a smaller `--to`")
+}
+
+/// Rehearses the code as C++ and Rust will have it.
+fn refuse_overflow(script: &Script, roots: &[&str], limit: &Int) -> Result<()> {
+    let (mut program, rehearsal) = (script.draft.program.clone(), &script.rehearsal);
+    program.bound(roots, limit).ok_or_else(too_wide)?;
+    let mut most = rehearsal.check_values(&program, roots[0], script.subject)?.bits;
+    for trial in rehearsal.trials.iter().filter(|_| roots.contains(&"winning_move")).step_by(3) {
+        let position = trial.in_play.clone();
+        let argument = if script.subject == Subject::Values { Datum::list([position]) } else { position };
+        let Outcome::Done { bits, .. } = rehearsal.run(&program, trial, "winning_move", vec![argument])? else { break };
+        most = most.max(bits);
+    }
+    if most > Width::MOST { Err(too_wide()) } else { Ok(()) }
+}
+
+/// What the user should be warned of, and all that the header says about the code.
+fn remarks(
+    script: &Script,
+    order: &Order,
+    assurance: &Result<Assurance, String>,
+    limit: Option<&Int>,
+) -> (Vec<String>, Vec<String>) {
+    let (rules, names) = (script.job.rules, &script.draft.program.parameters);
+    let (mut warnings, mut remarks) = (Vec::new(), Vec::new());
+    if script.subject == Subject::Losing && !order.is_losing {
+        let why = if rules.misere { "in misère play" } else { "as the values have no law" };
+        warnings.push(format!("The code gives only the outcome of a position on its own, {why}."));
+    }
+    warnings.extend(
+        script.quick_to.iter().map(|top| format!("Above {}, a value may take long, or much stack.", size(top))),
+    );
+    match assurance {
+        Err(why) => warnings.push(format!("There is no code for a winning move: {why}.")),
+        Ok(Assurance { quick_to: Some(top), .. }) => {
+            warnings.push(format!("Above {}, the search for a winning move may take long, or fail.", size(top)))
+        }
+        Ok(_) => {}
+    }
+    let range = match (limit, names.is_empty()) {
+        (Some(limit), true) => format!("For numbers up to {}.", size(limit)),
+        (Some(limit), false) => format!("For numbers up to {}, with {} from 1.", size(limit), names.join(", ")),
+        (None, true) => String::new(),
+        (None, false) => format!("For {} from 1.", names.join(", ")),
+    };
+    remarks.push(range);
+    if script.subject == Subject::Values && !rules.win.is_empty() {
+        remarks.push("The value is -1 where one move wins at once.".into());
+    }
+    if let Ok(Assurance { is_exhaustive: false, searches, .. }) = assurance {
+        remarks.push(format!("A move is checked before it is given; {searches} rehearsals each found one."));
+    }
+    (warnings.clone(), [remarks, warnings].concat())
+}

@@ -67,6 +67,18 @@ impl Family {
         Ok((family, values))
     }
 
+    /// The same family, with one more parameter open.
+    pub fn opening(mut self, name: &str) -> Family {
+        self.setting.parameters.retain(|(known, _)| known != name);
+        self.names.extend((!self.names.iter().any(|known| known == name)).then(|| name.into()));
+        self
+    }
+
+    /// The rule with its open parameters as they are written. It can be read, but not played.
+    pub fn open_rules(&self, budget: &Budget) -> Result<Rules> {
+        check::open(self.source.clone(), &self.setting, &self.names, budget)
+    }
+
     /// The rule at some values, for what does not depend on them, such as its patterns.
     pub fn some_member(&self, budget: &Budget) -> Result<Rules> {
         self.at(&vec![Int::new(3); self.names.len()], budget)

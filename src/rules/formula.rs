@@ -23,10 +23,25 @@ impl Formula {
         Formula::new(source, rules.main_pattern(), &rules.constants, budget)
     }
 
+    /// The same, for a rule with open parameters.
+    pub fn open(rules: &Rules, source: Source, budget: &Budget) -> Result<Formula> {
+        Formula::read(source, rules.main_pattern(), &rules.constants, true, budget)
+    }
+
     pub fn new(source: Source, pattern: &Pattern, constants: &[(String, Value)], budget: &Budget) -> Result<Formula> {
+        Formula::read(source, pattern, constants, false, budget)
+    }
+
+    fn read(
+        source: Source,
+        pattern: &Pattern,
+        constants: &[(String, Value)],
+        is_open: bool,
+        budget: &Budget,
+    ) -> Result<Formula> {
         let (mut helpers, body) = parse::formula(&source, budget)?;
         helpers.push(Helper { name: Formula::NAME.into(), arguments: pattern.names.clone(), span: body.span, body });
-        let rules = check::formula(Rules { helpers, ..Rules::empty(source) }, pattern, constants, budget)?;
+        let rules = check::formula(Rules { helpers, ..Rules::empty(source) }, pattern, constants, is_open, budget)?;
         Ok(Formula { rules, form: pattern.form })
     }
 

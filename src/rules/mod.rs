@@ -57,6 +57,11 @@ pub(crate) struct Setting {
     pub misere: bool,
 }
 
+/// The tree of one expression, with its names as they are written.
+pub(crate) fn parse_expression(text: &str) -> Result<Expr> {
+    parse::formula(&Source::new(None, text), &Budget::untimed()).map(|(_, body)| body)
+}
+
 impl Rules {
     pub fn new(source: Source, setting: &Setting, budget: &Budget) -> Result<Rules> {
         let declarations = parse::rule(&source, budget)?;

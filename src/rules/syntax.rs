@@ -19,7 +19,7 @@ pub(crate) struct Expr {
 /// Each variant's comment lists its arguments.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Op {
-    /// What only the parser makes: checking replaces it.
+    /// What only the parser makes. Checking replaces it, but for the name of a parameter left open.
     Written(Written),
     Const(Value),
     /// The variable at this index, counting those in scope from the outermost.

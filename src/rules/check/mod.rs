@@ -83,15 +83,28 @@ pub(super) fn unbound(
     Ok(resolver.unbound.unwrap_or_default())
 }
 
+/// The rule with the names in `open` left as they are written, whatever their defaults.
+pub(super) fn open(source: Source, setting: &Setting, open: &[String], budget: &Budget) -> Result<Rules> {
+    let (mut rules, _) = declared(source.clone(), parse::rule(&source, budget)?, setting, budget)?;
+    rules.helpers.retain(|helper| !open.contains(&helper.name));
+    let mut resolver = Resolver::new(source, &rules.helpers, &setting.parameters);
+    resolver.unbound = Some(Vec::new());
+    resolver.rules(&mut rules)?;
+    simplify::rules(&mut rules, budget)?;
+    Ok(Rules { constants: [setting.parameters.clone(), constants(&rules, |_| true, budget)?].concat(), ..rules })
+}
+
 /// Checks the helpers of a formula, of which the last is the formula itself.
 pub(super) fn formula(
     mut rules: Rules,
     pattern: &Pattern,
     constants: &[(String, Value)],
+    is_open: bool,
     budget: &Budget,
 ) -> Result<Rules> {
     check_helpers(&rules.source, rules.helpers.iter().rev())?;
     let mut resolver = Resolver::new(rules.source.clone(), &rules.helpers, constants);
+    resolver.unbound = is_open.then(Vec::new);
     if let Some((formula, others)) = rules.helpers.split_last_mut() {
         others.iter_mut().try_for_each(|helper| resolver.helper(helper))?;
         resolver.at_pattern(pattern, &mut formula.body)?;

@@ -25,7 +25,7 @@ pub(super) struct Resolver<'a> {
     used: FxHashSet<String>,
     scope: Vec<(String, Role)>,
     in_rule: bool,
-    /// If present, unknown names are gathered here and are no fault.
+    /// If present, unknown names are gathered here, stay as they are written, and are no fault.
     pub unbound: Option<Vec<String>>,
 }
 
@@ -135,7 +135,7 @@ impl<'a> Resolver<'a> {
             (Some(builtin), _) if builtin.accepts(0) => Ok(Op::Builtin(builtin)),
             (None, Some(unbound)) if !self.helpers.contains_key(name) => {
                 unbound.extend((!unbound.iter().any(|known| known == name)).then(|| name.into()));
-                Ok(Op::Const(Value::truth(true)))
+                Ok(Op::Written(Written::Name(name.into())))
             }
             (builtin, _) => Err(self.unknown_name(name, span, builtin)),
         }

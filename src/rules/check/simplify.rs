@@ -28,7 +28,10 @@ fn fold(expr: &mut Expr, scope: usize, evaluator: &Evaluator) -> Result<()> {
             Err(error) if error.is_bad_input() => {}
             Err(error) => return Err(error.note("a constant of the rule was being worked out")),
         }
-        return Ok(());
+        // Beside an open parameter, there may still be constants.
+        if !expr.any(&|inner| matches!(inner.op, Op::Written(_))) {
+            return Ok(());
+        }
     }
     let bindings = expr.bindings();
     for (index, arg) in expr.args.iter_mut().enumerate() {

@@ -1,0 +1,178 @@
+//! Which method the code uses: a proved law, or else an exact method that is quick enough, or else a conjecture.
+
+use super::script::{Job, Script};
+use crate::base::{Error, ErrorKind, Evidence, Result};
+use crate::exact::{analysed, by_signature};
+use crate::law::{Known, Stretch, Subject};
+use crate::number::{Int, Interval};
+use crate::rules::syntax::Form;
+use crate::rules::{Evaluator, Rules};
+use crate::solver::{Finding, Game, LawQuery};
+
+/// The last heap of a table that the code fills.
+const LONGEST_TABLE: i64 = 100_000_000;
+/// The most values of a period and preperiod that are written out.
+const LONGEST_LIST: i64 = 1 << 19;
+
+#[derive(Clone, Copy)]
+pub(super) struct Wish {
+    /// Outcomes will do in place of values.
+    pub is_losing: bool,
+    pub is_strict: bool,
+    /// The job's top is the user's own, so a table or a slow search will do.
+    pub is_bounded: bool,
+}
+
+pub(super) fn script<'a>(job: Job<'a>, wish: Wish) -> Result<Script<'a>> {
+    let (rules, budget) = (job.rules, job.budget);
+    let subject = if rules.misere || wish.is_losing { Subject::Losing } else { Subject::Values };
+    let exact = exact(job, if rules.misere || !rules.may_split() { subject } else { Subject::Values }, wish)?;
+    if let Some((exact, is_slow)) = exact {
+        // A conjecture is better only than a search that takes seconds.
+        let is_strict = wish.is_strict || !is_slow;
+        let is_hopeless = is_strict && !job.family.names.is_empty();
+        let law = if is_hopeless {
+            None
+        } else {
+            unless_none(budget.attempt(budget.patience() / 2, || by_law(job, subject, is_strict)))?.flatten()
+        };
+        return Ok(law.filter(|law| law.last.as_ref().is_none_or(|last| last >= job.top)).unwrap_or(exact));
+    }
+    // Where the values have no law, the losing positions may.
+    let values = || budget.leaving_time(|| by_law(job, Subject::Values, wish.is_strict));
+    let first = if subject == Subject::Values { budget.leaving_time(values).map(Option::flatten) } else { Ok(None) };
+    let refusal = match first {
+        Ok(Some(script)) => return Ok(script),
+        Ok(None) => None,
+        Err(error) if is_no_answer(&error) => Some(error),
+        Err(error) => return Err(error),
+    };
+    let error = match budget.leaving_time(|| by_law(job, Subject::Losing, wish.is_strict)) {
+        Ok(Some(script)) => return Ok(script),
+        Err(error) if !is_no_answer(&error) => return Err(error),
+        outcome => {
+            refusal.or(outcome.err()).unwrap_or_else(|| Error::new(ErrorKind::NoAnswer, "no law was found in the time"))
+        }
+    };
+    Err(error.cure(match wish.is_bounded {
+        true => format!("a table can be written for heaps up to {LONGEST_TABLE}"),
+        false => "for code that works the values out, give the greatest number, as in `--to 10^5`".into(),
+    }))
+}
+
+fn is_no_answer(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::NoAnswer | ErrorKind::OutOfMemory)
+}
+
+/// `None` if the method does not serve.
+fn unless_none<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if is_no_answer(&error) => Ok(None),
+        outcome => outcome.map(Some),
+    }
+}
+
+/// Code that works the values out from the moves, if it serves; and whether it may take seconds.
+fn exact<'a>(job: Job<'a>, subject: Subject, wish: Wish) -> Result<Option<(Script<'a>, bool)>> {
+    let is_on_heaps = job.rules.start.is_empty() && job.rules.main_pattern().form == Form::Single;
+    let is_small = wish.is_bounded && *job.top <= LONGEST_TABLE;
+    if is_on_heaps
+        && is_small
+        && let Some(table) = unless_none(Script::by_table(job, subject))?
+    {
+        return Ok(Some((table, false)));
+    }
+    let search = match Script::by_search(job, subject, false) {
+        Err(error) if is_small || !is_no_answer(&error) => return Err(error),
+        search => search.ok(),
+    };
+    if let Some(search) = search.filter(|search| is_small || search.quick_to.is_none()) {
+        return Ok(Some((search, false)));
+    }
+    let blindness = if is_on_heaps && job.family.names.is_empty() { blindness(job)? } else { None };
+    let Some(evidence) = blindness.filter(|evidence| *evidence != Evidence::Conjectured || !wish.is_strict) else {
+        return Ok(None);
+    };
+    let doubt =
+        if evidence == Evidence::Conjectured { " That it is blind was not shown for every signature." } else { "" };
+    let search = unless_none(Script::by_search(job, subject, true))?;
+    Ok(search.map(|search| {
+        (Script { evidence, reason: search.reason.clone() + doubt, last: Some(job.top.clone()), ..search }, true)
+    }))
+}
+
+/// How it is known that heaps with the same prime signature have the same value, if they seem to.
+fn blindness(job: Job) -> Result<Option<Evidence>> {
+    const PRIMES: [i64; 15] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47];
+    let (evaluator, budget) = (Evaluator::new(job.rules, job.budget), job.budget);
+    analysed(&evaluator, None, |context| {
+        let Some(mut method) = by_signature(context, job.top)?.filter(|_| job.top.bits() < 64) else { return Ok(None) };
+        // The least heap of each signature, with the count of its primes and the exponent of the last.
+        let (mut least, mut next) = (vec![(Int::ONE, 0, u32::MAX)], 0);
+        while let Some((heap, primes, most)) = least.get(next).cloned() {
+            let larger = PRIMES
+                .get(primes)
+                .into_iter()
+                .flat_map(|prime| (1..=most).map(|power| (&heap * Int::new(*prime).pow(power), primes + 1, power)));
+            least.extend(larger.take_while(|(heap, ..)| heap <= job.top));
+            next += 1;
+        }
+        least.sort_unstable();
+        let mut is_blind = |heap: &Int| method.value(&heap.clone().into()).map(|_| method.reach().is_some());
+        let all = budget
+            .attempt(budget.patience(), || least.iter().try_fold(true, |all, (heap, ..)| Ok(all && is_blind(heap)?)))?;
+        Ok(method.reach().map(|_| if all.is_some() { Evidence::Computed } else { Evidence::Conjectured }))
+    })
+}
+
+fn by_law<'a>(job: Job<'a>, subject: Subject, strict: bool) -> Result<Script<'a>> {
+    let (Job { family, budget, .. }, query) =
+        (job, || LawQuery { subject, from: Int::ZERO, strict, as_automaton: false });
+    let (law, listed) = match family.names.is_empty() {
+        true => Game::of(family.at(&[], budget)?).inspect_law(query(), budget, long_period)?,
+        false if strict => {
+            return Err(Error::new(ErrorKind::NoAnswer, "a law with an open parameter is only conjectured")
+                .cure("give the parameter a value"));
+        }
+        false => (Finding::of_family(family, subject, budget)?, None),
+    };
+    let Some(text) = &law.formula else {
+        let (repeat, values) = listed
+            .ok_or_else(|| Error::new(ErrorKind::NoAnswer, "the law is too long to write out").note(&law.reason))?;
+        return Script::by_period(job, &law, repeat, values);
+    };
+    let in_play = (!job.rules.start.is_empty()).then(|| {
+        let (rules, none) = (Rules { start: Vec::new(), ..job.rules.clone() }, || {
+            Error::new(ErrorKind::NoAnswer, "no law was found for the positions in play")
+        });
+        let find = || {
+            Game::of(rules.clone()).inspect_law(
+                LawQuery { strict: law.evidence != Evidence::Conjectured, ..query() },
+                budget,
+                |_| Ok(()),
+            )
+        };
+        let found = if family.names.is_empty() {
+            unless_none(budget.leaving_time(|| budget.attempt(budget.patience(), find)))?
+        } else {
+            None
+        };
+        let text = found.flatten().flatten().and_then(|(law, ())| law.formula).ok_or_else(none)?;
+        Ok((rules, text))
+    });
+    Script::by_formula(job, &law, text, in_play)
+}
+
+/// The values to the end of the first period, if the law has one and no formula.
+fn long_period(known: &mut Known) -> Result<Option<(Stretch, Vec<Int>)>> {
+    let repeat = known.law.periodicity().filter(|repeat| &repeat.first + &repeat.period <= LONGEST_LIST);
+    let Some(repeat) = repeat.filter(|_| known.law.describe().is_ok_and(|it| it.formula.is_none())) else {
+        return Ok(None);
+    };
+    let mut values = Vec::new();
+    for heap in Interval::new(Int::ZERO, &repeat.first + &repeat.period - 1).iter() {
+        let value = known.law.value(&heap.into())?;
+        values.push(value.map_or(Int::ZERO, |value| value.number().cloned().unwrap_or(Int::new(-1))));
+    }
+    Ok((repeat.saltus.is_zero() || values.iter().all(|value| !value.is_negative())).then_some((repeat, values)))
+}

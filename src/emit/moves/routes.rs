@@ -1,0 +1,282 @@
+//! A rule's moves as plain nests of loops, each with one result.
+
+use crate::base::{Error, ErrorKind, Result};
+use crate::emit::lower::{Draft, Lowerer, RESERVED_LOCALS, converted, is_set, unfolded};
+use crate::emit::program::{Expr, Kind, Name, Native, Type};
+use crate::rules::syntax::{Binary, Expr as Syntax, Form, Op, Pattern, Statement};
+use crate::rules::{Builtin, Rules};
+
+/// Sets within sets multiply the routes. Past this many the code would be of no use.
+const MOST_ROUTES: usize = 256;
+
+#[derive(Clone, Debug)]
+pub(in crate::emit) struct Route {
+    pub clauses: Vec<Clause>,
+    pub left: Left,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::emit) enum Clause {
+    Range(Name, Expr, Expr),
+    Each(Name, Expr),
+    When(Expr),
+    Let(Name, Expr),
+}
+
+/// What a move leaves. Tuples are not yet sorted, and nothing is known to be legal.
+#[derive(Clone, Debug)]
+pub(in crate::emit) enum Left {
+    /// Positions, each with its copies.
+    Parts(Vec<(Expr, Expr)>),
+    /// A list of positions.
+    Listed(Expr),
+}
+
+struct Tracer<'a> {
+    lowerer: Lowerer<'a>,
+    position: Expr,
+    /// Heaps may be too large for the primes below them to be listed.
+    is_far: bool,
+    clauses: Vec<Clause>,
+    routes: Vec<Route>,
+}
+
+/// Traces the rest of a route, given a member of a collection.
+type Then<'t, 'a> = &'t mut dyn FnMut(&mut Tracer<'a>, Expr) -> Result<()>;
+
+/// The routes from the position in this variable, which must be sorted if the rule is symmetric.
+pub(super) fn trace(draft: &mut Draft, rules: &Rules, position: (&str, Type), is_far: bool) -> Result<Vec<Route>> {
+    let mut lowerer = Lowerer::new(draft, rules, RESERVED_LOCALS);
+    let position = lowerer.given(position.0, position.1);
+    let mut tracer = Tracer { lowerer, position, is_far, clauses: Vec::new(), routes: Vec::new() };
+    for statement in &rules.moves {
+        // Statements of one pattern share the names of its first use, so that their routes can merge.
+        let pattern = rules.moves.iter().map(|it| &it.pattern).find(|it| **it == statement.pattern);
+        tracer.statement(statement, pattern.unwrap_or(&statement.pattern), rules.symmetric)?;
+    }
+    Ok(tracer.routes)
+}
+
+pub(super) fn mixed_kinds() -> Error {
+    Error::new(ErrorKind::NoAnswer, "source code is written for games on heaps or on tuples, but this is on both")
+}
+
+impl<'a> Tracer<'a> {
+    fn statement(&mut self, statement: &Statement, pattern: &Pattern, is_symmetric: bool) -> Result<()> {
+        let position = self.position.clone();
+        if (pattern.form == Form::Single) != (position.ty == Type::Number) {
+            return Err(mixed_kinds());
+        }
+        let body =
+            |this: &mut Self, position| this.bound(pattern, position, |this| this.results(&statement.body, false));
+        if pattern.form != Form::Fixed {
+            return body(self, position);
+        }
+        let fits = Native::Equal.of([Native::Len.of([position.clone()]), (pattern.names.len() as i64).into()]);
+        self.under(Clause::When(fits), |this| match is_symmetric {
+            true => {
+                let orders = this.lowerer.call("arrangements", [position]);
+                let order = this.lowerer.given("order", Type::List(1));
+                this.under(Clause::Each("order".into(), orders), |this| body(this, order))
+            }
+            false => body(this, position),
+        })
+    }
+
+    /// Runs `trace`, and then forgets the clauses and variables that it has added.
+    fn scoped(&mut self, trace: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let (clauses, mark) = (self.clauses.len(), self.lowerer.mark());
+        trace(self)?;
+        self.clauses.truncate(clauses);
+        self.lowerer.release(mark);
+        Ok(())
+    }
+
+    fn under(&mut self, clause: Clause, trace: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.scoped(|this| {
+            this.clauses.push(clause);
+            trace(this)
+        })
+    }
+
+    fn bound(&mut self, pattern: &Pattern, member: Expr, trace: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.scoped(|this| {
+            this.lowerer.bind(pattern, member);
+            for mut statement in this.lowerer.take_block() {
+                if let Kind::Let(name) = statement.kind {
+                    this.clauses.push(Clause::Let(name, statement.args.remove(0)));
+                }
+            }
+            trace(this)
+        })
+    }
+
+    /// Traces what is under one clause.
+    fn clause(&mut self, expr: &Syntax, body: &mut dyn FnMut(&mut Self, &Syntax) -> Result<()>) -> Result<()> {
+        let [head, inner] = &expr.args[..] else { return Err(self.lowerer.unsupported(expr)) };
+        match &expr.op {
+            Op::For(pattern) => self.members(head, None, &pattern.names[0], &mut |this, member| {
+                this.bound(pattern, member, |this| body(this, inner))
+            }),
+            Op::When => {
+                let condition = self.lowerer.pure(|it| it.truth(head))?;
+                self.under(Clause::When(condition), |this| body(this, inner))
+            }
+            _ => self.scoped(|this| this.lowerer.bind_value(None, head).and_then(|()| body(this, inner))),
+        }
+    }
+
+    /// Inside `take`, results are amounts.
+    fn results(&mut self, expr: &Syntax, is_taken: bool) -> Result<()> {
+        if let Some(written) = unfolded(expr) {
+            return self.results(&written, is_taken);
+        }
+        let (hint, bound) = if is_taken { ("t", Some(self.position.clone())) } else { ("y", None) };
+        let mut leave = |this: &mut Self, result| this.leave(result, is_taken);
+        match expr.parts() {
+            _ if expr.is_clause() => self.clause(expr, &mut |this, inner| this.results(inner, is_taken)),
+            (Op::IfElse, [condition, yes, no]) => {
+                let condition = self.lowerer.pure(|it| it.truth(condition))?;
+                self.under(Clause::When(condition.clone()), |this| this.results(yes, is_taken))?;
+                self.under(Clause::When(!condition), |this| this.results(no, is_taken))
+            }
+            (Op::Take, [amount]) => self.results(amount, true),
+            (Op::Set | Op::Binary(Binary::Or), items) if is_set(expr) => {
+                items.iter().try_for_each(|it| self.results(it, is_taken))
+            }
+            (Op::Star, [collection]) => self.members(collection, bound, hint, &mut leave),
+            (Op::Sum, items) => {
+                let left = self.sum(items, expr)?;
+                self.finish(left)
+            }
+            _ if is_set(expr) => self.members(expr, bound, hint, &mut leave),
+            _ => {
+                let result = self.lowerer.pure(|it| it.value(expr))?;
+                if matches!(result.ty, Type::Set(_)) {
+                    self.each(result, hint, &mut leave)
+                } else {
+                    leave(self, result)
+                }
+            }
+        }
+    }
+
+    fn leave(&mut self, result: Expr, is_taken: bool) -> Result<()> {
+        match converted(result.clone(), Type::Number) {
+            None if is_taken => self.each(result, "t", &mut |this, amount| this.leave(amount, true)),
+            Some(amount) if is_taken => self.leave(self.position.clone() - amount, false),
+            number => self.finish(Left::Parts(vec![(number.unwrap_or(result), 1.into())])),
+        }
+    }
+
+    fn sum(&mut self, items: &[Syntax], whole: &Syntax) -> Result<Left> {
+        let mut parts = Vec::new();
+        for item in items {
+            let (copies, part) = match item.parts() {
+                (Op::Copies, [count, part]) => (self.lowerer.pure(|it| it.number(count))?, part),
+                _ => (1.into(), item),
+            };
+            let is_one = !part.is_clause() && part.op != Op::Star && !is_set(part);
+            match is_one.then(|| self.lowerer.pure(|it| it.value(part))).transpose()? {
+                Some(part) if !matches!(part.ty, Type::Set(_)) => {
+                    let part = converted(part.clone(), Type::Number).unwrap_or(part);
+                    let written = copies.as_number().and_then(|it| it.to_usize()).filter(|copies| *copies <= 3);
+                    parts.extend(written.map_or(vec![(part.clone(), copies)], |copies| vec![(part, 1.into()); copies]));
+                }
+                _ => return self.lowerer.pure(|it| it.collected(items, true, whole)).map(Left::Listed),
+            }
+        }
+        Ok(Left::Parts(parts))
+    }
+
+    fn finish(&mut self, left: Left) -> Result<()> {
+        let is_alike = match &left {
+            Left::Parts(parts) => parts.iter().all(|(part, _)| part.ty == self.position.ty),
+            Left::Listed(list) => list.ty == self.position.ty.list(),
+        };
+        if self.routes.len() == MOST_ROUTES {
+            return Err(Error::new(ErrorKind::NoAnswer, format!("the rule has more than {MOST_ROUTES} kinds of move")));
+        }
+        self.routes.push(Route { clauses: self.clauses.clone(), left });
+        if is_alike { Ok(()) } else { Err(mixed_kinds()) }
+    }
+
+    fn each(&mut self, list: Expr, hint: &str, then: Then<'_, 'a>) -> Result<()> {
+        self.scoped(|this| {
+            let (name, member) = this.lowerer.declare(hint, list.ty.member());
+            this.clauses.push(Clause::Each(name, list));
+            then(this, member)
+        })
+    }
+
+    fn range(&mut self, [first, last]: [Expr; 2], hint: &str, then: Then<'_, 'a>) -> Result<()> {
+        self.scoped(|this| {
+            let (name, member) = this.lowerer.declare(hint, Type::Number);
+            this.clauses.push(Clause::Range(name, first, last));
+            then(this, member)
+        })
+    }
+
+    /// Members may come in any order and more than once. Those above the bound may be left out.
+    fn members(&mut self, collection: &Syntax, bound: Option<Expr>, hint: &str, then: Then<'_, 'a>) -> Result<()> {
+        if let Some(written) = unfolded(collection) {
+            return self.members(&written, bound, hint, then);
+        }
+        let lower = |last: Expr| bound.clone().map_or(last.clone(), |bound| Native::Min.of([last, bound]));
+        match collection.parts() {
+            (Op::Range { .. }, _) => {
+                let [first, last] = self.lowerer.ends(collection)?;
+                self.range([first, lower(last)], hint, then)
+            }
+            (Op::UpTo, [inner, limit]) => {
+                let limit = lower(self.lowerer.pure(|it| it.number(limit))?);
+                self.members(inner, Some(limit), hint, then)
+            }
+            (Op::Set | Op::Binary(Binary::Or), items) if is_set(collection) && items.iter().all(is_set) => {
+                items.iter().try_for_each(|item| self.members(item, bound.clone(), hint, then))
+            }
+            (Op::Binary(op @ (Binary::And | Binary::Subtract)), [left, right]) if is_set(collection) => {
+                self.members(left, bound, hint, &mut |this, member| {
+                    let is_in = this.lowerer.pure(|it| it.contains(right, &member))?;
+                    this.under(Clause::When(if *op == Binary::And { is_in } else { !is_in }), |this| then(this, member))
+                })
+            }
+            (Op::Builtin(Builtin::Primes), limit) if self.is_far && (bound.is_some() || !limit.is_empty()) => {
+                let limit = limit.first().map(|limit| self.lowerer.pure(|it| it.rounded(limit, false))).transpose()?;
+                let last = limit.map(lower).or(bound.clone()).unwrap_or(0.into());
+                self.range([2.into(), last], hint, &mut |this, member| {
+                    let is_prime = this.lowerer.call("prime", [member.clone()]);
+                    this.under(Clause::When(is_prime), |this| then(this, member))
+                })
+            }
+            _ => {
+                let list = self.lowerer.pure(|it| match bound {
+                    Some(bound) => it.up_to(collection, bound),
+                    None => it.list(collection),
+                })?;
+                self.each(list, hint, then)
+            }
+        }
+    }
+}
+
+impl Route {
+    /// What is left if each loop inside the one at this clause is at its first number.
+    pub fn probe(&self, clause: usize) -> Option<Left> {
+        self.clauses[clause + 1..].iter().rev().try_fold(self.left.clone(), |left, inner| match inner {
+            Clause::Range(name, value, _) | Clause::Let(name, value) => Some(left.substituted(name, value)),
+            Clause::When(_) => Some(left),
+            Clause::Each(..) => None,
+        })
+    }
+}
+
+impl Left {
+    pub fn substituted(&self, name: &str, value: &Expr) -> Left {
+        let each = |expr: &Expr| expr.substituted(name, value);
+        match self {
+            Left::Parts(parts) => Left::Parts(parts.iter().map(|(part, copies)| (each(part), each(copies))).collect()),
+            Left::Listed(list) => Left::Listed(each(list)),
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Chooses, by rehearsal, the fewest anchors with which a winning move is found quickly.
+
+use super::Play;
+use super::anchors::{self, Anchor};
+use super::winning::{Search, WIN};
+use crate::base::{Error, Result};
+use crate::emit::program::{Datum, Program};
+use crate::emit::rehearsal::{Outcome, Rehearsal, Trial};
+use crate::emit::script::Script;
+use crate::law::Subject;
+use crate::number::Int;
+
+/// The distances from its anchors at which the code looks, in turn.
+const DISTANCES: [i64; 5] = [2, 32, 1024, 32768, 1 << 20];
+/// The steps that finding a move may take: some at least, and as many as so many values take.
+const LEAST_STEPS: u64 = 1 << 21;
+const VALUES: u64 = 2000;
+/// With all its anchors at once, a loop may take so many times as long.
+const EXPLORING: u64 = 8;
+
+/// What can be said of the code for a winning move.
+pub(in crate::emit) struct Assurance {
+    /// It runs through every move.
+    pub is_exhaustive: bool,
+    /// The searches that were rehearsed.
+    pub searches: usize,
+    /// The size of position up to which they all ended quickly, if some larger one did not.
+    pub quick_to: Option<Int>,
+}
+
+/// One search for a move.
+struct Task<'t> {
+    trial: &'t Trial,
+    args: Vec<Datum>,
+    steps: u64,
+}
+
+struct Chooser<'c> {
+    program: &'c mut Program,
+    play: &'c Play,
+    rehearsal: &'c Rehearsal<'c>,
+}
+
+pub(in crate::emit) fn write_winning_move(script: &mut Script) -> Result<Assurance> {
+    let Script { draft, play, formula, rehearsal, is_by_law, .. } = script;
+    let play = play.as_ref().map_err(Error::clone)?;
+    // Where values come from running through the moves, so may a winning one.
+    let is_exhaustive = !*is_by_law || play.has_only_short_loops();
+    let anchors = if is_exhaustive { Vec::new() } else { anchors::all(draft, play, formula.as_ref())? };
+    let tasks = tasks(&draft.program, play, rehearsal)?;
+    let mut chooser = Chooser { program: &mut draft.program, play, rehearsal };
+    let passed = if is_exhaustive {
+        chooser.passed(Search::Whole, tasks.iter(), 1)?
+    } else {
+        chooser.choose(&anchors, &tasks)?
+    };
+    play.write_winning_move(&mut draft.program);
+    let quick_to = tasks.get(passed).map(|failed| rehearsal.scale_below(&failed.trial.scale));
+    Ok(Assurance { is_exhaustive, searches: passed, quick_to })
+}
+
+/// Ascending by the size of their positions.
+fn tasks<'t>(program: &Program, play: &Play, rehearsal: &'t Rehearsal) -> Result<Vec<Task<'t>>> {
+    let mut tasks = Vec::new();
+    for (index, trial) in rehearsal.trials.iter().enumerate().filter(|(_, trial)| trial.has_move) {
+        let Outcome::Done { result, steps, .. } =
+            rehearsal.run(program, trial, play.value, vec![trial.in_play.clone()])?
+        else {
+            break;
+        };
+        let (own, steps) = (result.number(), LEAST_STEPS.max(VALUES * steps).min(16 * LEAST_STEPS));
+        let mut targets = match play.subject {
+            Subject::Losing => own.is_zero().then_some(None).into_iter().collect(),
+            Subject::Values if *own <= 0 => (*own == WIN).then(|| Some(own.clone())).into_iter().collect(),
+            Subject::Values => {
+                let some = (own * 0x9E37_79B9 * (index as i64 + 1)).shr(32).mod_floor(own);
+                vec![Some(Int::ZERO), Some(some), Some(own - 1)]
+            }
+        };
+        targets.dedup();
+        let args = |target: Option<Int>| [trial.in_play.clone()].into_iter().chain(target.map(Datum::Number)).collect();
+        tasks.extend(targets.into_iter().map(|target| Task { trial, args: args(target), steps }));
+    }
+    Ok(tasks)
+}
+
+impl Chooser<'_> {
+    /// How many of the tasks this search passes before its first failure. It is left written.
+    fn passed<'t>(&mut self, search: Search, tasks: impl Iterator<Item = &'t Task<'t>>, leeway: u64) -> Result<usize> {
+        self.play.write_move_to(self.program, search);
+        let mut passed = 0;
+        for Task { trial, args, steps } in tasks {
+            match self.rehearsal.run_for(self.program, trial, "move_to", args.clone(), steps * leeway)? {
+                Outcome::Done { result, .. } if result != Datum::Nothing => passed += 1,
+                _ => break,
+            }
+        }
+        Ok(passed)
+    }
+
+    /// Adds anchors for each task that fails, until one fails with all. Gives how many passed.
+    fn choose(&mut self, anchors: &[Anchor], tasks: &[Task]) -> Result<usize> {
+        let (mut chosen, mut passed) = (Vec::new(), 0);
+        loop {
+            passed += self.passed(Search::Near(&chosen, &DISTANCES), tasks[passed..].iter(), 1)?;
+            let Some(task) = tasks.get(passed) else { break };
+            let more = self.needed(anchors, &chosen, task)?;
+            if more.is_empty() {
+                break;
+            }
+            chosen.extend(more);
+        }
+        // A later anchor may do the work of an earlier. The largest positions soonest show that it does not.
+        let tasks = &tasks[..passed];
+        for index in (0..chosen.len()).rev() {
+            let fewer = [&chosen[..index], &chosen[index + 1..]].concat();
+            if self.passed(Search::Near(&fewer, &DISTANCES), tasks.iter().rev(), 1)? == passed {
+                chosen = fewer;
+            }
+        }
+        let is_one_each = chosen.len() <= anchors::long_loops(self.play).len() && !self.play.has_win;
+        if !is_one_each || self.passed(Search::At(&chosen), tasks.iter(), 1)? < passed {
+            self.play.write_move_to(self.program, Search::Near(&chosen, &DISTANCES));
+        }
+        Ok(passed)
+    }
+
+    /// The further anchors, of one route and as plain as may be, with which a task passes.
+    fn needed<'a>(&mut self, anchors: &'a [Anchor], chosen: &[&'a Anchor], task: &Task) -> Result<Vec<&'a Anchor>> {
+        let is_new = |anchor: &&Anchor| !chosen.iter().any(|known| std::ptr::eq(*known, *anchor));
+        for (tier, route) in (0..3).flat_map(|tier| (0..self.play.routes.len()).map(move |route| (tier, route))) {
+            let mut more: Vec<&Anchor> =
+                anchors.iter().filter(|it| it.place.0 == route && it.tier <= tier).filter(is_new).collect();
+            let mut passes = |more: &[&Anchor]| {
+                let all = [chosen, more].concat();
+                self.passed(Search::Near(&all, &DISTANCES[..1]), [task].into_iter(), EXPLORING)
+                    .map(|passed| passed == 1)
+            };
+            if !more.iter().any(|anchor| anchor.tier == tier) || !passes(&more)? {
+                continue;
+            }
+            // Drops whole blocks first, and the later before the earlier.
+            let mut block = more.len().next_power_of_two();
+            while block > 1 {
+                block /= 2;
+                for start in (0..more.len()).step_by(block).rev() {
+                    let fewer = [&more[..start], &more[(start + block).min(more.len())..]].concat();
+                    more = if passes(&fewer)? { fewer } else { more };
+                }
+            }
+            return Ok(more);
+        }
+        Ok(Vec::new())
+    }
+}
