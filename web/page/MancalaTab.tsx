@@ -9,7 +9,7 @@ import { Field, Panel } from "./parts/controls.tsx";
 import { Stones } from "./parts/Stones.tsx";
 
 const SAMPLE = "21";
-const MOST_BINS = 120;
+const MOST_BINS = 40;
 /** Milliseconds between two moves when it plays by itself. */
 const PACE = 600;
 
@@ -44,6 +44,28 @@ function Board({ stones }: { stones: string }): VNode {
   const rest = Number(board.length) - bins;
   return (
     <Answer grounds={board}>
+      <p class="verdict" role="status">
+        {outlook(board)}
+      </p>
+      <div class="controls">
+        <button
+          type="button"
+          class="primary"
+          disabled={!next}
+          onClick={() => setStep({ sown, bin: next ?? undefined })}
+        >
+          Sow
+        </button>
+        <button type="button" disabled={!next} onClick={() => setRunning(!isRunning)}>
+          {isRunning ? "Pause" : "Play it out"}
+        </button>
+        <button type="button" disabled={!sown.length} onClick={() => setStep({ sown: sown.slice(0, -1) })}>
+          Undo
+        </button>
+        <button type="button" disabled={!sown.length} onClick={() => setStep({ sown: [] })}>
+          Start again
+        </button>
+      </div>
       <div class="board">
         <div class="store">
           <Stones count={sown.length} />
@@ -70,33 +92,11 @@ function Board({ stones }: { stones: string }): VNode {
         </div>
       </div>
       {rest > 0 && <p class="hint">And {rest} more bins.</p>}
-      <p class="verdict" role="status">
-        {outlook(board)}
-      </p>
       {board.refusal && (
         <p class="fault input" role="alert">
           <Prose text={board.refusal} />
         </p>
       )}
-      <div class="controls">
-        <button
-          type="button"
-          class="primary"
-          disabled={!next}
-          onClick={() => setStep({ sown, bin: next ?? undefined })}
-        >
-          Sow
-        </button>
-        <button type="button" disabled={!next} onClick={() => setRunning(!isRunning)}>
-          {isRunning ? "Pause" : "Play it out"}
-        </button>
-        <button type="button" disabled={!sown.length} onClick={() => setStep({ sown: sown.slice(0, -1) })}>
-          Undo
-        </button>
-        <button type="button" disabled={!sown.length} onClick={() => setStep({ sown: [] })}>
-          Start again
-        </button>
-      </div>
       <Status work={work} doing="Sowing" />
     </Answer>
   );
@@ -107,6 +107,7 @@ export function MancalaTab({ state, update }: Shared): VNode {
   return (
     <Panel
       title="Tchoukaillon"
+      class="mancala"
       controls={
         <Field
           label="Stones"

@@ -12,7 +12,7 @@ const NATIVE = process.env.GRUNDY ?? "../target/release/grundy";
 const RUNS = 3;
 
 /** Each gets a last digit, again and again. */
-const TYPED = ["take 1..", "n -> n-1; n -> n // ", "0.7", "n -> [a, n-a] for a in 1..n-1 if a != "];
+const TYPED = ["take 1..", "take squares; take ", "0.7", "n -> [a, n-a] for a in 1..n-1 if a != "];
 
 /** The typed rules of `cargo bench`, each with its last heap. */
 function tables(): [name: string, rule: string, last: string][] {

@@ -11,8 +11,10 @@ test("a link of format 1 opens", async ({ playground, page }) => {
   await page.goto(FILE.href + STORED);
   await expect(playground.field("S =")).toHaveValue("{1, 3, 4}");
   await expect(playground.row(7)).toHaveText(["N", "P"]);
-  await expect(page.getByLabel("Losing positions")).toBeChecked();
+
   await expect(page.getByLabel("Heaps in play")).toHaveText("9");
+  await page.getByLabel("Misère").uncheck();
+  await expect(page.getByLabel("Losing positions")).toBeChecked();
   await page.getByLabel("Get the code").check();
   await expect(page.getByLabel("Rust")).toBeChecked();
   await page.getByLabel("Contest problems").check();

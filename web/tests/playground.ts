@@ -25,7 +25,7 @@ export class Playground {
 
   /** The entries in one row of the table. */
   row(index: number): Locator {
-    return this.panel("Table").locator("tbody tr").nth(index).locator("td");
+    return this.panel("Table").locator("tbody tr:has(th)").nth(index).locator("td");
   }
 }
 

@@ -67,9 +67,17 @@ test("examples on pairs, on lists, in misère play and with a win are shown", as
   }
 });
 
+test("where the values have no law, the losing positions may", async ({ playground }) => {
+  await playground.open({ rule: "symmetric; (a, b) -> (a - 2*t, b + t) for t in 1..a/2" });
+  await expect(playground.panel("Law")).toContainText("(a, b) is lost if");
+});
+
 test("the plot zooms by mouse and by keyboard, and the table follows", async ({ playground, page }) => {
   await playground.open({ rule: "take 1..n" });
   await expect(playground.row(0).first()).toHaveText("0");
+  await playground.panel("Table").press("End");
+  await expect(playground.row(-1).last()).toHaveText("999");
+  await playground.panel("Table").press("Home");
   await playground.button("Zoom in").press("Enter");
   await playground.button("Move right").press("Enter");
   await expect(playground.row(0).first()).toHaveText("240");

@@ -3,10 +3,12 @@ import type { VNode } from "preact";
 import type { Game, Outline } from "../engine/commands.ts";
 import { LULL, question, useWork } from "../engine/work.ts";
 import type { Shared } from "../link.ts";
+import { Hint } from "../parts/answers.tsx";
 import { Choice, Field, Panel } from "../parts/controls.tsx";
 import { tableJob } from "../table/job.ts";
 import { TablePanel } from "../table/TablePanel.tsx";
 import { Code } from "./Code.tsx";
+import { lawJob } from "./law.ts";
 import { LawPanel } from "./LawPanel.tsx";
 import { Play } from "./Play.tsx";
 import { RulePanel } from "./RulePanel.tsx";
@@ -40,8 +42,8 @@ export function GameTab(shared: Shared): VNode {
   // Some faults show only in play, and a table is the first to meet them.
   const fault = outline.fault ?? (table.fault?.kind === "input" ? table.fault : null);
   // A law and a program may keep a parameter open.
-  const isSound = outline.report !== null && (!fault || unbound !== undefined);
-  const law = useWork(isSound ? question("law", { game, losing: state.law === "losing" }) : null, LULL);
+  const sound = fault && !unbound ? null : outline.report;
+  const law = useWork(sound && lawJob(game, sound, state.law === "losing"), LULL);
   const obstacle = unbound !== undefined ? `Give \`${unbound}\` a value to see this.` : "Mend the rule to see this.";
 
   const sample = samplePosition(outline.latest);
@@ -57,7 +59,12 @@ export function GameTab(shared: Shared): VNode {
         period={law.report?.period}
         obstacle={fault && obstacle}
       />
-      <LawPanel {...shared} law={law} obstacle={fault && !isSound ? obstacle : null} />
+      <LawPanel
+        {...shared}
+        law={law}
+        hasValues={!outline.latest?.misere}
+        obstacle={fault && !sound ? obstacle : null}
+      />
       <Panel
         title="Position"
         class="position"
@@ -71,7 +78,7 @@ export function GameTab(shared: Shared): VNode {
         }
       >
         {state.do === "code" ? (
-          <Code {...shared} game={isSound ? game : null} />
+          <Code {...shared} game={sound && game} />
         ) : (
           <>
             <Field
@@ -81,13 +88,11 @@ export function GameTab(shared: Shared): VNode {
               value={state.heaps}
               onChange={(heaps) => update({ heaps })}
             />
-            <p class="hint">
-              Any size: <code>12 10^18</code>, tuples <code>(3, 5)</code>, or many at once{" "}
-              <code>[1000 of 7, 20..30]</code>.
-            </p>
+            <Hint text="Any size, as in `12 10^18`; tuples as `(3, 5)`; many at once as `[1000 of 7, 20..30]`." />
             {outline.report && !unbound && <Task key={JSON.stringify([game, heaps])} game={game} heaps={heaps} />}
           </>
         )}
+        {(outline.fault || (state.do === "code" ? fault && !sound : unbound)) && <Hint text={obstacle} />}
       </Panel>
     </div>
   );

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import type { Law } from "../engine/commands.ts";
 import type { Work } from "../engine/work.ts";
 import type { Shared } from "../link.ts";
-import { Answer, Formula, Status } from "../parts/answers.tsx";
+import { Answer, Formula, Hint, Status } from "../parts/answers.tsx";
 import { Choice, Panel } from "../parts/controls.tsx";
 
 /** The helpers, each on a line, and then the formula that uses them. */
@@ -13,33 +13,38 @@ function statement({ formula, subject, variables }: Law): string {
   return [...lines.slice(0, -1), `${head} ${lines.at(-1)}`].join("\n");
 }
 
-export function LawPanel({
-  state,
-  update,
-  law,
-  obstacle,
-}: Shared & { law: Work<Law>; obstacle: string | null }): VNode {
+interface Props extends Shared {
+  law: Work<Law>;
+  /** Misère play has outcomes, and no values. */
+  hasValues: boolean;
+  /** Why there can be no law. */
+  obstacle: string | null;
+}
+
+export function LawPanel({ state, update, law, hasValues, obstacle }: Props): VNode {
   const { report } = law;
   return (
     <Panel
       title="Law"
       class="law"
       controls={
-        <Choice
-          label="Law of"
-          options={{ values: "Values", losing: "Losing positions" }}
-          value={state.law}
-          onChange={(law) => update({ law })}
-        />
+        hasValues && (
+          <Choice
+            label="Law of"
+            options={{ values: "Values", losing: "Losing positions" }}
+            value={state.law}
+            onChange={(law) => update({ law })}
+          />
+        )
       }
     >
-      {obstacle && <p class="hint">{obstacle}</p>}
-      <Status work={law} doing="Looking for a law" />
+      {obstacle && <Hint text={obstacle} />}
+
       <div aria-live="polite">
         {report && (
           <Answer grounds={report}>
             <Formula text={statement(report)} />
-            {report.subject !== state.law && <p>This tells the losing positions alone, not the values.</p>}
+
             {report.proved_to && (
               <p>
                 <strong>This is shown only for the heaps up to {report.proved_to}, and may fail beyond.</strong>
@@ -54,6 +59,7 @@ export function LawPanel({
           </Answer>
         )}
       </div>
+      <Status work={law} doing={report ? "Looking for a law of the values" : "Looking for a law"} />
     </Panel>
   );
 }

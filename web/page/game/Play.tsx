@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 
 import type { RequestOf, Turn } from "../engine/commands.ts";
 import { LULL, question, useWork } from "../engine/work.ts";
-import { Answer, Prose, Status } from "../parts/answers.tsx";
+import { Answer, Hint, Prose, Status } from "../parts/answers.tsx";
 import { Field } from "../parts/controls.tsx";
 import { Stones } from "../parts/Stones.tsx";
 import { type Setup, moveText, partText } from "./moves.ts";
@@ -71,10 +71,7 @@ export function Play({ game, heaps }: Setup): VNode {
                   Play
                 </button>
               </form>
-              <p class="hint">
-                Name the heap and what it becomes: <code>1: 4</code>, <code>2: take 3</code>,{" "}
-                <code>12 -&gt; [3, 8]</code>. Or click the first stone to take.
-              </p>
+              <Hint text="Type a heap and what it becomes, as in `1: 4`, `2: take 3`, `12 -> [3, 8]` or `1: (2, 5)`, or click a stone." />
               <div role="status" class="status">
                 {turn.refusal && (
                   <p class="fault input">

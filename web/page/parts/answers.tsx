@@ -15,13 +15,36 @@ export function Prose({ text }: { text: string }): VNode {
   return <>{text.split("`").map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece))}</>;
 }
 
+export function Hint({ text }: { text: string }): VNode {
+  return (
+    <p class="hint">
+      <Prose text={text} />
+    </p>
+  );
+}
+
+/** A formula in pieces, cut before each `else` and `or` that no bracket holds. */
+function cases(formula: string): string[] {
+  const cuts = [0];
+  let depth = 0;
+  for (const { 0: token, index } of formula.matchAll(/[([{]|[)\]}]|\b(?:else|or)\b/g)) {
+    if ("([{".includes(token)) depth++;
+    else if (")]}".includes(token)) depth--;
+    else if (depth === 0) cuts.push(index);
+  }
+  return cuts.map((cut, index) => formula.slice(cut, cuts[index + 1]));
+}
+
 /** Its lines break between cases where they can. */
 export function Formula({ text }: { text: string }): VNode {
-  const cases = (line: string): VNode[] => line.split(/(?<= )(?=else |or )/).map((it) => <span>{it}</span>);
   return (
     <div class="formula">
       {text.split("\n").map((line) => (
-        <p>{cases(line)}</p>
+        <p>
+          {cases(line).map((piece) => (
+            <span>{piece}</span>
+          ))}
+        </p>
       ))}
     </div>
   );

@@ -8,6 +8,9 @@ import type { Picture, Range, View } from "./pictures.ts";
 const INCREMENTS = Array.from({ length: 300 }, (_, power) => [1, 2, 5].map((digit) => digit * 10 ** power)).flat();
 const FEWEST_IN_SIGHT = 4;
 
+const tickText = (tick: number | null): string =>
+  tick === null ? "" : tick < 1e6 ? String(tick) : tick.toExponential();
+
 /** The range of this many numbers around `middle`, pushed inside `bounds`. */
 function around(middle: number, count: number, bounds: Range): Range {
   const span = Math.min(Math.max(Math.round(count), FEWEST_IN_SIGHT) - 1, bounds[1] - bounds[0]);
@@ -61,7 +64,7 @@ export function Plot({ picture, view, onView, children }: Props): VNode {
     const style = getComputedStyle(box.current!);
     const palette = (name: string): string => style.getPropertyValue(name);
     const font = `12px ${palette("--mono")}`;
-    const axis = (label: string, unit: number): uPlot.Axis => ({
+    const axis = (label: string, meaning: (tick: number) => number | null): uPlot.Axis => ({
       label,
       font,
       labelFont: font,
@@ -70,8 +73,7 @@ export function Plot({ picture, view, onView, children }: Props): VNode {
       incrs: INCREMENTS,
       grid: { show: !isGrid, stroke: palette("--grid"), width: 1 },
       ticks: { show: false },
-      values: (_, ticks) =>
-        ticks.map((tick) => (tick * unit < 1e6 ? String(Math.abs(tick * unit)) : (tick * unit).toExponential())),
+      values: (_, ticks) => ticks.map(meaning).map(tickText),
     });
     const padded = ([first, last]: Range, share: number): Range => {
       const margin = isGrid ? 0.5 : Math.max((last - first) * share, 0.25);
@@ -91,8 +93,11 @@ export function Plot({ picture, view, onView, children }: Props): VNode {
         y: { dir: isGrid ? -1 : 1, range: () => padded(picture.yRange(view), 0.04) },
       },
       axes: [
-        { ...axis(labels.x, 1), size: 26, space: 60 },
-        { ...axis(labels.y, picture.yUnit), size: (_, texts) => 14 + 7.5 * (texts?.at(-1)?.length ?? 0) },
+        { ...axis(labels.x, (x) => x), size: 26, space: 60 },
+        {
+          ...axis(labels.y, (y) => picture.yTick(y, view)),
+          size: (_, texts) => 14 + 7.5 * Math.max(0, ...(texts ?? []).map((text) => text.length)),
+        },
       ],
       cursor: { y: isGrid, points: { show: false }, drag: { x: true, y: isGrid, dist: 4, setScale: false } },
       hooks: {

@@ -29,14 +29,14 @@ function layOut(table: NamedTable, fold: string, leading: number[]): { sheet: Sh
 }
 
 function Legend({ entries, isGrid }: { entries: Entry[]; isGrid: boolean }): VNode {
-  const areOutcomes = entries.some(isOutcome);
+  const [areOutcomes, top] = [entries.some(isOutcome), greatest(entries)];
   return (
     <span class="legend">
       <span class="lost">{areOutcomes ? "P" : "0"}: the mover loses</span>
       {areOutcomes ? (
         <span class="won">N: wins</span>
       ) : (
-        <span class={isGrid ? "shaded" : "value"}>1 to {Math.max(greatest(entries), 1)}: wins</span>
+        <span class={isGrid ? "shaded" : "value"}>{top > 1 ? `1 to ${top}` : 1}: wins</span>
       )}
       {entries.includes("win") && <span class="instant">wins at once</span>}
     </span>

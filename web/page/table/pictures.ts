@@ -21,8 +21,8 @@ export interface Picture {
   /** Its y axis counts rows downwards and can be zoomed. Otherwise it fits the values in sight. */
   isGrid: boolean;
   labels: { x: string; y: string };
-  /** What one step along y stands for. */
-  yUnit: number;
+  /** What a tick on the y axis stands for, if anything. */
+  yTick: (y: number, view: View) => number | null;
   yRange: (view: View) => Range;
   draw: (plot: uPlot, view: View, palette: Palette) => void;
   describe: (x: number, y: number) => string;
@@ -42,16 +42,17 @@ export const greatest = (entries: Entry[]): number =>
 
 export function scatter(entries: Entry[], name: string): Picture {
   const hasWins = entries.includes("win");
+  const highest = ({ x }: View): number => Math.max(greatest(entries.slice(x[0], x[1] + 1)), 1);
   // Heaps that win at once have a line of their own, above the values.
-  const yRange = ({ x }: View): Range => {
-    const top = Math.max(greatest(entries.slice(x[0], x[1] + 1)), 1);
+  const yRange = (view: View): Range => {
+    const top = highest(view);
     return [0, hasWins ? top + Math.ceil(top / 12) : top];
   };
   return {
     whole: { x: [0, entries.length - 1], y: [0, 0] },
     isGrid: false,
     labels: { x: `heap ${name}`, y: `Grundy value g(${name})` },
-    yUnit: 1,
+    yTick: (y, view) => (hasWins && y > highest(view) ? null : y),
     yRange,
     draw(plot, view, palette) {
       const [{ ctx }, [first, last], top] = [plot, view.x, yRange(view)[1]];
@@ -80,8 +81,9 @@ export function scatter(entries: Entry[], name: string): Picture {
   };
 }
 
-/** Part of the way from one `#rrggbb` to another. */
-function blend(from: string, to: string, share: number): string {
+/** Part of the way along three colours, each `#rrggbb`. */
+function blend([low = "", middle = "", high = ""]: string[], way: number): string {
+  const [from, to, share] = way < 0.5 ? [low, middle, 2 * way] : [middle, high, 2 * way - 1];
   const channel = (colour: string, at: number): number => parseInt(colour.slice(at, at + 2), 16);
   return `rgb(${[1, 3, 5].map((at) => channel(from, at) * (1 - share) + channel(to, at) * share).join()})`;
 }
@@ -94,12 +96,12 @@ export function grid(sheet: Sheet): Picture {
     whole: { x: [0, columns - 1], y: [0, rowsOf(sheet) - 1] },
     isGrid: true,
     labels: { x: names[1], y: names[0] },
-    yUnit: sheet.isFolded ? columns : 1,
+    yTick: (y) => (sheet.isFolded ? y * columns : y),
     yRange: ({ y }) => y,
     draw(plot, view, palette) {
       const [lost, instant] = [palette("--lost"), palette("--instant")];
       const shades = Array.from({ length: SHADES + 1 }, (_, step) =>
-        blend(palette("--low"), palette("--high"), step / SHADES),
+        blend(["--low", "--middle", "--high"].map(palette), step / SHADES),
       );
       const colour = (entry: Entry): string => {
         if (isLost(entry)) return lost;
@@ -107,7 +109,8 @@ export function grid(sheet: Sheet): Picture {
       };
       const edge = (value: number, axis: string): number => Math.round(plot.valToPos(value - 0.5, axis, true));
       // Large cells stand apart, and small ones never vanish.
-      const size = (pixels: number): number => (pixels > 5 * devicePixelRatio ? pixels - 1 : Math.max(pixels, 1));
+      const least = Math.min(edge(1, "x") - edge(0, "x"), edge(1, "y") - edge(0, "y"));
+      const size = (pixels: number): number => (least > 6 * devicePixelRatio ? pixels - 1 : Math.max(pixels, 1));
       for (let y = view.y[0]; y <= view.y[1]; y++) {
         for (let x = view.x[0]; x <= view.x[1]; x++) {
           const entry = entries[indexOf(x, y)] ?? null;
