@@ -4,6 +4,7 @@
 
 mod judge;
 mod periods;
+mod plots;
 mod proofs;
 mod proofs_games;
 mod search;
@@ -23,6 +24,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("records", periods::records),
     ("proofs", proofs::race),
     ("search", search::race),
+    ("plots", plots::race),
 ];
 
 fn main() {

@@ -11,6 +11,7 @@ mod draw;
 mod knapsack;
 mod losing;
 mod misere;
+mod probe;
 mod ring;
 mod source;
 mod spectrum;
@@ -30,6 +31,7 @@ use crate::rules::{Evaluator, Formula, Position, Rules};
 use census::Census;
 use chart::Chart;
 use draw::Draw;
+pub(crate) use probe::Probe;
 use ring::Ring;
 
 /// How an answer is known, and why.
