@@ -19,7 +19,7 @@ mod store;
 mod supervisor;
 pub mod survey;
 mod table;
-mod tests;
+pub mod tests;
 mod text;
 mod verify;
 

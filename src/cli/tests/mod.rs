@@ -7,11 +7,13 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::ValueEnum;
+
 use super::args::{Common, GameArgs};
 use super::count::given;
 use super::job::Job;
 use super::{Status, requests, text};
-use crate::base::Result;
+use crate::base::{Error, Result};
 use crate::commands::tests::{self, Answer, Failure, Report, Request, Trial};
 use crate::number::Int;
 use crate::solver::Winner;
@@ -110,6 +112,14 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
     job.supervisor.patiently(|| folder.iter().try_for_each(|folder| folder.write(&mut report)))?;
     job.answer(&report, |out| print(&report, folder.as_ref(), out))?;
     Ok(if report.against.is_some_and(|trial| trial.failure.is_some()) { Status::Refuted } else { Status::Answered })
+}
+
+/// What `--out` does, for the Python package. `layout` is the value of that flag.
+pub fn write_folder(report: &mut Report, root: PathBuf, layout: &str, force: bool) -> Result<()> {
+    let layout = Layout::from_str(layout, true)
+        .map_err(|_| Error::input(format!("there is no layout `{layout}`")).cure("write `kattis` or `polygon`"))?;
+    let folder = Folder { root, layout, count: report.cases.len(), force };
+    folder.refuse_to_overwrite(report.checker.is_some()).and_then(|()| folder.write(report))
 }
 
 fn print(report: &Report, folder: Option<&Folder>, out: &mut impl Write) -> io::Result<()> {

@@ -23,6 +23,8 @@ const DRAWS: usize = 64;
 /// The positions that are remembered of one value, and the values.
 const POOLED: usize = 8;
 const POOLED_VALUES: usize = 1 << 12;
+/// The waiting edges among which a sum's last position is chosen.
+const LOOK_AHEAD: usize = 24;
 /// The edges that a test's description names.
 const NAMED: usize = 4;
 
@@ -88,8 +90,8 @@ impl Proposal {
 }
 
 impl<'m, 'a> Maker<'m, 'a> {
-    pub fn new(oracle: &'m mut Oracle<'a>, space: Space, heaps: usize, query: Query) -> Result<Self> {
-        let edges = edges::all(oracle, &space.numbers, space.is_of_heaps())?;
+    pub fn new(oracle: &'m mut Oracle<'a>, mut space: Space, heaps: usize, query: Query) -> Result<Self> {
+        let edges = edges::all(oracle, &mut space)?;
         let (targets, waiting, deciding, pool, made) = Default::default();
         let mut maker = Maker { oracle, space, heaps, query, targets, waiting, deciding, pool, made };
         let draws = if maker.space.is_of_heaps() { 1 } else { DRAWS };
@@ -176,7 +178,8 @@ impl<'m, 'a> Maker<'m, 'a> {
         // A lone tuple will do whatever its value: its winning move makes it lost.
         let is_lone_tuple = is_lost && self.heaps == 1 && !self.space.is_of_heaps();
         let settles = |(_, value): &&(Position, Int)| (*value == total) == is_lost || is_lone_tuple;
-        let mut waiting = self.waiting[side].iter().map(|target| &self.targets[*target]).enumerate();
+        let choice = if self.heaps == 1 { usize::MAX } else { LOOK_AHEAD };
+        let mut waiting = self.waiting[side].iter().take(choice).map(|target| &self.targets[*target]).enumerate();
         match waiting.find_map(|(place, target)| Some((place, target.options.iter().find(settles)?, &target.about))) {
             Some((place, (position, _), about)) => {
                 proposal.aim(position, about);
@@ -267,15 +270,20 @@ impl<'m, 'a> Maker<'m, 'a> {
         self.valued(position)
     }
 
-    /// A random position that does not decide the sum at once.
+    /// A random position that does not decide the sum at once. Where they are rare, known ones are used again.
     fn quiet(&mut self, spread: Spread) -> Result<Valued> {
-        for _ in 0..DRAWS {
+        for _ in 0..if self.pool.len() < POOLED { DRAWS } else { POOLED } {
             if let found @ (_, Some(_)) = self.random(spread)? {
                 return Ok(found);
             }
         }
-        let known = self.pool.keys().nth(self.space.index(self.pool.len() + 1)).cloned();
-        self.worth(&known.unwrap_or(Int::ZERO), Spread::Logarithmic)
+        let value = self.pool.keys().nth(self.space.index(self.pool.len().max(1))).cloned();
+        value.and_then(|value| self.pooled(&value)).map_or_else(|| self.random(spread), Ok)
+    }
+
+    fn pooled(&mut self, value: &Int) -> Option<Valued> {
+        let known = self.pool.get(value)?;
+        Some((known[self.space.index(known.len())].clone(), Some(value.clone())))
     }
 
     /// A position of this value, or else any.
@@ -295,10 +303,8 @@ impl<'m, 'a> Maker<'m, 'a> {
             }
         }
         // A tuple is better left to its winning move, which finds a large one.
-        match self.pool.get(value).filter(|_| self.space.is_of_heaps() || self.space.rng.bool() && self.heaps > 1) {
-            Some(known) => Ok((known[self.space.index(known.len())].clone(), Some(value.clone()))),
-            None => self.random(spread),
-        }
+        let known = (self.space.is_of_heaps() || self.heaps > 1 && self.space.rng.bool()).then(|| self.pooled(value));
+        known.flatten().map_or_else(|| self.random(spread), Ok)
     }
 
     fn by_inverse(&mut self, value: &Int, within: &Interval, end: Prefer) -> Result<Option<Position>> {

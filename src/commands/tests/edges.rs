@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::liars;
+use super::space::{Space, Spread};
 use crate::base::{Budget, ErrorKind, Result};
 use crate::exact::NimValue;
 use crate::law::{Stretch, Subject};
 use crate::number::{Int, Interval, Primes, Sequence, first_true, roots};
 use crate::rules::syntax::Op;
-use crate::rules::{Builtin, Endless, Position, Rules, Value};
+use crate::rules::{Builtin, Endless, Position, Prefer, Rules, Value};
 use crate::solver::{LawQuery, Oracle};
 
 /// The steps for finding one kind, and the most edges that are kept of it.
@@ -49,20 +50,23 @@ const FINDERS: [(Finder, usize, bool); 9] = [
     (rare_values, 1, true),
     (stretch_ends, 1, true),
     (rule_constants, 1, false),
-    (least_numbers, 1, false),
+    (lost_heaps, 1, true),
 ];
 
-/// The edges within the range, the most telling first.
-pub(super) fn all(oracle: &mut Oracle, range: &Interval, are_heaps: bool) -> Result<Vec<Edge>> {
-    let mut kinds = Vec::new();
-    for (find, share, _) in FINDERS.into_iter().filter(|(.., needs_heaps)| are_heaps || !needs_heaps) {
+/// The edges within the range, the most telling first. Large random numbers take turns with them.
+pub(super) fn all(oracle: &mut Oracle, space: &mut Space) -> Result<Vec<Edge>> {
+    let random: Vec<Edge> = (0..MOST / 4).map(|_| Edge::at(space.number(Spread::Even), "random")).collect();
+    let (range, mut kinds) = (&space.numbers, Vec::new());
+    for (find, share, _) in FINDERS.into_iter().filter(|(.., needs_heaps)| space.is_of_heaps() || !needs_heaps) {
         let mut edges = Vec::new();
         // What is found before the steps run out is kept.
         oracle.budget().attempt(STEPS, || find(oracle, range, &mut edges))?;
         edges.iter_mut().for_each(|edge| edge.numbers.retain(|number| range.contains(number)));
         kinds.push((edges.into_iter().filter(|edge| !edge.numbers.is_empty()).take(2 * MOST).collect(), share));
     }
+    kinds.insert(2, (random, 1));
     let (mut edges, mut seen) = (in_turns(kinds), BTreeSet::new());
+    edges.extend(range.iter().take(MOST / 2).map(|number| Edge::at(number, "a small number")));
     edges.retain(|edge| seen.insert(edge.numbers.clone()));
     Ok(edges)
 }
@@ -103,8 +107,15 @@ fn word_limits(_: &mut Oracle, _: &Interval, edges: &mut Vec<Edge>) -> Result<()
     Ok(())
 }
 
-fn least_numbers(_: &mut Oracle, range: &Interval, edges: &mut Vec<Edge>) -> Result<()> {
-    edges.extend(range.iter().skip(1).take(MOST / 2).map(|number| Edge::at(number, "a small number")));
+/// They may be too sparse to be met by chance.
+fn lost_heaps(oracle: &mut Oracle, range: &Interval, edges: &mut Vec<Edge>) -> Result<()> {
+    let mut below = range.clone();
+    while edges.len() < MOST / 2
+        && let Some(heap) = oracle.heap_worth(&Int::ZERO, &below, Prefer::Largest)?
+    {
+        below.last = heap.shr(1 + heap.bits() / 8) - 1;
+        edges.extend([Edge::at(heap.clone(), "a lost heap"), Edge::at(heap + 1, "just above a lost heap")]);
+    }
     Ok(())
 }
 
@@ -162,8 +173,9 @@ fn preperiod(oracle: &mut Oracle, range: &Interval, edges: &mut Vec<Edge>) -> Re
         let periods = (&first - &heap).div_ceil(&period);
         let (twin, rise) = (&heap + &periods * &period, periods * &saltus);
         let mut number = |heap: &Int| value(oracle, heap).map(|value| value.and_then(|it| it.number().cloned()));
-        // Beyond the range the method may not know the twin, and any heap so near the period's start will do.
-        if twin > range.last || number(&heap)?.map(|it| it + rise) != number(&twin)? {
+        if twin > range.last {
+            exceptions.push(Edge::at(heap, "a heap of the preperiod"));
+        } else if number(&heap)?.map(|it| it + rise) != number(&twin)? {
             exceptions.push(Edge::at(heap, "an exception to the period"));
         }
     }
@@ -181,8 +193,8 @@ fn periodicity(oracle: &mut Oracle) -> Result<Option<Stretch>> {
     let (game, budget) = (oracle.game(), oracle.budget());
     let subject = if game.rules().misere { Subject::Losing } else { Subject::Values };
     let query = LawQuery { subject, from: Int::ZERO, strict: false, as_automaton: false };
-    match game.inspect_law(query, budget, |known| Ok(known.law.periodicity())) {
-        Ok((_, stretch)) => Ok(stretch),
+    match budget.attempt(STEPS / 16, || game.inspect_law(query, budget, |known| Ok(known.law.periodicity()))) {
+        Ok(found) => Ok(found.and_then(|(_, stretch)| stretch)),
         Err(error) if matches!(error.kind(), ErrorKind::OutOfTime | ErrorKind::Cancelled) => Err(error),
         Err(_) => Ok(None),
     }

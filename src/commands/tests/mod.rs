@@ -12,7 +12,8 @@ mod trial;
 use serde::{Deserialize, Serialize};
 
 use super::input::{self, GameRequest, Text};
-use crate::base::{Budget, Error, Evidence, Result};
+use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
+use crate::emit;
 use crate::number::{Int, Interval};
 use crate::solver::{Game, Umpire, Winner};
 use cases::Maker;
@@ -102,8 +103,9 @@ pub fn run_against(request: &Request, solution: Option<Runner>, budget: &Budget)
     let format = Format::new(game.rules(), request.answer, request.words.clone())?;
     let (to, sample) = (space.numbers.last.clone(), space.sample(&Umpire::new(&game, budget), budget)?);
 
-    let (mut cases, mut lease) = (Vec::new(), budget.lease());
+    let (mut cases, mut lease, mut has_oracle) = (Vec::new(), budget.lease(), false);
     let consulted = game.consult(&sample, heaps == 1, request.game.strict, budget, |oracle| {
+        has_oracle = true;
         let mut maker = Maker::new(oracle, space, heaps, format.query())?;
         let drafts = maker.suite(count)?;
         for draft in &drafts {
@@ -113,7 +115,7 @@ pub fn run_against(request: &Request, solution: Option<Runner>, budget: &Budget)
         }
         solution.map(|solution| trial::run(solution, &format, request.answer, &mut maker, drafts)).transpose()
     });
-    let (against, (evidence, reason)) = consulted.map_err(|error| match heaps > 1 && cases.is_empty() {
+    let (against, (evidence, reason)) = consulted.map_err(|error| match heaps > 1 && !has_oracle {
         true => error.known(|| "a sum needs the values; with `--heaps 1` the losing positions are enough".into()),
         false => error,
     })?;
@@ -137,6 +139,12 @@ fn checker(game: &Game, to: &Int, heaps: usize, format: &Format, budget: &Budget
     if format.answer != Answer::Move {
         return Ok(Err("Each test has one right answer, so a comparison of tokens serves as the checker.".into()));
     }
-    let _ = (game, to, heaps, budget);
-    Ok(Err("CHECKER".into()))
+    let words = [Winner::First, Winner::Second].map(|winner| format.word(winner));
+    let why = match budget.leaving_time(|| emit::checker(game, to, heaps, words, budget)) {
+        Ok(Some(source)) => return Ok(Ok(source)),
+        Ok(None) => "its law was not found in time".into(),
+        Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+        Err(error) => error.message().to_string(),
+    };
+    Ok(Err(format!("There is no checker: {why}. With `--answer winner` none is needed.")))
 }

@@ -16,9 +16,12 @@ pub(super) fn reason(umpire: &Umpire, from: &Position, to: &Sum) -> Result<Strin
     }
     let obstacle = match &rules.codes[..] {
         _ if to.lone() == Some(from) => Some("a move must change the position".into()),
-        // A code's clauses are ours, and would mean nothing to the player.
         [] => Trace::new(&umpire.evaluator, from, to, to.parts()).obstacle()?,
-        codes => Some(format!("the code is {}", codes.iter().map(ToString::to_string).collect::<Vec<_>>().join(". "))),
+        // A code's clauses are ours, and would mean nothing to the player.
+        [code] if rules.moves.iter().all(|it| it.body.span == rules.moves[0].body.span) => {
+            code.to_string().split_once(": ").map(|(_, words)| format!("a move must {words}"))
+        }
+        _ => None,
     };
     let instead = match moves {
         Some(moves) => format!("A move from there leaves {}.", listed(&moves)),
@@ -37,9 +40,7 @@ fn listed(moves: &MoveSet) -> String {
     };
     let all = moves.heaps.intervals().iter().flat_map(range).chain(moves.others.iter().map(Sum::brief));
     match &all.take(MOST_NAMED + 1).collect::<Vec<_>>()[..] {
-        [some @ .., _] if some.len() == MOST_NAMED => {
-            format!("one of {} things, such as {}", moves.count().brief(), some.join(", "))
-        }
+        [some @ .., _] if some.len() == MOST_NAMED => format!("{} and so on", some.join(", ")),
         [some @ .., last] if !some.is_empty() => format!("{} or {last}", some.join(", ")),
         one => one.concat(),
     }

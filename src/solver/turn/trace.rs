@@ -7,7 +7,7 @@
 use super::within;
 use crate::base::Result;
 use crate::law::set_contains;
-use crate::number::Int;
+use crate::number::{Int, Ratio};
 use crate::rules::syntax::{Binary, Expr, Form, Op, Pattern};
 use crate::rules::{Builtin, Evaluator, Part, Position, Sum, Value, next_arrangement, scope_at};
 
@@ -146,7 +146,7 @@ impl<'t> Trace<'t> {
         let (evaluator, outer) = (self.evaluator, scope.len());
         let pins = if pattern.form == Form::Single { self.pins(body, scope, taken) } else { None };
         let (members, are_members) = match pins {
-            Some(pins) => (pins.into_iter().map(Value::Int).collect(), false),
+            Some(pins) => (pins, false),
             None => match within(evaluator.budget, SET_STEPS, || evaluator.value(collection, scope))? {
                 Some(all) if !matches!(&all, Value::Set(set) if set.len() > NARROW) => (all.members()?.collect(), true),
                 _ => (self.guesses(pattern), false),
@@ -172,7 +172,7 @@ impl<'t> Trace<'t> {
     }
 
     /// Every value of the next variable with which `expr` may leave the move, if there are few.
-    fn pins(&self, expr: &Expr, scope: &mut Scope, taken: bool) -> Option<Vec<Int>> {
+    fn pins(&self, expr: &Expr, scope: &mut Scope, taken: bool) -> Option<Vec<Value>> {
         let mut either = |choices: &[Expr]| {
             let pins: Option<Vec<_>> = choices.iter().map(|choice| self.pins(choice, scope, taken)).collect();
             pins.map(|pins| pins.concat())
@@ -191,7 +191,7 @@ impl<'t> Trace<'t> {
     }
 
     /// The pins from a number that is sure to show in this position or sum.
-    fn shown(&self, expr: &Expr, scope: &mut Scope) -> Option<Vec<Int>> {
+    fn shown(&self, expr: &Expr, scope: &mut Scope) -> Option<Vec<Value>> {
         match expr.parts() {
             (Op::Tuple | Op::Sum | Op::Star | Op::Builtin(Builtin::Sorted | Builtin::Reversed), items) => {
                 items.iter().find_map(|item| self.shown(item, scope))
@@ -202,10 +202,9 @@ impl<'t> Trace<'t> {
     }
 
     /// Where an expression that is linear in the next variable gives one of the numbers.
-    fn roots(&self, expr: &Expr, scope: &mut Scope, numbers: &[Int]) -> Option<Vec<Int>> {
+    fn roots(&self, expr: &Expr, scope: &mut Scope, numbers: &[Int]) -> Option<Vec<Value>> {
         let (slope, offset) = self.evaluator.linear(expr, scope.len(), scope).filter(|(slope, _)| !slope.is_zero())?;
-        let rises = numbers.iter().map(|number| number - &offset);
-        Some(rises.filter(|rise| rise.mod_floor(&slope).is_zero()).map(|rise| rise.div_floor(&slope)).collect())
+        Some(numbers.iter().map(|number| Ratio::new(&(number - &offset), &slope).into()).collect())
     }
 
     /// What a variable that nothing pins is likely to be: a number of the move, or what it changes.
