@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use grundy::commands::fault::Fault;
-use grundy::commands::{games, judge, law, mancala, outline, play, solve, table};
+use grundy::commands::{emit, games, judge, law, mancala, outline, play, solve, table};
 use grundy::{Budget, Error};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -17,6 +17,7 @@ const ANSWER_BYTES: usize = 16 << 20;
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Request {
+    Emit(emit::Request),
     Games(games::Request),
     Judge(judge::Request),
     Law(law::Request),
@@ -45,6 +46,7 @@ pub fn run(request: &str, milliseconds: u32, bytes: u32) -> Result<Option<String
     let time = Duration::from_millis(milliseconds.into());
     let budget = &Budget::untimed().with_time(time).with_memory(bytes.into()).with_threads(1);
     Ok(match &serde_json::from_str(request)? {
+        Request::Emit(request) => reply(emit::run(request, budget)),
         Request::Games(request) => reply(games::run(request)),
         Request::Judge(request) => match judge::run(request, budget) {
             Ok(report) => written(Some(&report), report.failure.as_ref()),

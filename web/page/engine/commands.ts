@@ -106,8 +106,13 @@ export interface Sowing extends Grounds {
   ending: "cleared" | "stuck" | null;
 }
 
+export interface Program extends Grounds {
+  source: string;
+  warnings: string[];
+}
+
 export interface Commands {
-  emit: (request: { game: Game; lang: string; main: boolean; to?: Text }) => Grounds & { source: string };
+  emit: (request: { game: Game; lang: string; main: boolean; to?: Text; losing: boolean; keep: string[] }) => Program;
   games: (request: object) => { games: { name: string; about: string; rule: string }[] };
   judge: (request: { name: string; input: Text }) => Grounds & { verdicts: string[] };
   law: (request: { game: Game; losing: boolean }) => Law;

@@ -4,14 +4,26 @@ import { useState } from "preact/hooks";
 import type { Game } from "../engine/commands.ts";
 import { LULL, question, useWork } from "../engine/work.ts";
 import type { Shared } from "../link.ts";
-import { Answer, Listing, Status } from "../parts/answers.tsx";
+import { Answer, Listing, Prose, Status } from "../parts/answers.tsx";
 import { Choice, Copy, Field, Toggle } from "../parts/controls.tsx";
 
-export function Code({ state, update, game }: Shared & { game: Game | null }): VNode {
+interface Props extends Shared {
+  game: Game | null;
+  /** The parameters that have a value, and could do without. */
+  bound: string[];
+  /** Only the losing positions are wanted, or known. */
+  losing: boolean;
+}
+
+export function Code({ state, update, game, bound, losing }: Props): VNode {
+  const [isOpen, setOpen] = useState(false);
   const [main, setMain] = useState(true);
   const [last, setLast] = useState("");
   const to = last.trim() ? { text: last } : undefined;
-  const work = useWork(game && question("emit", { game, lang: state.lang, main, to }), LULL);
+  const work = useWork(
+    game && question("emit", { game, lang: state.lang, main, to, losing, keep: isOpen ? bound : [] }),
+    LULL,
+  );
   const { report } = work;
   return (
     <>
@@ -23,6 +35,7 @@ export function Code({ state, update, game }: Shared & { game: Game | null }): V
           onChange={(lang) => update({ lang })}
         />
         <Toggle label="With input and output" checked={main} onChange={setMain} />
+        {bound.length > 0 && <Toggle label={`For any ${bound.join(", ")}`} checked={isOpen} onChange={setOpen} />}
         <Field label="Heaps up to" placeholder="any" value={last} onChange={setLast} />
         {report && <Copy label="Copy code" text={() => report.source} />}
       </div>
@@ -32,6 +45,11 @@ export function Code({ state, update, game }: Shared & { game: Game | null }): V
       )}
       {report && (
         <Answer grounds={report}>
+          {report.warnings.map((warning) => (
+            <p key={warning} class="fault">
+              <Prose text={warning} />
+            </p>
+          ))}
           <Listing label="Source code" text={report.source} />
         </Answer>
       )}

@@ -78,7 +78,12 @@ export function GameTab(shared: Shared): VNode {
         }
       >
         {state.do === "code" ? (
-          <Code {...shared} game={sound && game} />
+          <Code
+            {...shared}
+            game={sound && game}
+            bound={parameters.filter((it) => it.default !== null || valueOf(it.name)).map(({ name }) => name)}
+            losing={(law.report?.subject ?? state.law) === "losing"}
+          />
         ) : (
           <>
             <Field
