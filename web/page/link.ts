@@ -56,8 +56,8 @@ function read(hash: string): State | null {
   for (const [key, value] of pairs) {
     if (key.startsWith("p.")) state.parameters.set(key.slice(2), value);
     else if (Object.hasOwn(ABSENT, key) && (WORDS[key]?.includes(value) ?? true)) {
-      // The editor counts a line end as one character.
-      state[key as keyof typeof ABSENT] = value.replace(/\r\n?/g, "\n");
+      // The editor counts a line end as one character, and a field of one line would drop it.
+      state[key as keyof typeof ABSENT] = value.replace(/\r\n?|\n/g, key === "rule" || key === "input" ? "\n" : " ");
     }
   }
   return state;

@@ -4,7 +4,7 @@ import { useCallback, useMemo, useState } from "preact/hooks";
 import type { Entry, Outline } from "../engine/commands.ts";
 import type { Work } from "../engine/work.ts";
 import type { Shared } from "../link.ts";
-import { Answer, Prose, Status } from "../parts/answers.tsx";
+import { Answer, Hint, Prose, Status } from "../parts/answers.tsx";
 import { Field, Panel } from "../parts/controls.tsx";
 import { type NamedTable, extent, whole } from "./job.ts";
 import { Numbers } from "./Numbers.tsx";
@@ -105,9 +105,9 @@ export function TablePanel({ state, update, outline, table, period, obstacle }: 
   const isInvalid = (text: string): boolean => text.trim() !== "" && whole(text, 0, 0) === null;
   const controls = outline && (
     <div class="controls">
-      {isLine && period && period !== "1" && period !== state.fold && Number(period) <= last && (
-        <button type="button" onClick={() => update({ fold: period })}>
-          Fold at the period {period}
+      {isLine && period && period !== "1" && Number(period) <= last && (
+        <button type="button" onClick={() => update({ fold: state.fold === period ? "" : period })}>
+          {state.fold === period ? "Unfold" : `Fold at the period ${period}`}
         </button>
       )}
       {outline.form === "list" && (
@@ -143,6 +143,9 @@ export function TablePanel({ state, update, outline, table, period, obstacle }: 
     <Panel title="Values" class="values" controls={controls}>
       {asked !== null && asked > most && (
         <p class="hint">A table on this page goes up to {most}. Larger heaps can be solved below.</p>
+      )}
+      {[state.length, state.fold, state.to].some(isInvalid) && (
+        <Hint text="Give a whole number, such as `500` or `10^4`." />
       )}
       <div class={table.report ? "display" : "display stale"} aria-busy={table.isBusy}>
         <div class="notice">
