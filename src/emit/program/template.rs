@@ -123,7 +123,7 @@ impl Reader<'_> {
     }
 
     fn read(&mut self, text: &str) -> Expr {
-        self.expression(&parse_expression(text).unwrap_or_else(|error| unreachable!("{error}")))
+        self.expression(&parse_expression(text).unwrap_or_else(|error| unreachable!("{}", error.message())))
     }
 
     fn expression(&mut self, expr: &syntax::Expr) -> Expr {
