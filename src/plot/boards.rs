@@ -56,15 +56,18 @@ pub(crate) fn one(stones: &Int, log: Option<[bool; 2]>, room: Room, budget: &Bud
     plot.figure(&mut Bins { stones: bins, budget }, subject, room)
 }
 
-/// A column for each board, or for the last of each few. A tile of several bins shows their mean.
+/// A column for each board, or for one of each few. A tile of several bins shows their mean.
 pub(crate) fn many(stones: &Interval, room: Room, budget: &Budget) -> Result<Figure> {
     let length = board(&stones.last, MOST_FOR_MANY)?.length(budget)?.into();
     let x = Scale::linear(stones, room.tiles.0);
     let y = Scale::linear(&Interval::new(Int::ONE, Int::clone(&length)), room.tiles.1);
     let levels = Scale::linear(&Interval::new(Int::ZERO, length), LEVELS);
     let (mut cells, mut numbers) = (Vec::new(), Vec::new());
+    // At a fixed stride the low bins, which repeat, would seem constant.
+    let mut random = fastrand::Rng::with_seed(0);
     for column in x.bins() {
-        let mut bins = Board::new(&column.last)?.bins().fuse();
+        let stones = &column.first + Int::from(random.u64(..column.len().saturating_u64()));
+        let mut bins = Board::new(&stones)?.bins().fuse();
         for size in y.bins().map(|row| row.len().saturating_u64()) {
             budget.spend(size)?;
             let (count, total) =

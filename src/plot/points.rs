@@ -145,7 +145,7 @@ fn shaded(cells: &[(f64, Option<Ink>)], columns: usize) -> (Vec<Option<Ink>>, Op
         return (cells.iter().map(|(_, ink)| *ink).collect(), None);
     }
     let high = most.log10();
-    let low = least.log10().max(high - MOST_DECADES);
+    let low = least.log10().clamp(high - MOST_DECADES, high - 1.0);
     let depth = |share: f64| (share.log10() - low) / (high - low);
     let level = |share| Ink::Level(((depth(share) * LEVELS as f64) as u8).min(LEVELS as u8 - 1));
     let inks = cells.iter().map(|(share, ink)| ink.map(|ink| if ink == Ink::Plain { level(*share) } else { ink }));

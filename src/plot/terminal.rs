@@ -96,9 +96,11 @@ impl Terminal {
         let character = |(dots, ink): &(u32, Option<Ink>)| {
             let Some(ink) = ink else { return " ".to_string() };
             let mark = if has_bullets { '•' } else { char::from_u32(0x2800 + dots).unwrap_or('•') };
-            // The ramp's dark end would vanish on a dark screen.
-            let ink = if matches!(ink, Ink::Level(_)) { Ink::Plain } else { *ink };
-            self.painted(&mark.to_string(), Some(figure.colour(ink)), None)
+            match ink {
+                // Small marks in blue would vanish on a dark screen.
+                Ink::Won | Ink::Plain | Ink::Level(_) => mark.to_string(),
+                _ => self.painted(&mark.to_string(), Some(figure.colour(*ink)), None),
+            }
         };
         Area { width, lines: cells.chunks(width).map(|line| line.iter().map(character).collect()).collect() }
     }

@@ -90,13 +90,13 @@ impl Tabled<'_> {
             }
         })?;
 
-        let is_mixed = self.range.outcomes && tiles.iter().any(|tile| tile.named[0] > 0 && tile.named[1] > 0);
-        let (cells, key) = match is_mixed {
-            true => (tiles.iter().map(Tile::by_losses).collect(), Some(percentages())),
-            false => {
-                let key = levels.map(|levels| levels.axis(if is_exact { "value" } else { "mean value" }, 8));
-                (tiles.iter().map(Tile::ink).collect(), key)
-            }
+        let (cells, key) = if self.range.outcomes && !is_exact {
+            let most = tiles.iter().filter_map(Tile::percent_lost).max().unwrap_or(0).max(1);
+            let key = Scale::linear(&Interval::new(Int::ZERO, Int::new(most.into())), LEVELS).axis("% lost", 8);
+            (tiles.iter().map(|tile| tile.percent_lost().map(Ink::Level).or(tile.ink())).collect(), Some(key))
+        } else {
+            let key = levels.map(|levels| levels.axis(if is_exact { "value" } else { "mean value" }, 8));
+            (tiles.iter().map(Tile::ink).collect(), key)
         };
         Ok(Figure { subject, style: Style::Tiles, is_square: false, x, y, cells, numbers, key })
     }
@@ -105,10 +105,6 @@ impl Tabled<'_> {
 /// For a linear scale of numbers that a table has.
 fn bin_size(scale: &Scale) -> usize {
     scale.bins().next().map_or(1, |bin| bin.len().saturating_u64() as usize)
-}
-
-fn percentages() -> Axis {
-    Scale::linear(&Interval::new(Int::ZERO, Int::new(100)), LEVELS).axis("% lost", 5)
 }
 
 impl Tile {
@@ -129,10 +125,9 @@ impl Tile {
         }
     }
 
-    fn by_losses(&self) -> Option<Ink> {
-        match self.named {
-            [0, 0, ..] => self.ink(),
-            [lost, won, ..] => Some(Ink::Level((100 * lost).div_ceil(lost + won) as u8)),
-        }
+    /// Rounded up, so that one lost position shows.
+    fn percent_lost(&self) -> Option<u8> {
+        let [lost, won, ..] = self.named;
+        (lost + won > 0).then(|| (100 * lost).div_ceil(lost + won) as u8)
     }
 }
