@@ -23,6 +23,7 @@ from ._native import ILLEGAL, WIN
 from ._play import Hint, Round
 from ._results import Check, Count, Losing, Move, NamedGame, Solution, Summary, Verification
 from ._survey import Record, Survey, survey
+from ._tests import Case, Failure, Suite
 from ._wire import Copies, Limits
 
 __version__ = _native.VERSION
@@ -59,6 +60,7 @@ __all__ = [
     "mancala",
     "survey",
     "verify",
+"Case","Failure","Suite",
 ]
 
 # Tracebacks and pickles name a class by its module, and the private ones may be rearranged.

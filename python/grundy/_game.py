@@ -16,6 +16,7 @@ from ._function import FunctionGame, H
 from ._law import DEFAULT_BUDGET, Law
 from ._play import Round
 from ._results import Check, Count, Losing, Solution, Summary, Value
+from ._tests import Suite, suite
 from ._wire import Copies, Json, Limits, Number, Parameter, Position, PositionLike, Sum, budget, number, text
 
 if TYPE_CHECKING:
@@ -268,6 +269,36 @@ class Game:
         """Starts a game against perfect strategy."""
         request = {"game": self._request, "positions": _wire.sums(positions), "engine_first": bool(engine_first)}
         return _play.play(request, limits)
+
+    def tests(
+        self,
+        to: Number,
+        *,
+        start: Number = 0,
+        heaps: Number | None = None,
+        length: Number | None = None,
+        cases: Number | None = None,
+        seed: Number = 0,
+        answer: Literal["move", "winner", "values"] | None = None,
+        words: tuple[str, str] | None = None,
+        checker: bool = False,
+        out: str | os.PathLike[str] | None = None,
+        layout: str = "kattis",
+        force: bool = False,
+        against: Callable[[str], object] | None = None,
+        **limits: Unpack[Limits],
+    ) -> Suite:
+        """Test data for a contest problem: so many `cases`, each of `heaps` positions from `start` to `to`.
+
+        An answer has the `words` for the first and the second player. With `out`, the tests and a checker are
+        written into that folder, over no file unless `force`. `against` is a solution, as a function from the
+        text of an input to that of its answer; the first input that it gets wrong is shrunk. The `time`, 30
+        seconds by default, includes the solution's.
+        """
+        numbers = {"heaps": heaps, "cases": cases, "seed": seed}
+        request = _range(start, to, length) | {name: text(it, name) for name, it in numbers.items()}
+        request |= {"game": self._request, "answer": answer, "words": words, "checker": checker or out is not None}
+        return suite(request, against, None if out is None else (out, layout, bool(force)), limits)
 
     def _ask(self, command: str, request: Json, limits: Limits) -> Json:
         return _wire.ask_of_game(command, request | {"game": self._request}, limits)

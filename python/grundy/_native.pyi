@@ -18,6 +18,12 @@ def run(command: str, request: str, limits: Budget) -> bytes: ...
 def table(
     request: str, checkpoint: tuple[str | PathLike[str], timedelta] | None, limits: Budget
 ) -> tuple[bytes, Cells | None, str | None]: ...
+def tests(
+    request: str,
+    solution: Callable[[str], tuple[str | None, str]] | None,
+    folder: tuple[str | PathLike[str], str, bool] | None,
+    limits: Budget,
+) -> bytes: ...
 
 @final
 class Cells:

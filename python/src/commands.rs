@@ -2,11 +2,13 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use grundy::Budget;
 use grundy::cli::embedded::{self, json};
 use grundy::commands::{self, GameRequest};
+use grundy::commands::tests::Ran;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde_json::from_str;
@@ -63,6 +65,35 @@ pub fn table(
         }
         let (layout, array) = embedded::array(report, budget)?;
         Ok((json(&layout, budget)?, Some(array.into()), unsaved))
+    })
+}
+
+/// The `tests` command. The solution gives how it crashed, if it did, and what it printed.
+#[pyfunction]
+pub fn tests(
+    py: Python,
+    request: &str,
+    solution: Option<Py<PyAny>>,
+    folder: Option<(PathBuf, String, bool)>,
+    limits: Limits,
+) -> Result<Vec<u8>> {
+    let (request, solution) = (from_str(request)?, solution.map(Arc::new));
+    job::run_with_caller(py, limits, |budget, caller| {
+        let mut runner = solution.map(|solution| {
+            move |input: &str| {
+                let (solution, input) = (Arc::clone(&solution), input.to_string());
+                Ok(match caller.call(move |py| solution.call1(py, (input,))?.extract(py)) {
+                    Some((None, printed)) => Ran::Printed(printed),
+                    Some((Some(how), complaint)) => Ran::Crashed(how, complaint),
+                    None => return Err(embedded::interrupted()),
+                })
+            }
+        });
+        let mut report = commands::tests::run_against(&request, runner.as_mut().map(|it| it as _), budget)?;
+        if let Some((root, layout, force)) = folder {
+            grundy::cli::tests::write_folder(&mut report, root, &layout, force)?;
+        }
+        Ok(json(&report, budget)?)
     })
 }
 

@@ -39,21 +39,46 @@ impl Limits {
     }
 }
 
+/// Something to be done on the caller's thread.
+type Errand = Box<dyn FnOnce(Python) -> PyResult<()> + Send>;
+
+/// The way from the work back to its caller.
+pub struct Caller(mpsc::Sender<Errand>);
+
+impl Caller {
+    /// Runs Python code where Ctrl-C can reach it. After an exception it gives `None`, and the work is cancelled.
+    pub fn call<T: Send + 'static>(&self, code: impl FnOnce(Python) -> PyResult<T> + Send + 'static) -> Option<T> {
+        let (sender, result) = mpsc::channel();
+        self.0.send(Box::new(move |py| code(py).map(|value| drop(sender.send(value))))).ok()?;
+        result.recv().ok()
+    }
+}
+
 /// Works on another thread, since Python runs its signal handlers only on the main one. If a handler
 /// raises an exception, the work is cancelled.
 pub fn run<T: Send>(py: Python, limits: Limits, work: impl FnOnce(&Budget) -> Result<T> + Send) -> Result<T> {
+    run_with_caller(py, limits, |budget, _| work(budget))
+}
+
+pub fn run_with_caller<T: Send>(
+    py: Python,
+    limits: Limits,
+    work: impl FnOnce(&Budget, &Caller) -> Result<T> + Send,
+) -> Result<T> {
     let budget = limits.budget();
     let canceller = budget.canceller();
     py.detach(|| {
         thread::scope(|scope| {
-            let (alive, ended) = mpsc::channel::<()>();
-            let worker = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, move || {
-                let _alive = alive;
-                work(&budget)
-            });
-            let worker = worker.map_err(PyErr::from)?;
-            while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                Python::attach(|py| py.check_signals()).inspect_err(|_| canceller.cancel())?;
+            let (sender, errands) = mpsc::channel();
+            let worker = thread::Builder::new().stack_size(STACK);
+            let worker = worker.spawn_scoped(scope, move || work(&budget, &Caller(sender))).map_err(PyErr::from)?;
+            loop {
+                let outcome = match errands.recv_timeout(TICK) {
+                    Ok(errand) => Python::attach(errand),
+                    Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals()),
+                    Err(RecvTimeoutError::Disconnected) => break,
+                };
+                outcome.inspect_err(|_| canceller.cancel())?;
             }
             worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
         })

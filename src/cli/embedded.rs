@@ -30,6 +30,11 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     shell::refuse_bare_arrow().and_then(|()| run(Cli::parse_from(arguments))).unwrap_or_else(complain) as u8
 }
 
+/// For a callback that cannot go on.
+pub fn interrupted() -> Error {
+    Error::new(ErrorKind::Cancelled, "interrupted")
+}
+
 pub fn read(path: &Path) -> Result<Text> {
     files::file(path)
 }
