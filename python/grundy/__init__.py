@@ -21,7 +21,8 @@ from ._game import Game
 from ._law import Law
 from ._native import ILLEGAL, WIN
 from ._play import Hint, Round
-from ._results import Check, Count, Losing, Move, NamedGame, Solution, Summary, Verification
+from ._plot import Plot, Style
+from ._results import Check, Count, Losing, Move, NamedGame, Solution, Source, Summary, Verification
 from ._survey import Record, Survey, survey
 from ._tests import Case, Failure, Suite
 from ._wire import Copies, Limits
@@ -31,12 +32,14 @@ __version__ = _native.VERSION
 __all__ = [
     "ILLEGAL",
     "WIN",
+    "Case",
     "Check",
     "ConjectureWarning",
     "Copies",
     "Count",
     "Error",
     "Explanation",
+    "Failure",
     "FunctionGame",
     "Game",
     "Hint",
@@ -49,9 +52,13 @@ __all__ = [
     "NoAnswerError",
     "OutOfMemoryError",
     "OutOfTimeError",
+    "Plot",
     "Record",
     "Round",
     "Solution",
+    "Source",
+    "Style",
+    "Suite",
     "Summary",
     "Survey",
     "Verification",
@@ -60,7 +67,6 @@ __all__ = [
     "mancala",
     "survey",
     "verify",
-"Case","Failure","Suite",
 ]
 
 # Tracebacks and pickles name a class by its module, and the private ones may be rearranged.

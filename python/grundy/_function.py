@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeVar
 
 from . import _law, _native
 from ._errors import InputError, NoAnswerError, warn_if_conjectured
+from ._plot import Plot, Style, limits_of, plot
 from ._results import Move, Solution
-from ._wire import Limits, budget
+from ._wire import Limits, budget, text
 
 if TYPE_CHECKING:
     import numpy as np
@@ -81,6 +82,11 @@ class FunctionGame(Generic[H]):
             raise InputError("the table would run downwards: swap `start` and `to`")
         with self._search() as search:
             return np.asarray(search.table(start, min(count, 2**63), budget(limits, None)))
+
+    def plot(self, to: SupportsIndex, *, start: SupportsIndex = 0, **style: Unpack[Style]) -> Plot:
+        """A picture of the `table`. `Style` has the other keywords; `fold` must be a number."""
+        values = self.table(to, start=start, **limits_of(style))
+        return plot({"game": {}, "from": text(start, "start")}, style, values.tolist())
 
     def law(self, *, losing: bool = False, **limits: Unpack[Limits]) -> _law.Law:
         """A law that fits the integer heaps from 0 up. It is never more than conjectured."""

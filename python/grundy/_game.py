@@ -15,9 +15,23 @@ from ._errors import Error, InputError, NoAnswerError, OutOfTimeError, warn, war
 from ._function import FunctionGame, H
 from ._law import DEFAULT_BUDGET, Law
 from ._play import Round
-from ._results import Check, Count, Losing, Solution, Summary, Value
+from ._plot import Plot, Style, plot
+from ._results import Check, Count, Losing, Solution, Source, Summary, Value
 from ._tests import Suite, suite
-from ._wire import Copies, Json, Limits, Number, Parameter, Position, PositionLike, Sum, budget, number, text
+from ._wire import (
+    DEFAULT_TIME,
+    Copies,
+    Json,
+    Limits,
+    Number,
+    Parameter,
+    Position,
+    PositionLike,
+    Sum,
+    budget,
+    number,
+    text,
+)
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -269,6 +283,36 @@ class Game:
         """Starts a game against perfect strategy."""
         request = {"game": self._request, "positions": _wire.sums(positions), "engine_first": bool(engine_first)}
         return _play.play(request, limits)
+
+    def plot(self, to: Number, *, start: Number = 0, length: Number | None = None, **style: Unpack[Style]) -> Plot:
+        """A picture of the values from `start` to `to`: points for heaps, and a heat map for pairs.
+
+        `Style` has the other keywords.
+        """
+        return plot(_range(start, to, length) | {"game": self._request}, style)
+
+    def emit(
+        self,
+        lang: Literal["cpp", "python", "rust"] = "cpp",
+        *,
+        main: bool = False,
+        to: Number | None = None,
+        losing: bool = False,
+        keep: Iterable[str] = (),
+        **limits: Unpack[Limits],
+    ) -> Source:
+        """The game as one source file, for numbers up to `to`, and with `main` as a program.
+
+        Unbound parameters stay open in it, and so do those in `keep`. The `time` is 20 seconds by default.
+        """
+        if lang not in ("cpp", "python", "rust"):
+            raise InputError(f"`lang` cannot be {lang!r}: give 'cpp', 'python' or 'rust'")
+        request = {"lang": lang, "main": bool(main), "to": text(to, "to"), "losing": bool(losing)}
+        names = [keep] if isinstance(keep, str) else list(keep)
+        report = self._ask("emit", request | {"keep": names}, Limits(time=2 * DEFAULT_TIME) | limits)
+        for warning in report["warnings"]:
+            warn(UserWarning(warning))
+        return Source(*(report[key] for key in ("source", "subject", "parameters", "warnings", "evidence", "reason")))
 
     def tests(
         self,

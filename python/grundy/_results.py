@@ -157,6 +157,23 @@ class Summary(Result):
 
 
 @dataclass(frozen=True, repr=False)
+class Source(Result):
+    """A game as one source file. `str` gives its text."""
+
+    text: str = field(repr=False)
+    subject: Literal["values", "losing"]
+    parameters: list[str]
+    """The open ones, in the order in which the code takes them."""
+    warnings: list[str]
+    """Where the code falls short of values and winning moves at every size."""
+    evidence: Evidence
+    reason: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, repr=False)
 class Verification(Result):
     """The verdict on a certificate. It is true if the certificate is valid."""
 

@@ -10,12 +10,14 @@ import operator
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
+from . import _plot
+from ._plot import Plot, Style
 from ._wire import Limits, Number, ask, number, sums, text
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["board", "fewest", "is_clearable", "length", "next_move", "order", "sow"]
+__all__ = ["board", "fewest", "is_clearable", "length", "next_move", "order", "plot", "sow"]
 
 
 def board(stones: Number, /, **limits: Unpack[Limits]) -> list[int]:
@@ -30,7 +32,7 @@ def length(stones: Number, /, **limits: Unpack[Limits]) -> int:
 
 def order(stones: Number, /, **limits: Unpack[Limits]) -> list[int]:
     """The bins to empty, in order."""
-    return list(_ask("order", text(stones, "stones"), "order", limits))
+    return list(_ask("order", "plot", text(stones, "stones"), "order", "plot", limits))
 
 
 def fewest(bin: Number, /, **limits: Unpack[Limits]) -> int:
@@ -53,6 +55,12 @@ def sow(stones: Number, bins: Iterable[SupportsIndex], /, **limits: Unpack[Limit
     """The first 1,000 bins of the board of so many stones, once these bins have been emptied in turn."""
     moves = {"stones": text(stones, "stones"), "sown": [operator.index(bin) for bin in bins]}
     return list(_ask("sow", moves, "bins", limits))
+
+
+def plot(stones: Number | None = None, /, *, to: Number | None = None, **style: Unpack[Style]) -> Plot:
+    """A picture of the board of so many stones, or else of all boards up `to` so many."""
+    request = {"game": {"game": text("mancala")}, "stones": text(stones, "stones"), "to": text(to, "to")}
+    return _plot.plot(request, style)
 
 
 def _ask(question: str, subject: object, key: str, limits: Limits) -> Any:

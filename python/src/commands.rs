@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use grundy::Budget;
 use grundy::cli::embedded::{self, json};
-use grundy::commands::{self, GameRequest};
 use grundy::commands::tests::Ran;
+use grundy::commands::{self, GameRequest};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde_json::from_str;
@@ -30,6 +30,7 @@ fn answer(command: &str, request: &str, budget: &Budget) -> Result<Vec<u8>> {
     Ok(match command {
         "check" => json(&commands::check::run(&from_str(request)?, budget)?, budget),
         "count" => json(&commands::count::run(&from_str(request)?, budget)?, budget),
+        "emit" => json(&commands::emit::run(&from_str(request)?, budget)?, budget),
         "game" => json(&from_str::<GameRequest>(request)?.check(budget)?, budget),
         "games" => json(&commands::games::run(&from_str(request)?)?, budget),
         "judge" => {
@@ -66,6 +67,17 @@ pub fn table(
         let (layout, array) = embedded::array(report, budget)?;
         Ok((json(&layout, budget)?, Some(array.into()), unsaved))
     })
+}
+
+/// The picture of a game, or of these values, and its grounds.
+#[pyfunction]
+pub fn plot(py: Python, request: &str, values: Option<Vec<u64>>, limits: Limits) -> Result<(Vec<u8>, String, String)> {
+    let request = from_str(request)?;
+    let report = job::run(py, limits, |budget| match values {
+        Some(values) => Ok(commands::plot::of_values(&request, &values, budget)?),
+        None => Ok(commands::plot::run(&request, budget)?),
+    })?;
+    Ok((report.picture, report.evidence.to_string(), report.reason))
 }
 
 /// The `tests` command. The solution gives how it crashed, if it did, and what it printed.

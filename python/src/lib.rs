@@ -17,7 +17,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         array::Cells,
-        commands::{main, read, run, table, tests},
+        commands::{main, plot, read, run, table, tests},
         convert::{digits, number},
         function::Search,
         law::Formula,
