@@ -75,7 +75,7 @@ class Game:
         >>> def doubles(word):  # cross out two equal neighbours
         ...     return [[word[:i], word[i + 2 :]] for i in range(len(word) - 1) if word[i] == word[i + 1]]
         >>> Game.from_function(doubles).solve("bookkeeper").move.to
-        ['bookk', 'per']
+        ['b', 'kkeeper']
         """
         return FunctionGame(moves)
 

@@ -32,7 +32,7 @@ def length(stones: Number, /, **limits: Unpack[Limits]) -> int:
 
 def order(stones: Number, /, **limits: Unpack[Limits]) -> list[int]:
     """The bins to empty, in order."""
-    return list(_ask("order", "plot", text(stones, "stones"), "order", "plot", limits))
+    return list(_ask("order", text(stones, "stones"), "order", limits))
 
 
 def fewest(bin: Number, /, **limits: Unpack[Limits]) -> int:

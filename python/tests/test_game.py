@@ -139,8 +139,8 @@ def test_games_and_results_pickle():
 
 
 def test_a_law_is_escaped_in_a_notebook():
-    page = Game("lasker").law()._repr_html_()
-    assert "n &lt; 1" in page and "Proved" in page
+    page = Game("kayles").law()._repr_html_()
+    assert "n &lt; 71" in page and "Proved" in page
 
 
 def test_a_rule_file_is_read_as_it_was_saved(tmp_path):

@@ -36,7 +36,7 @@ def test_a_set_is_one_value():
 
 
 def test_a_failure_stops_nothing_and_a_conjecture_warns():
-    assert [it.status for it in survey("let m = 6//k; take 1..m", k=range(3))] == ["failed", "settled", "settled"]
+    assert [it.status for it in survey("take k", k=range(3))] == ["failed", "settled", "settled"]
     with pytest.warns(grundy.ConjectureWarning, match="1 of these"):
         survey("take d for d in divisors(n) if d < n", time=2)
 
