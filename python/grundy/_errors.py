@@ -46,9 +46,13 @@ _AS_KEYWORDS = [
     (r", or add `--list`[^;]*| in quotes(?=,|$)|leave out `--json`.*", ""),
     (r"`-p (\w+=[^`]*)`", r"`\1`"),
     (r"`grundy games`", "`grundy.games()`"),
+    (r"`--time 5m`", "`time=300`"),
     (r"`--from\b", "`--start"),
     (r"`--(\w+) ([^`]+)`", r"`\1=\2`"),
     (r"`--([\w-]+)`", lambda flag: f"`{flag[1].replace('-', '_')}`"),
+    # In Python, `^` is xor and `1e6` a float.
+    (r"(`\w+=\d+)\^", r"\1**"),
+    (r", `1e6` or `10\^18`", " or `10**18`"),
 ]
 
 

@@ -68,6 +68,8 @@ def test_errors_have_a_type_a_caret_and_a_cure_in_python():
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
     with pytest.raises(ValueError, match="`k=3`"):
         Game("take 1..k").solve(5)
+    with pytest.raises(grundy.InputError, match=r"`10\*\*18`"):
+        Game("nim").table(-1)
     with pytest.raises(grundy.OutOfTimeError, match="time="):
         Game("n -> n + 1").solve(0, time=0.05)
     with pytest.raises(grundy.OutOfMemoryError):
