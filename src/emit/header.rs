@@ -5,7 +5,8 @@ use crate::base::Evidence;
 use crate::number::Int;
 
 const WIDTH: usize = 117;
-/// A longer rule is cut off after this many lines.
+/// A rule is cut off beyond this width, and after this many lines.
+const RULE_WIDTH: usize = 1000;
 const RULE_LINES: usize = 40;
 
 /// The lines, each behind the mark of a comment. `given` holds the parameters that were given values.
@@ -25,10 +26,10 @@ pub(super) fn comment(script: &Script, given: &[String], remarks: &[String], mar
             rule.insert(0, "Written by grundy for the rule:".into());
         }
     }
-    let pieces = |line: &String| {
-        inert(line).chars().collect::<Vec<_>>().chunks(WIDTH).map(String::from_iter).collect::<Vec<_>>()
+    let cut = |line: &String| {
+        line.char_indices().nth(RULE_WIDTH).map_or(line.clone(), |(end, _)| format!("{} ...", &line[..end]))
     };
-    let mut lines: Vec<String> = rule.iter().flat_map(pieces).take(RULE_LINES + 1).collect();
+    let mut lines: Vec<String> = rule.iter().take(RULE_LINES + 1).map(|line| inert(&cut(line))).collect();
     lines.get_mut(RULE_LINES).into_iter().for_each(|last| *last = "    ...".into());
     lines
         .extend([format!("{label} {}", script.reason), remarks.join(" ")].iter().flat_map(|text| filled(&inert(text))));

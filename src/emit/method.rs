@@ -1,5 +1,6 @@
 //! Which method the code uses: a proved law, or else an exact method that is quick enough, or else a conjecture.
 
+use super::levine;
 use super::script::{Job, Script};
 use crate::base::{Error, ErrorKind, Evidence, Result};
 use crate::exact::{analysed, by_signature};
@@ -160,7 +161,11 @@ fn by_law<'a>(job: Job<'a>, subject: Subject, strict: bool) -> Result<Script<'a>
         let text = found.flatten().flatten().and_then(|(law, ())| law.formula).ok_or_else(none)?;
         Ok((rules, text))
     });
-    Script::by_formula(job, &law, text, in_play)
+    let script = Script::by_formula(job, &law, text, in_play)?;
+    // A law for one value of a parameter has its batches already.
+    let is_slow = script.quick_to.is_some() && !family.names.is_empty();
+    let Some(text) = script.formula.as_ref().filter(|_| is_slow).and_then(levine::batched) else { return Ok(script) };
+    unless_none(Script::by_formula(job, &law, &text, None)).map(|batched| batched.unwrap_or(script))
 }
 
 /// The values to the end of the first period, if the law has one and no formula.

@@ -6,6 +6,7 @@
 
 mod checker;
 mod header;
+mod levine;
 mod lower;
 mod method;
 mod moves;
@@ -13,6 +14,8 @@ mod print;
 mod program;
 mod rehearsal;
 mod script;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use serde::Deserialize;
@@ -50,6 +53,13 @@ pub enum Language {
     Rust,
 }
 
+impl Language {
+    /// Whether its numbers have a fixed width.
+    fn is_fixed(&self) -> bool {
+        *self != Language::Python
+    }
+}
+
 pub(crate) struct Order<'a> {
     pub family: &'a Family,
     pub has_main: bool,
@@ -65,6 +75,8 @@ pub(crate) struct Order<'a> {
 pub(crate) struct Emitted {
     pub source: String,
     pub subject: Subject,
+    /// The law that it uses, in the rule language.
+    pub formula: Option<String>,
     /// The open parameters, in the order in which the code takes them.
     pub parameters: Vec<String>,
     /// Where the code falls short of values and winning moves at every size.
@@ -76,14 +88,17 @@ pub(crate) struct Emitted {
 /// The same program in each of the languages.
 pub(crate) fn emit(order: &Order, languages: &[Language], budget: &Budget) -> Result<Vec<Emitted>> {
     let (rules, top) = (order.family.open_rules(budget)?, order.to.clone().unwrap_or(TOP));
-    let is_fixed = languages.iter().any(|language| *language != Language::Python);
-    if is_fixed && top > FIXED_TOP {
+    if languages.iter().any(Language::is_fixed) && top > FIXED_TOP {
         return Err(
             Error::input(format!("C++ and Rust are written for numbers up to {FIXED_TOP}")).cure("use `--lang python`")
         );
     }
     let wish = Wish { is_losing: order.is_losing, is_strict: order.is_strict, is_bounded: order.to.is_some() };
-    let mut script = method::script(Job { family: order.family, rules: &rules, top: &top, budget }, wish)?;
+    written(method::script(Job { family: order.family, rules: &rules, top: &top, budget }, wish)?, order, languages)
+}
+
+fn written(mut script: Script, order: &Order, languages: &[Language]) -> Result<Vec<Emitted>> {
+    let Job { rules, top, .. } = script.job;
     let assurance = match moves::write_winning_move(&mut script) {
         Ok(Assurance { quick_to: Some(size), .. }) if size.is_zero() && script.is_by_law => {
             Err("none was found in a rehearsal".into())
@@ -95,7 +110,7 @@ pub(crate) fn emit(order: &Order, languages: &[Language], budget: &Budget) -> Re
         &[script.value_function(), "start", "move_to", "winning_move"][..if assurance.is_ok() { 4 } else { 1 }];
     // A law holds far beyond a small `--to`, at no cost.
     let limit = script.last.iter().fold(top.clone().max(TOP), |limit, last| limit.min(last.clone()));
-    if is_fixed {
+    if languages.iter().any(Language::is_fixed) {
         refuse_overflow(&script, roots, &limit)?;
     }
     script.complete()?;
@@ -107,7 +122,7 @@ pub(crate) fn emit(order: &Order, languages: &[Language], budget: &Budget) -> Re
     };
     let emitted = |language: &Language| {
         let (mut program, main, is_python) =
-            (script.draft.program.clone(), order.has_main.then_some(&main), *language == Language::Python);
+            (script.draft.program.clone(), order.has_main.then_some(&main), !language.is_fixed());
         let width = if is_python { Width::Bits128 } else { program.bound(roots, &limit).ok_or_else(too_wide)? };
         program.tidy(roots, &|function| !is_python || Python::lacks(function));
         let (mark, code) = match language {
@@ -122,6 +137,7 @@ pub(crate) fn emit(order: &Order, languages: &[Language], budget: &Budget) -> Re
         Ok(Emitted {
             source,
             subject: script.subject,
+            formula: script.text.clone(),
             parameters,
             warnings,
             evidence: script.evidence,

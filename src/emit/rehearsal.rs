@@ -35,7 +35,6 @@ pub(super) struct Trial {
 pub(super) enum Outcome {
     Done {
         result: Datum,
-        steps: u64,
         bits: u64,
     },
     /// It needs too much time or stack.
@@ -112,9 +111,9 @@ impl<'a> Rehearsal<'a> {
         args: Vec<Datum>,
         steps: u64,
     ) -> Result<Outcome> {
-        let (mut machine, before) = (Machine::new(program, &trial.parameters, self.budget), self.budget.spent());
+        let mut machine = Machine::new(program, &trial.parameters, self.budget);
         Ok(match self.budget.attempt(steps, || machine.call(name, args)) {
-            Ok(Some(result)) => Outcome::Done { result, steps: self.budget.spent() - before, bits: machine.bits },
+            Ok(Some(result)) => Outcome::Done { result, bits: machine.bits },
             Ok(None) => Outcome::Slow,
             Err(error) if error.kind() == ErrorKind::OutOfMemory => Outcome::Slow,
             Err(error) if error.kind() == ErrorKind::NoAnswer => Outcome::Failed(error),

@@ -33,6 +33,8 @@ pub(super) struct Script<'a> {
     pub play: Result<Play>,
     /// The formula for positions in play, if values do not come from their moves.
     pub formula: Option<Formula>,
+    /// The text of the formula for typed positions.
+    pub text: Option<String>,
     pub is_by_law: bool,
     /// The last heap that it covers, if there is one.
     pub last: Option<Int>,
@@ -57,6 +59,7 @@ impl<'a> Script<'a> {
             reason,
             play,
             formula: None,
+            text: None,
             is_by_law: false,
             last: None,
             table: None,
@@ -108,7 +111,7 @@ impl<'a> Script<'a> {
             value_function(law.subject, false),
             sorts,
         )?;
-        script.formula = Some(formula);
+        (script.formula, script.text) = (Some(formula), Some(text.into()));
         if let Err(error) =
             in_play.map_or(Ok(()), |law| law.and_then(|(rules, text)| script.add_law_in_play(&rules, &text)))
         {

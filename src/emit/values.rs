@@ -6,7 +6,7 @@ use super::program::{Block, Expr, Function, Kind, Native, Program, Splice, State
 use crate::base::Result;
 use crate::law::{Stretch, Subject};
 use crate::number::Int;
-use crate::rules::syntax::{Binary, Expr as Syntax, Form, Op, Pattern};
+use crate::rules::syntax::{Form, Pattern};
 use crate::rules::{Formula, Rules};
 
 /// Writes the function of this name and result. With `sorts`, the formula sees a tuple sorted.
@@ -33,18 +33,6 @@ pub(super) fn by_formula(
     ];
     draft.program.add(Function::new(name.into(), vec![(variable.into(), ty)], result, body));
     Ok(())
-}
-
-/// The helper f, if the formula is Levine's recurrence: it calls g(n - f(n) - 1).
-pub(super) fn levine_cap(formula: &Formula) -> Option<usize> {
-    let cap = |call: &Syntax| {
-        let (Op::Helper(callee), [heap]) = call.parts() else { return None };
-        let (Op::Binary(Binary::Subtract), [rest, one]) = heap.parts() else { return None };
-        let (Op::Binary(Binary::Subtract), [own, taken]) = rest.parts() else { return None };
-        let is_step = *callee == formula.index() && own.op == Op::Local(0) && one.as_int().is_some_and(|it| *it == 1);
-        if let (Op::Helper(cap), [_], true) = (&taken.op, &taken.args[..], is_step) { Some(*cap) } else { None }
-    };
-    formula.body().find(&|call| cap(call).is_some()).and_then(cap).filter(|_| formula.form == Form::Single)
 }
 
 /// Writes `start`, which gives the position in play that a typed one stands for.

@@ -10,9 +10,9 @@ mod laws;
 mod methods;
 mod misere;
 mod outcomes;
-mod plain;
+pub(crate) mod plain;
 mod proofs;
-mod random;
+pub(crate) mod random;
 mod sums;
 mod theorems;
 mod tuples;
@@ -25,11 +25,11 @@ use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
 use crate::{Budget, Game};
 
 /// Whether a case got as far as the comparison that it is meant for.
-type Verdict = Result<bool, TestCaseError>;
+pub(crate) type Verdict = Result<bool, TestCaseError>;
 
 /// Runs `test` on random inputs. At least `least_percent` of them must count, so that a test cannot
 /// come to pass by testing nothing.
-fn check<S: Strategy>(cases: u32, least_percent: u32, inputs: S, test: impl Fn(S::Value) -> Verdict) {
+pub(crate) fn check<S: Strategy>(cases: u32, least_percent: u32, inputs: S, test: impl Fn(S::Value) -> Verdict) {
     let setting = |name| std::env::var(name).map_or(1, |text| text.parse::<u32>().unwrap());
     let (cases, rng_seed) = (cases * setting("GRUNDY_ROUNDS"), RngSeed::Fixed(setting("GRUNDY_SEED").into()));
     let config = Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 500, ..Config::default() };
@@ -41,7 +41,7 @@ fn check<S: Strategy>(cases: u32, least_percent: u32, inputs: S, test: impl Fn(S
 }
 
 /// `None` if the rule is refused, or one of its constants is too costly.
-fn game(rule: &str) -> Option<Game> {
+pub(crate) fn game(rule: &str) -> Option<Game> {
     let budget = Budget::untimed();
     budget.attempt(1 << 20, || Game::builder(rule).build(&budget)).ok().flatten()
 }

@@ -135,7 +135,8 @@ impl<'a> Lowerer<'a> {
         if body.is_empty() {
             return Ok(result);
         }
-        let (ty, name) = (result.ty, self.draft.names.function("part"));
+        let (ty, name) =
+            (result.ty, self.draft.names.function(if result.ty == Type::Truth { "condition" } else { "piece" }));
         body.push(Statement::new(Kind::Return, [result]));
         let is_used = |(name, _): &&(Name, Type)| nodes(&body).iter().any(|node| node.is_variable(name));
         let arguments: Vec<_> = self.visible.iter().filter(is_used).cloned().collect();

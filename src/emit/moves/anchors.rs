@@ -5,6 +5,7 @@
 
 use super::{Clause, Lead, Left, Lookup, Play, coordinates};
 use crate::base::Result;
+use crate::emit::levine;
 use crate::emit::lower::{Draft, Lowerer, RESERVED_LOCALS};
 use crate::emit::program::{Expr, Name, Native, Op, Splice, Type};
 use crate::law::Subject;
@@ -21,7 +22,7 @@ const MOST_CONSTANTS: usize = 64;
 pub(super) struct Anchor {
     /// The loop, by its route and clause.
     pub place: (usize, usize),
-    /// How costly it is: 0 for a closed form, 1 for a bisection of the value, and 2 for the rest.
+    /// How costly it is: 0 for a closed form, 1 and 2 for bisections, and 3 for a long list.
     pub tier: usize,
     /// A number, or a list of them.
     pub guess: Expr,
@@ -64,7 +65,7 @@ pub(super) fn all(draft: &mut Draft, play: &Play, formula: Option<&Formula>) -> 
     let mut constants = formula.map_or(Vec::new(), |formula| formula.rules.numbers());
     constants.retain(|constant| *constant > 1 && constant.bits() < 64);
     constants.truncate(MOST_CONSTANTS);
-    let recurrence = formula.map(|formula| levine(draft, formula)).transpose()?.flatten();
+    let recurrence = formula.map(|formula| same_value(draft, formula)).transpose()?.flatten();
     let gauges = formula.map_or(Ok(Vec::new()), |formula| gauges(draft, play, formula))?;
     let mut anchors = Vec::new();
     for place in long_loops(play) {
@@ -149,23 +150,17 @@ impl Long<'_> {
             self.add(1, Expr::list(ends));
         }
         let ladder = self.draft.program.call("ladder", [first, last]);
-        self.add(2, ladder);
+        self.add(3, ladder);
     }
 
     /// The value of what is left with the loop's variable at this number, or -1.
     fn worth_at(&mut self, at: &Expr) -> Option<Expr> {
-        let left = self.arranged(at)?;
-        let (is_open, worth) = self.play.weigh(&mut self.draft.program, &left, Lookup::Function);
+        let (left, program) = (self.left.as_ref()?.substituted(self.name, at), &mut self.draft.program);
+        if self.play.position.ty != Type::Number && !self.play.has_copies && !self.play.has_win {
+            return Some(self.play.worth(program, &self.play.listed(&left), Lookup::Function));
+        }
+        let (is_open, worth) = self.play.weigh(program, &self.play.all_arranged(left), Lookup::Function);
         Some(Native::If.of([is_open, worth, (-1).into()]))
-    }
-
-    fn arranged(&self, at: &Expr) -> Option<Left> {
-        Some(match self.left.as_ref()?.substituted(self.name, at) {
-            Left::Parts(parts) => {
-                Left::Parts(parts.into_iter().map(|(part, copies)| (self.play.arranged(part), copies)).collect())
-            }
-            listed => listed,
-        })
     }
 
     /// Guesses where a quantity that rises or falls along the loop meets another.
@@ -187,12 +182,15 @@ impl Long<'_> {
             }
             self.lifted();
         }
-        let Left::Parts(parts) = self.arranged(&middle)? else { return None };
+        let Left::Parts(parts) = self.left.as_ref()?.substituted(self.name, &middle) else { return None };
         let [(part, _)] = &parts[..] else { return None };
+        if let (Op::List, [a, b]) =
+            (&part.op, &part.args.iter().filter(|it| it.mentions("middle")).collect::<Vec<_>>()[..])
+        {
+            self.cross(1, &whole, a, b);
+        }
         for gauge in gauges {
-            let (is_legal, reading) =
-                (self.play.is_legal(&mut self.draft.program, part), self.draft.program.call(gauge, [part.clone()]));
-            let reading = Native::If.of([is_legal, reading, (-1).into()]);
+            let reading = self.draft.program.call(gauge, [part.clone()]);
             spans.iter().for_each(|span| self.cross(2, span, &reading, &0.into()));
         }
         Some(())
@@ -220,10 +218,10 @@ impl Long<'_> {
         let name = self.draft.names.function("lifted");
         let text = format!(
             "def {name}(target: Int) -> Int:
-                guess = 2 ** 64
-                for bit in 0..61:
+                guess = 2 ** 62
+                for bit in 0..60:
                     guess += (WORTH xor target) & 2 ** bit
-                return guess - 2 ** 64"
+                return guess - 2 ** 62"
         );
         let function = self.draft.program.define(&text, &[("WORTH", Splice::Expr(worth))]);
         function.arguments.extend(
@@ -238,8 +236,8 @@ impl Long<'_> {
 }
 
 /// The heap within reach that has the target value, if the formula is Levine's recurrence.
-fn levine(draft: &mut Draft, formula: &Formula) -> Result<Option<Expr>> {
-    let Some(cap) = crate::emit::values::levine_cap(formula) else { return Ok(None) };
+fn same_value(draft: &mut Draft, formula: &Formula) -> Result<Option<Expr>> {
+    let Some((_, cap)) = levine::step(formula) else { return Ok(None) };
     let mut lowerer = Lowerer::new(draft, &formula.rules, RESERVED_LOCALS);
     let mut splices = Vec::new();
     for (splice, heap) in [("CAP", "n"), ("MIDDLE_CAP", "middle")] {
@@ -270,11 +268,20 @@ fn gauges(draft: &mut Draft, play: &Play, formula: &Formula) -> Result<Vec<Name>
     let Some(pattern) = play.pattern.as_ref().filter(|pattern| pattern.form == Form::Fixed) else { return Ok(names) };
     for (a, b) in sides.into_iter().filter(|(a, b)| is_total(a) && is_total(b)).take(MOST_GAUGES) {
         let mut lowerer = Lowerer::new(draft, &formula.rules, RESERVED_LOCALS);
-        lowerer.scope = coordinates(pattern, &play.position).into_iter().map(Into::into).collect();
+        let order = Expr::variable("order", Type::List(1));
+        lowerer.scope = coordinates(pattern, &order).into_iter().map(Into::into).collect();
         let difference = lowerer.number(a)? - lowerer.number(b)?;
         let name = draft.names.function("gauge");
-        let text = format!("def {name}(position: List) -> Int:\n    return DIFFERENCE");
-        draft.program.define(&text, &[("DIFFERENCE", Splice::Expr(difference))]);
+        let text = format!(
+            "# It changes sign where a comparison in the law changes.
+            def {name}(position: List) -> Int:
+                order = ARRANGED
+                return DIFFERENCE if IS_LEGAL else -1"
+        );
+        let is_legal = play.is_legal(&mut draft.program, &order);
+        let splices =
+            [("ARRANGED", play.arranged(play.position.clone())), ("DIFFERENCE", difference), ("IS_LEGAL", is_legal)];
+        draft.program.define(&text, &splices.map(|(name, expr)| (name, Splice::Expr(expr))));
         names.push(name);
     }
     Ok(names)

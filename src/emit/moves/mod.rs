@@ -172,6 +172,11 @@ impl Play {
         if self.is_symmetric { Native::Sorted.of([position]) } else { position }
     }
 
+    fn all_arranged(&self, left: Left) -> Left {
+        let Left::Parts(parts) = left else { return left };
+        Left::Parts(parts.into_iter().map(|(part, copies)| (self.arranged(part), copies)).collect())
+    }
+
     /// As a number: an outcome is 0 if it is lost, and otherwise 1.
     pub fn value_of(&self, position: Expr, lookup: Lookup) -> Expr {
         let call = |args| Expr { op: Op::Call(self.value.into()), args, ty: value_function(self.subject, false).1 };
@@ -223,7 +228,7 @@ impl Play {
     }
 
     fn worth(&self, program: &mut Program, list: &Expr, lookup: Lookup) -> Expr {
-        let part = Expr::variable("part", self.position.ty);
+        let part = self.arranged(Expr::variable("part", self.position.ty));
         let (name, table, check) = match lookup {
             Lookup::Function => ("worth", "", ""),
             Lookup::Table => ("worth_so_far", ", values: List", "assert part < len(values)"),

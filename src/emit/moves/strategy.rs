@@ -12,11 +12,10 @@ use crate::number::Int;
 
 /// The distances from its anchors at which the code looks, in turn.
 const DISTANCES: [i64; 5] = [2, 32, 1024, 32768, 1 << 20];
-/// The steps that finding a move may take: some at least, and as many as so many values take.
-const LEAST_STEPS: u64 = 1 << 21;
-const VALUES: u64 = 2000;
-/// With all its anchors at once, a loop may take so many times as long.
-const EXPLORING: u64 = 8;
+/// The steps that finding a move may take, which are some milliseconds once it is compiled.
+const STEPS: u64 = 1 << 23;
+/// It may take so many times as long where it is not to be tried again and again.
+const LEEWAY: u64 = 8;
 
 /// What can be said of the code for a winning move.
 pub(in crate::emit) struct Assurance {
@@ -32,7 +31,6 @@ pub(in crate::emit) struct Assurance {
 struct Task<'t> {
     trial: &'t Trial,
     args: Vec<Datum>,
-    steps: u64,
 }
 
 struct Chooser<'c> {
@@ -50,7 +48,7 @@ pub(in crate::emit) fn write_winning_move(script: &mut Script) -> Result<Assuran
     let tasks = tasks(&draft.program, play, rehearsal)?;
     let mut chooser = Chooser { program: &mut draft.program, play, rehearsal };
     let passed = if is_exhaustive {
-        chooser.passed(Search::Whole, tasks.iter(), 1)?
+        chooser.passed(Search::Whole, tasks.iter(), LEEWAY)?
     } else {
         chooser.choose(&anchors, &tasks)?
     };
@@ -63,12 +61,11 @@ pub(in crate::emit) fn write_winning_move(script: &mut Script) -> Result<Assuran
 fn tasks<'t>(program: &Program, play: &Play, rehearsal: &'t Rehearsal) -> Result<Vec<Task<'t>>> {
     let mut tasks = Vec::new();
     for (index, trial) in rehearsal.trials.iter().enumerate().filter(|(_, trial)| trial.has_move) {
-        let Outcome::Done { result, steps, .. } =
-            rehearsal.run(program, trial, play.value, vec![trial.in_play.clone()])?
+        let Outcome::Done { result, .. } = rehearsal.run(program, trial, play.value, vec![trial.in_play.clone()])?
         else {
             break;
         };
-        let (own, steps) = (result.number(), LEAST_STEPS.max(VALUES * steps).min(16 * LEAST_STEPS));
+        let own = result.number();
         let mut targets = match play.subject {
             Subject::Losing => own.is_zero().then_some(None).into_iter().collect(),
             Subject::Values if *own <= 0 => (*own == WIN).then(|| Some(own.clone())).into_iter().collect(),
@@ -79,7 +76,7 @@ fn tasks<'t>(program: &Program, play: &Play, rehearsal: &'t Rehearsal) -> Result
         };
         targets.dedup();
         let args = |target: Option<Int>| [trial.in_play.clone()].into_iter().chain(target.map(Datum::Number)).collect();
-        tasks.extend(targets.into_iter().map(|target| Task { trial, args: args(target), steps }));
+        tasks.extend(targets.into_iter().map(|target| Task { trial, args: args(target) }));
     }
     Ok(tasks)
 }
@@ -89,8 +86,8 @@ impl Chooser<'_> {
     fn passed<'t>(&mut self, search: Search, tasks: impl Iterator<Item = &'t Task<'t>>, leeway: u64) -> Result<usize> {
         self.play.write_move_to(self.program, search);
         let mut passed = 0;
-        for Task { trial, args, steps } in tasks {
-            match self.rehearsal.run_for(self.program, trial, "move_to", args.clone(), steps * leeway)? {
+        for Task { trial, args } in tasks {
+            match self.rehearsal.run_for(self.program, trial, "move_to", args.clone(), STEPS * leeway)? {
                 Outcome::Done { result, .. } if result != Datum::Nothing => passed += 1,
                 _ => break,
             }
@@ -105,10 +102,11 @@ impl Chooser<'_> {
             passed += self.passed(Search::Near(&chosen, &DISTANCES), tasks[passed..].iter(), 1)?;
             let Some(task) = tasks.get(passed) else { break };
             let more = self.needed(anchors, &chosen, task)?;
-            if more.is_empty() {
+            if more.is_empty() && self.passed(Search::Near(&chosen, &DISTANCES), [task].into_iter(), LEEWAY)? == 0 {
                 break;
             }
             chosen.extend(more);
+            passed += 1;
         }
         // A later anchor may do the work of an earlier. The largest positions soonest show that it does not.
         let tasks = &tasks[..passed];
@@ -128,13 +126,12 @@ impl Chooser<'_> {
     /// The further anchors, of one route and as plain as may be, with which a task passes.
     fn needed<'a>(&mut self, anchors: &'a [Anchor], chosen: &[&'a Anchor], task: &Task) -> Result<Vec<&'a Anchor>> {
         let is_new = |anchor: &&Anchor| !chosen.iter().any(|known| std::ptr::eq(*known, *anchor));
-        for (tier, route) in (0..3).flat_map(|tier| (0..self.play.routes.len()).map(move |route| (tier, route))) {
+        for (tier, route) in (0..4).flat_map(|tier| (0..self.play.routes.len()).map(move |route| (tier, route))) {
             let mut more: Vec<&Anchor> =
                 anchors.iter().filter(|it| it.place.0 == route && it.tier <= tier).filter(is_new).collect();
             let mut passes = |more: &[&Anchor]| {
                 let all = [chosen, more].concat();
-                self.passed(Search::Near(&all, &DISTANCES[..1]), [task].into_iter(), EXPLORING)
-                    .map(|passed| passed == 1)
+                self.passed(Search::Near(&all, &DISTANCES[..1]), [task].into_iter(), LEEWAY).map(|passed| passed == 1)
             };
             if !more.iter().any(|anchor| anchor.tier == tier) || !passes(&more)? {
                 continue;

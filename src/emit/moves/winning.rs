@@ -39,9 +39,13 @@ impl Play {
         let copies = if self.has_copies { " Each part is followed by its copies." } else { "" };
         let (comment, target, own) = match (self.subject, self.has_win) {
             (Subject::Losing, _) => ("a winning move leaves, from a position that is not lost.", "", ""),
-            (_, false) => ("a move leaves that lowers the value to target.", ", target: Int", "own = VALUE(POSITION)"),
+            (_, false) => (
+                "a move leaves whose value is the target, which is below that of the position.",
+                ", target: Int",
+                "own = VALUE(POSITION)",
+            ),
             (_, true) => (
-                "a move leaves that lowers the value to target. Target -1 wins at once, and -2 is any move.",
+                "a move leaves whose value is a lower target. Target -1 wins at once, and -2 is any move.",
                 ", target: Int",
                 "own = VALUE(POSITION)",
             ),

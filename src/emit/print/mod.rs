@@ -155,7 +155,11 @@ pub(super) trait Dialect {
             .map(|(index, table)| filled(&self.table(index, &table.list)));
         let functions = program.functions.iter().map(|function| {
             let comment = (!function.comment.is_empty()).then(|| format!("{} {}", Self::COMMENT, function.comment));
-            comment.into_iter().chain(self.function(function)).collect::<Vec<_>>().join("\n")
+            comment
+                .into_iter()
+                .chain(self.function(function).iter().map(|line| filled(line)))
+                .collect::<Vec<_>>()
+                .join("\n")
         });
         let rest: Vec<String> =
             tables.chain(functions).chain((!ending.is_empty()).then(|| ending.trim_end().into())).collect();
@@ -214,15 +218,15 @@ fn braced(head: String, body: Vec<String>) -> Vec<String> {
     [format!("{head} {{")].into_iter().chain(indented(body)).chain(["}".into()]).collect()
 }
 
-/// One long line as several, broken after commas.
+/// One long line as several, broken after commas, which are always inside brackets.
 fn filled(line: &str) -> String {
+    let margin = format!("\n{}{INDENT}{INDENT}", &line[..line.len() - line.trim_start().len()]);
     let (mut text, mut column) = (String::new(), 0);
     for piece in line.split_inclusive(", ") {
-        if column + piece.len() > WIDTH {
+        if column + piece.len() > WIDTH && !text.is_empty() {
             text.truncate(text.trim_end().len());
-            text += "\n";
-            text += INDENT;
-            column = INDENT.len();
+            text += &margin;
+            column = margin.len() - 1;
         }
         text += piece;
         column += piece.len();

@@ -250,6 +250,7 @@ impl Analysis<'_> {
             Some(Bound::Below) => from_zero(magnitude(&all)),
             Some(Bound::Among) => hull(&bounds[0], &Interval::point(Int::ZERO)),
             Some(Bound::Between) => hull(&bounds[0], &bounds[bounds.len() - 1]),
+            Some(Bound::Within) => Interval::new(bounds[0].first.clone(), bounds[bounds.len() - 1].last.clone()),
             Some(Bound::Growing) => {
                 let top = Int::ONE.shl(ASSUMED).max(magnitude(&all));
                 Interval::new(if all.first.is_negative() { -&top } else { Int::ZERO }, top)

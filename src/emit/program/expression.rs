@@ -201,6 +201,9 @@ impl Native {
             (Xor | BitOr | Shift, ..) if is(right, 0) => left.clone(),
             (Multiply | Quotient | FloorDivide | CeilDivide | Power, ..) if is(right, 1) => left.clone(),
             (Min | Max, ..) if left == right => left.clone(),
+            (Min, Op::Native(Subtract), _) if left.args[0] == *right && left.args[1].as_number().is_some() => {
+                left.clone()
+            }
             (Add, Op::Number(_), _) => right.clone() + left.clone(),
             (Add, _, Op::Number(number)) => left.plus(number),
             (Subtract, _, Op::Number(number)) => left.plus(&-number),

@@ -25,6 +25,8 @@ pub(super) enum Bound {
     Among,
     /// Between the numbers of the first argument and those of the last.
     Between,
+    /// From the least that the first argument can be, to the greatest that the last can.
+    Within,
     /// Negative only if some argument is.
     Growing,
 }
@@ -52,6 +54,7 @@ pub(super) fn load(name: &str, program: &mut Program) -> Type {
         "below" => Bound::Below,
         "among" => Bound::Among,
         "between" => Bound::Between,
+        "within" => Bound::Within,
         _ => Bound::Growing,
     };
     let function = program.define(template, &[]);
