@@ -37,7 +37,7 @@ int main(int argc, char** argv) {
     bool first_wins = is_won(positions);
     if (word != (first_wins ? "FIRST_WORD" : "SECOND_WORD")) verdict(false, "the winner is wrong");
     // In misère play, the first player also wins by having no move.
-    if (first_wins && (positions.size() > 1 || has_move(positions[0]))) {
+    if (first_wins && std::any_of(positions.begin(), positions.end(), has_move)) {
         Int index = read_number(output);
         if (index < 1 || index > Int(positions.size())) verdict(false, "there is no position of that index");
         for (Int count = read_number(output); count > 0; count--) claimed.push_back(READ_PART);

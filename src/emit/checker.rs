@@ -10,8 +10,8 @@ use super::script::{Job, Script};
 use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::law::Subject;
 use crate::number::Int;
-use crate::rules::Family;
 use crate::rules::syntax::{Form, Pattern};
+use crate::rules::{Family, Value};
 use crate::solver::Game;
 
 /// Its input, output and verdicts. The names in capitals are filled in.
@@ -22,15 +22,24 @@ const TOP: Int = Int::new(1 << 62);
 
 /// For sums of so many positions, with numbers up to `to`. The words name the first player and the second.
 pub(crate) fn checker(game: &Game, to: &Int, positions: usize, words: [&str; 2], budget: &Budget) -> Result<String> {
-    let (rules, (family, _)) = (game.rules(), Family::around(game.rules(), |_| false));
-    let refusal = |why: &str| Error::new(ErrorKind::NoAnswer, why);
     if *to > TOP {
         return Err(refusal("a checker reads numbers up to 2^62"));
     }
-    let mut script = method::script(
-        Job { family: &family, rules, top: to, budget },
-        Wish { is_losing: false, is_strict: false, is_bounded: true },
-    )?;
+    let ((family, _), wish) =
+        (Family::around(game.rules(), |_| false), Wish { is_losing: false, is_strict: false, is_bounded: true });
+    let given = |(name, value): &(String, Value)| {
+        value.int().map_or(format!("{name} as it was given"), |it| format!("{name} = {}", it.brief()))
+    };
+    let given: Vec<String> = game.rules().constants[..game.rules().parameters].iter().map(given).collect();
+    method::with_script(&family, to, wish, budget, |script| written(script, &given, positions, words))
+}
+
+fn refusal(why: &str) -> Error {
+    Error::new(ErrorKind::NoAnswer, why)
+}
+
+fn written(mut script: Script, given: &[String], positions: usize, words: [&str; 2]) -> Result<String> {
+    let Job { rules, top, is_pet, .. } = script.job;
     let play = script.play.as_ref().map_err(Error::clone)?;
     let pattern = play.pattern.clone().ok_or_else(|| refusal("moves leave tuples of several lengths"))?;
     if script.subject == Subject::Losing && positions > 1 {
@@ -39,7 +48,7 @@ pub(crate) fn checker(game: &Game, to: &Int, positions: usize, words: [&str; 2],
     if play.has_copies {
         return Err(refusal("a move may leave too many parts to list"));
     }
-    write_judging(&mut script.draft.program, play);
+    write_judging(&mut script.draft.program, play, is_pet);
     rehearse(&script)?;
     script.complete()?;
     let (mut program, literal) = (std::mem::take(&mut script.draft.program), |word: &str| {
@@ -59,9 +68,9 @@ pub(crate) fn checker(game: &Game, to: &Int, positions: usize, words: [&str; 2],
     let main = fillings.iter().fold(MAIN.to_string(), |text, (name, filling)| text.replace(name, filling));
     let remarks = [format!(
         "A checker for Polygon and Kattis that accepts any winning move, for numbers up to {}.",
-        header::size(to)
+        header::size(top)
     )];
-    Ok(header::comment(&script, &[], &remarks, Cpp::COMMENT) + &Cpp(Width::Bits128).source(&program, &main))
+    Ok(header::comment(&script, given, &remarks, Cpp::COMMENT) + &Cpp(Width::Bits128).source(&program, &main))
 }
 
 /// The C++ that reads a position.
@@ -74,7 +83,7 @@ fn reading(pattern: &Pattern, stream: &str, sorts: bool) -> String {
 }
 
 /// Writes the functions of `ROOTS`, but for `start`.
-fn write_judging(program: &mut Program, play: &Play) {
+fn write_judging(program: &mut Program, play: &Play, is_pet: bool) {
     let is_allowed = |program: &mut Program, left: &Left| match left {
         Left::Parts(parts) => play.is_allowed(program, parts),
         Left::Listed(list) => {
@@ -122,10 +131,18 @@ fn write_judging(program: &mut Program, play: &Play) {
             total = 0
             for POSITION in positions:
                 total = total xor OWN
-            return total != 0",
+            return total != LOST",
         if play.has_win { at_once } else { "" }
     );
-    play.define(program, &text, &[("OWN", own)]);
+    if is_pet {
+        program.define("def are_low(heaps: List) -> Bool:\n    for n in heaps:\n        if value(n) > 1:\n            return no\n    return yes", &[]);
+    }
+    let lost = if is_pet {
+        Native::Count.of([program.call("are_low", [Expr::variable("positions", Type::List(1))])])
+    } else {
+        0.into()
+    };
+    play.define(program, &text, &[("OWN", own), ("LOST", Splice::Expr(lost))]);
     let text = "# Whether the player who has just left this sum wins.
         def is_winning(after: Positions) -> Bool:
             for POSITION in after:

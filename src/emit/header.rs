@@ -17,7 +17,10 @@ pub(super) fn comment(script: &Script, given: &[String], remarks: &[String], mar
         evidence => capitalised(&format!("{evidence}.")),
     };
     let rule = rules.source.text.lines().filter(|line| !line.trim().is_empty()).map(str::trim_end);
-    let flags = given.iter().map(|given| format!("with {given}")).chain(rules.misere.then(|| "in misère play".into()));
+    let flags = given
+        .iter()
+        .map(|given| format!("with {given}"))
+        .chain((rules.misere || script.job.is_pet).then(|| "in misère play".into()));
     let mut rule: Vec<String> = rule.map(Into::into).chain(flags).collect();
     match &mut rule[..] {
         [only] => only.insert_str(0, "Written by grundy for the rule:  "),

@@ -2,12 +2,12 @@
 
 use super::levine;
 use super::script::{Job, Script};
-use crate::base::{Error, ErrorKind, Evidence, Result};
+use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
 use crate::exact::{analysed, by_signature};
 use crate::law::{Known, Stretch, Subject};
 use crate::number::{Int, Interval};
 use crate::rules::syntax::Form;
-use crate::rules::{Evaluator, Rules};
+use crate::rules::{Evaluator, Family, Rules};
 use crate::solver::{Finding, Game, LawQuery};
 
 /// The last heap of a table that the code fills.
@@ -24,7 +24,37 @@ pub(super) struct Wish {
     pub is_bounded: bool,
 }
 
-pub(super) fn script<'a>(job: Job<'a>, wish: Wish) -> Result<Script<'a>> {
+/// Chooses a method for numbers up to `top`, and lets `finish` have its script.
+pub(super) fn with_script<T>(
+    family: &Family,
+    top: &Int,
+    wish: Wish,
+    budget: &Budget,
+    finish: impl FnOnce(Script) -> Result<T>,
+) -> Result<T> {
+    let rules = family.open_rules(budget)?;
+    let (job, far) = (Job { family, rules: &rules, top, is_pet: false, budget }, top.clone().max(super::TOP));
+    let is_sum_wanted = rules.misere && !wish.is_losing && family.names.is_empty();
+    if let Some(proof) = if is_sum_wanted { Game::of(rules.clone()).proof_of_pet(&far, budget)? } else { None } {
+        let normal = Rules { misere: false, ..rules.clone() };
+        let script = unless_none(budget.leaving_time(|| script(Job { rules: &normal, is_pet: true, ..job }, wish)))?;
+        if let Some(script) = script.flatten() {
+            let (reason, last) = (
+                format!("{proof} In normal play: {}", script.reason),
+                script.last.iter().fold(far, |a, b| a.min(b.clone())),
+            );
+            return finish(Script {
+                reason,
+                last: Some(last),
+                evidence: script.evidence.max(Evidence::Proved),
+                ..script
+            });
+        }
+    }
+    finish(script(job, wish)?)
+}
+
+fn script<'a>(job: Job<'a>, wish: Wish) -> Result<Script<'a>> {
     let (rules, budget) = (job.rules, job.budget);
     let subject = if rules.misere || wish.is_losing { Subject::Losing } else { Subject::Values };
     let exact = exact(job, if rules.misere || !rules.may_split() { subject } else { Subject::Values }, wish)?;
@@ -48,7 +78,8 @@ pub(super) fn script<'a>(job: Job<'a>, wish: Wish) -> Result<Script<'a>> {
         Err(error) if is_no_answer(&error) => Some(error),
         Err(error) => return Err(error),
     };
-    let error = match budget.leaving_time(|| by_law(job, Subject::Losing, wish.is_strict)) {
+    let losing = || budget.leaving_time(|| by_law(job, Subject::Losing, wish.is_strict));
+    let error = match if job.is_pet { Ok(None) } else { losing() } {
         Ok(Some(script)) => return Ok(script),
         Err(error) if !is_no_answer(&error) => return Err(error),
         outcome => {
@@ -130,7 +161,7 @@ fn by_law<'a>(job: Job<'a>, subject: Subject, strict: bool) -> Result<Script<'a>
     let (Job { family, budget, .. }, query) =
         (job, || LawQuery { subject, from: Int::ZERO, strict, as_automaton: false });
     let (law, listed) = match family.names.is_empty() {
-        true => Game::of(family.at(&[], budget)?).inspect_law(query(), budget, long_period)?,
+        true => Game::of(job.member(&[])?).inspect_law(query(), budget, long_period)?,
         false if strict => {
             return Err(Error::new(ErrorKind::NoAnswer, "a law with an open parameter is only conjectured")
                 .cure("give the parameter a value"));

@@ -39,6 +39,10 @@ const TOP: Int = Int::new(1_000_000_000_000_000_000);
 /// The same for C++ and Rust, whatever they are told.
 const FIXED_TOP: Int = Int::new(i64::MAX);
 
+const PET_IS_LOST: &str = "# Whether a heap on its own is lost in misère play. `value` is that of normal play.
+    def is_lost(n: Int) -> Bool:
+        return value(n) == 1";
+
 #[allow(missing_docs)]
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -87,39 +91,39 @@ pub(crate) struct Emitted {
 
 /// The same program in each of the languages.
 pub(crate) fn emit(order: &Order, languages: &[Language], budget: &Budget) -> Result<Vec<Emitted>> {
-    let (rules, top) = (order.family.open_rules(budget)?, order.to.clone().unwrap_or(TOP));
+    let top = order.to.clone().unwrap_or(TOP);
     if languages.iter().any(Language::is_fixed) && top > FIXED_TOP {
         return Err(
             Error::input(format!("C++ and Rust are written for numbers up to {FIXED_TOP}")).cure("use `--lang python`")
         );
     }
     let wish = Wish { is_losing: order.is_losing, is_strict: order.is_strict, is_bounded: order.to.is_some() };
-    written(method::script(Job { family: order.family, rules: &rules, top: &top, budget }, wish)?, order, languages)
+    method::with_script(order.family, &top, wish, budget, |script| written(script, order, languages))
 }
 
 fn written(mut script: Script, order: &Order, languages: &[Language]) -> Result<Vec<Emitted>> {
-    let Job { rules, top, .. } = script.job;
-    let assurance = match moves::write_winning_move(&mut script) {
-        Ok(Assurance { quick_to: Some(size), .. }) if size.is_zero() && script.is_by_law => {
+    let Job { rules, top, is_pet, budget, .. } = script.job;
+    if is_pet {
+        script.draft.program.define(PET_IS_LOST, &[]);
+    }
+    let assurance = match budget.leaving_time(|| moves::write_winning_move(&mut script)) {
+        Ok(Some(Assurance { quick_to: Some(size), .. })) if size.is_zero() && script.is_by_law => {
             Err("none was found in a rehearsal".into())
         }
         Err(error) if error.is_bad_input() || error.kind() == ErrorKind::NoAnswer => Err(error.message().to_string()),
-        assurance => Ok(assurance?),
+        assurance => assurance?.ok_or_else(|| "the time ran out".into()),
     };
-    let roots: &[&str] =
-        &[script.value_function(), "start", "move_to", "winning_move"][..if assurance.is_ok() { 4 } else { 1 }];
+    let subject = if is_pet { Subject::Losing } else { script.subject };
+    let function = moves::value_function(subject, false).0;
+    let roots: &[&str] = &[script.value_function(), function, "start", "move_to", "winning_move"]
+        [..if assurance.is_ok() { 5 } else { 2 }];
     // A law holds far beyond a small `--to`, at no cost.
     let limit = script.last.iter().fold(top.clone().max(TOP), |limit, last| limit.min(last.clone()));
     if languages.iter().any(Language::is_fixed) {
         refuse_overflow(&script, roots, &limit)?;
     }
     script.complete()?;
-    let main = Main {
-        function: roots[0],
-        pattern: rules.main_pattern(),
-        subject: script.subject,
-        has_win: !rules.win.is_empty(),
-    };
+    let main = Main { function, pattern: rules.main_pattern(), subject, has_win: !rules.win.is_empty() };
     let emitted = |language: &Language| {
         let (mut program, main, is_python) =
             (script.draft.program.clone(), order.has_main.then_some(&main), !language.is_fixed());
@@ -136,7 +140,7 @@ fn written(mut script: Script, order: &Order, languages: &[Language]) -> Result<
             (header::comment(&script, &order.given, &remarks, mark) + &code, order.family.names.clone());
         Ok(Emitted {
             source,
-            subject: script.subject,
+            subject,
             formula: script.text.clone(),
             parameters,
             warnings,
@@ -159,10 +163,18 @@ fn too_wide() -> Error {
 
 /// Rehearses the code as C++ and Rust will have it.
 fn refuse_overflow(script: &Script, roots: &[&str], limit: &Int) -> Result<()> {
+    const MOVE_STEPS: u64 = 1 << 27;
     let (mut program, rehearsal) = (script.draft.program.clone(), &script.rehearsal);
     program.bound(roots, limit).ok_or_else(too_wide)?;
     let mut most = rehearsal.check_values(&program, roots[0], script.subject)?.bits;
-    for trial in rehearsal.trials.iter().filter(|_| roots.contains(&"winning_move")).step_by(3) {
+    let end = rehearsal.spent() + MOVE_STEPS;
+    for trial in rehearsal
+        .trials
+        .iter()
+        .filter(|_| roots.contains(&"winning_move"))
+        .step_by(3)
+        .take_while(|_| rehearsal.spent() < end)
+    {
         let position = trial.in_play.clone();
         let argument = if script.subject == Subject::Values { Datum::list([position]) } else { position };
         let Outcome::Done { bits, .. } = rehearsal.run(&program, trial, "winning_move", vec![argument])? else { break };

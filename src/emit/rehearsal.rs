@@ -3,12 +3,13 @@
 use fastrand::Rng;
 
 use super::program::{Datum, Machine, Program};
+use super::script::Job;
 use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::exact::{Method, NimValue, Referee, Searched, analysed};
 use crate::law::Subject;
 use crate::number::Int;
 use crate::rules::syntax::{Form, Pattern};
-use crate::rules::{Evaluator, Family, Position, Rules};
+use crate::rules::{Evaluator, Position, Rules};
 
 /// Up to this size, values are compared with those of a plain search.
 pub(super) const SMALL: i64 = 48;
@@ -19,6 +20,7 @@ const POSITIONS: usize = 24;
 const CHOICES: usize = 12;
 /// The steps that one value may take: some milliseconds once it is compiled.
 const VALUE_STEPS: u64 = 1 << 24;
+const ALL_STEPS: u64 = 1 << 28;
 const SEARCH_STEPS: u64 = 1 << 22;
 
 pub(super) struct Trial {
@@ -56,7 +58,8 @@ pub(super) struct Rehearsal<'a> {
 
 impl<'a> Rehearsal<'a> {
     /// With numbers up to `top`, and also around the `edges`.
-    pub fn new(family: &Family, top: &Int, edges: &[Int], budget: &'a Budget) -> Result<Self> {
+    pub fn new(job: Job<'a>, top: &Int, edges: &[Int]) -> Result<Self> {
+        let Job { family, budget, .. } = job;
         let (mut trials, mut random) = (Vec::new(), Rng::with_seed(0));
         let choices = if family.names.is_empty() { 1 } else { CHOICES };
         let scales: Vec<i64> = SCALES.into_iter().filter(|scale| *top > SMALL && *top >= scale / 1000).collect();
@@ -65,7 +68,7 @@ impl<'a> Rehearsal<'a> {
             let most =
                 if choice % 2 == 0 { 2 + choice as i64 } else { scales.get(choice / 2).copied().unwrap_or(SMALL) };
             let parameters: Vec<Int> = family.names.iter().map(|_| Int::new(random.i64(1..=most))).collect();
-            let drawn = family.at(&parameters, budget).and_then(|rules| {
+            let drawn = job.member(&parameters).and_then(|rules| {
                 let mut positions = small(rules.main_pattern(), &mut random);
                 for scale in scales.iter().map(|scale| top.clone().min(Int::new(*scale))) {
                     let edges = edges
@@ -81,7 +84,7 @@ impl<'a> Rehearsal<'a> {
                     positions.extend(drawn.chain(at_edges).map(|position| (position, scale.clone())));
                 }
                 positions.retain(|(position, _)| position.coordinates().iter().all(|number| number <= top));
-                admitted(&rules, &parameters, positions, budget)
+                admitted(job, &rules, &parameters, positions)
             });
             match drawn {
                 // The rule need not make sense for every value of a parameter.
@@ -91,6 +94,10 @@ impl<'a> Rehearsal<'a> {
         }
         trials.sort_by(|a: &Trial, b| a.scale.cmp(&b.scale));
         Ok(Rehearsal { trials, budget })
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.budget.spent()
     }
 
     /// The greatest scale of a trial that is below this one.
@@ -124,7 +131,8 @@ impl<'a> Rehearsal<'a> {
     /// Runs the value function until it is slow, and fails if it is ever wrong.
     pub fn check_values(&self, program: &Program, name: &str, subject: Subject) -> Result<Checked> {
         let mut checked = Checked { trials: 0, bits: 0 };
-        for trial in &self.trials {
+        let end = self.spent() + ALL_STEPS;
+        for trial in self.trials.iter().take_while(|_| self.spent() < end) {
             let place = || format!("this happens at {}", trial.describe(program));
             match self.run(program, trial, name, vec![trial.typed.clone()])? {
                 Outcome::Done { result, bits, .. } if trial.admits(result.number(), subject) => {
@@ -162,8 +170,8 @@ impl Trial {
 }
 
 /// The legal ones among some typed positions, each with its scale.
-fn admitted(rules: &Rules, parameters: &[Int], positions: Vec<(Position, Int)>, budget: &Budget) -> Result<Vec<Trial>> {
-    let evaluator = Evaluator::new(rules, budget);
+fn admitted(job: Job, rules: &Rules, parameters: &[Int], positions: Vec<(Position, Int)>) -> Result<Vec<Trial>> {
+    let (evaluator, budget) = (Evaluator::new(rules, job.budget), job.budget);
     analysed(&evaluator, None, |context| {
         let (mut search, mut referee, mut trials) = (Searched::top_down(context), Referee::new(context), Vec::new());
         let mut can_search = !(rules.misere && rules.may_split());
@@ -172,8 +180,8 @@ fn admitted(rules: &Rules, parameters: &[Int], positions: Vec<(Position, Int)>, 
             let is_searched = can_search && scale <= SMALL;
             let known = if is_searched { budget.attempt(SEARCH_STEPS, || search.value(&in_play))? } else { None };
             can_search &= known.is_some() || !is_searched;
-            let is_stuck =
-                rules.misere && matches!(budget.attempt(SEARCH_STEPS, || referee.some_move(&in_play))?, Some(None));
+            let is_stuck = (rules.misere || job.is_pet)
+                && matches!(budget.attempt(SEARCH_STEPS, || referee.some_move(&in_play))?, Some(None));
             let (typed, in_play) = (datum(&typed), datum(&in_play));
             trials.push(Trial { parameters: parameters.to_vec(), typed, in_play, scale, has_move: !is_stuck, known });
         }

@@ -20,7 +20,16 @@ pub(super) struct Job<'a> {
     pub rules: &'a Rules,
     /// The greatest number that it must take.
     pub top: &'a Int,
+    /// The game is misère, but pet. The rules are those of normal play, whose values decide it.
+    pub is_pet: bool,
     pub budget: &'a Budget,
+}
+
+impl Job<'_> {
+    /// The rules at some values of the open parameters.
+    pub fn member(&self, values: &[Int]) -> Result<Rules> {
+        if self.is_pet { Ok(self.rules.clone()) } else { self.family.at(values, self.budget) }
+    }
 }
 
 pub(super) struct Script<'a> {
@@ -83,7 +92,7 @@ impl<'a> Script<'a> {
 
     fn of_law(job: Job<'a>, law: &Finding, edges: &[Int]) -> Result<Script<'a>> {
         let top = law.proved_to.as_ref().map_or(job.top, |last| last.min(job.top));
-        let script = Script::new(job, law.subject, true, Rehearsal::new(job.family, top, edges, job.budget)?);
+        let script = Script::new(job, law.subject, true, Rehearsal::new(job, top, edges)?);
         Ok(Script {
             evidence: law.evidence,
             reason: law.reason.clone(),
@@ -144,8 +153,7 @@ impl<'a> Script<'a> {
     }
 
     pub fn by_search(job: Job<'a>, subject: Subject, by_signature: bool) -> Result<Script<'a>> {
-        let mut script =
-            Script::new(job, subject, true, Rehearsal::new(job.family, job.top, &job.rules.numbers(), job.budget)?);
+        let mut script = Script::new(job, subject, true, Rehearsal::new(job, job.top, &job.rules.numbers())?);
         values::by_search(&mut script.draft, job.rules, script.play.as_ref().map_err(Error::clone)?, by_signature)?;
         script.reason = match by_signature {
             true => "The rule is blind to which prime is which, so the code searches over prime signatures.",
@@ -157,7 +165,7 @@ impl<'a> Script<'a> {
 
     pub fn by_table(job: Job<'a>, subject: Subject) -> Result<Script<'a>> {
         let small = job.top.clone().min(Int::new(SMALL));
-        let mut script = Script::new(job, subject, false, Rehearsal::new(job.family, &small, &[], job.budget)?);
+        let mut script = Script::new(job, subject, false, Rehearsal::new(job, &small, &[])?);
         script.write_table(&small, None)?;
         script.reason = "The code fills a table from heap 0 up.".into();
         Script { last: Some(job.top.clone()), table: Some((job.top.clone(), None)), ..script }.rehearsed()

@@ -15,7 +15,7 @@ const TAKEN: &str = "abs abstract alignas alignof all and and_eq any args as asm
     throw time times trait true try tuple type typedef typeid typename typeof union unix unsafe unsigned unsized use \
     using virtual void volatile wchar_t where while with xor xor_eq y0 y1 yield \
     value value_in_play is_lost is_lost_in_play move_to winning_move start table is_legal wins worth same_value \
-    is_move is_won is_winning has_move wins_at_once worth_so_far are_legal must magnitude known input_numbers";
+    is_move is_won is_winning has_move wins_at_once worth_so_far are_legal are_low must magnitude known input_numbers";
 
 /// The variables of the templates.
 pub(in crate::emit) const RESERVED_LOCALS: &[&str] = &[
@@ -39,6 +39,7 @@ pub(in crate::emit) const RESERVED_LOCALS: &[&str] = &[
     "guess",
     "order",
     "after",
+    "large",
 ];
 
 #[derive(Clone)]

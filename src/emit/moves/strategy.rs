@@ -16,6 +16,8 @@ const DISTANCES: [i64; 5] = [2, 32, 1024, 32768, 1 << 20];
 const STEPS: u64 = 1 << 23;
 /// It may take so many times as long where it is not to be tried again and again.
 const LEEWAY: u64 = 8;
+/// The steps of all rehearsals together: a second or two.
+const ALL_STEPS: u64 = 1 << 29;
 
 /// What can be said of the code for a winning move.
 pub(in crate::emit) struct Assurance {
@@ -37,28 +39,29 @@ struct Chooser<'c> {
     program: &'c mut Program,
     play: &'c Play,
     rehearsal: &'c Rehearsal<'c>,
+    steps_left: u64,
 }
 
 pub(in crate::emit) fn write_winning_move(script: &mut Script) -> Result<Assurance> {
-    let Script { draft, play, formula, rehearsal, is_by_law, .. } = script;
+    let Script { draft, play, formula, rehearsal, is_by_law, job, .. } = script;
     let play = play.as_ref().map_err(Error::clone)?;
     // Where values come from running through the moves, so may a winning one.
     let is_exhaustive = !*is_by_law || play.has_only_short_loops();
     let anchors = if is_exhaustive { Vec::new() } else { anchors::all(draft, play, formula.as_ref())? };
-    let tasks = tasks(&draft.program, play, rehearsal)?;
-    let mut chooser = Chooser { program: &mut draft.program, play, rehearsal };
+    let tasks = tasks(&draft.program, play, rehearsal, job.is_pet)?;
+    let mut chooser = Chooser { program: &mut draft.program, play, rehearsal, steps_left: ALL_STEPS };
     let passed = if is_exhaustive {
         chooser.passed(Search::Whole, tasks.iter(), LEEWAY)?
     } else {
         chooser.choose(&anchors, &tasks)?
     };
-    play.write_winning_move(&mut draft.program);
+    play.write_winning_move(&mut draft.program, job.is_pet);
     let quick_to = tasks.get(passed).map(|failed| rehearsal.scale_below(&failed.trial.scale));
     Ok(Assurance { is_exhaustive, searches: passed, quick_to })
 }
 
 /// Ascending by the size of their positions.
-fn tasks<'t>(program: &Program, play: &Play, rehearsal: &'t Rehearsal) -> Result<Vec<Task<'t>>> {
+fn tasks<'t>(program: &Program, play: &Play, rehearsal: &'t Rehearsal, is_pet: bool) -> Result<Vec<Task<'t>>> {
     let mut tasks = Vec::new();
     for (index, trial) in rehearsal.trials.iter().enumerate().filter(|(_, trial)| trial.has_move) {
         let Outcome::Done { result, .. } = rehearsal.run(program, trial, play.value, vec![trial.in_play.clone()])?
@@ -68,6 +71,7 @@ fn tasks<'t>(program: &Program, play: &Play, rehearsal: &'t Rehearsal) -> Result
         let own = result.number();
         let mut targets = match play.subject {
             Subject::Losing => own.is_zero().then_some(None).into_iter().collect(),
+            Subject::Values if own.is_zero() && is_pet => vec![Some(Int::ONE)],
             Subject::Values if *own <= 0 => (*own == WIN).then(|| Some(own.clone())).into_iter().collect(),
             Subject::Values => {
                 let some = (own * 0x9E37_79B9 * (index as i64 + 1)).shr(32).mod_floor(own);
@@ -87,7 +91,13 @@ impl Chooser<'_> {
         self.play.write_move_to(self.program, search);
         let mut passed = 0;
         for Task { trial, args } in tasks {
-            match self.rehearsal.run_for(self.program, trial, "move_to", args.clone(), STEPS * leeway)? {
+            if self.steps_left == 0 {
+                break;
+            }
+            let (steps, before) = (self.steps_left.min(STEPS * leeway), self.rehearsal.spent());
+            let outcome = self.rehearsal.run_for(self.program, trial, "move_to", args.clone(), steps)?;
+            self.steps_left = self.steps_left.saturating_sub(self.rehearsal.spent() - before);
+            match outcome {
                 Outcome::Done { result, .. } if result != Datum::Nothing => passed += 1,
                 _ => break,
             }

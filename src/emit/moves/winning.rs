@@ -10,6 +10,25 @@ pub(super) const WIN: i64 = -1;
 /// The target of any move at all.
 const ANY: i64 = -2;
 
+/// Bouton's strategy for misère nim, on the values.
+const MISERE_NIM: &str =
+    "# A winning move in a sum, if there is one: the index of a heap, and the parts left in its place.
+    def winning_move(positions: List) -> Move:
+        total = 0
+        large = 0
+        for n in positions:
+            total = total xor value(n)
+            large += count(value(n) > 1)
+        for place in 0..len(positions) - 1:
+            own = value(positions[place])
+            target = own xor total xor count(large == count(own > 1))
+            if target < own:
+                return move(place, unwrap(move_to(positions[place], target)))
+        for place in 0..(len(positions) - 1 if large == 0 and total == 0 else -1):
+            if is_found(move_to(positions[place], 1)):
+                return move(place, unwrap(move_to(positions[place], 1)))
+        return nothing";
+
 /// How `move_to` runs the long loops.
 #[derive(Clone, Copy)]
 pub(super) enum Search<'a> {
@@ -107,7 +126,11 @@ impl Play {
     }
 
     /// Writes `winning_move`, on top of `move_to`.
-    pub(super) fn write_winning_move(&self, program: &mut Program) {
+    pub(super) fn write_winning_move(&self, program: &mut Program, is_pet: bool) {
+        if is_pet {
+            self.define(program, MISERE_NIM, &[]);
+            return;
+        }
         let sorted = if self.is_symmetric { "sorted" } else { "" };
         if self.subject == Subject::Losing {
             // In misère play a position is also won if it has no move.

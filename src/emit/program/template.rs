@@ -15,8 +15,6 @@ use super::{Block, Expr, Function, Kind, Name, Native, Op, Program, Statement, T
 use crate::rules::syntax::{self, Binary, Comparison, Written};
 use crate::rules::{Value, parse_expression};
 
-const INDENT: usize = 4;
-
 /// What a name in a template stands for.
 #[derive(Clone)]
 pub(in crate::emit) enum Splice {
@@ -55,7 +53,8 @@ impl Reader<'_> {
         // Its body may call it.
         let mut function = Function::new((*name).into(), self.scope.clone(), self.result, Vec::new());
         self.program.add(function.clone());
-        (function.body, function.comment) = (self.block(indent + INDENT), comment.into());
+        (function.body, function.comment) = (self.block(indent), comment.into());
+        assert!(self.lines.peek().is_none(), "a line of {name} is out of place");
         function
     }
 
@@ -76,8 +75,10 @@ impl Reader<'_> {
         }
     }
 
-    fn block(&mut self, indent: usize) -> Block {
+    /// The lines that follow, if they are indented further than `head`.
+    fn block(&mut self, head: usize) -> Block {
         let (outer, mut block) = (self.scope.len(), Vec::new());
+        let indent = self.lines.peek().map_or(0, |(indent, _)| *indent).max(head + 1);
         while let Some((_, line)) = self.lines.next_if(|(own, _)| *own == indent) {
             match self.splice(line) {
                 Some(Splice::Block(spliced)) => block.extend_from_slice(spliced),
@@ -99,7 +100,7 @@ impl Reader<'_> {
             ("for", Some((name, over))) => {
                 let args: Vec<Expr> = over["in ".len()..].split("..").map(|part| self.read(part)).collect();
                 self.scope.push((name.into(), args[0].ty.member()));
-                let (kind, body) = (if args.len() == 2 { Kind::For } else { Kind::Each }, self.block(indent + INDENT));
+                let (kind, body) = (if args.len() == 2 { Kind::For } else { Kind::Each }, self.block(indent));
                 self.scope.pop();
                 return Statement::around(kind(name.into()), args, body);
             }
@@ -110,7 +111,7 @@ impl Reader<'_> {
             },
             _ => unreachable!("not a statement: {line}"),
         };
-        Statement::around(kind, args, self.block(indent + INDENT))
+        Statement::around(kind, args, self.block(indent))
     }
 
     fn assignment(&mut self, name: &str, value: &str) -> (Kind, Vec<Expr>) {

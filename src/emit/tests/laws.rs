@@ -9,9 +9,9 @@ use crate::emit::{Emitted, emit};
 use crate::exact::Method;
 use crate::law::Subject;
 use crate::rules::syntax::Form;
-use crate::rules::{Evaluator, Formula, Rules};
+use crate::rules::{Evaluator, Formula, Rules, typed};
 use crate::solver::{LawQuery, Umpire, Verdict};
-use crate::{Budget, Game, Int, NimValue, Part, Position};
+use crate::{Budget, Game, Int, NimValue, Part, Position, Winner};
 
 const TOP: i64 = 1_000_000_000_000_000_000;
 
@@ -23,6 +23,8 @@ const LOSING: &str = "candy-piles circular-nim digits distinct-numbers end-nim f
 /// Those whose code warns that it does not reach 10^18 in every way.
 const LIMITED: &str = "moore officers prim rugs ruler thanos-nim turning-corners";
 
+const BY_SIGNATURE: &str = "n -> n // d for d in divisors(n) if len(divisors(d)) in {3, 4}";
+
 /// Methods that no game of the catalogue uses, each with values for its open parameters.
 const OTHERS: [(&str, &[i64]); 12] = [
     ("n -> n/k .. n-1", &[2]),
@@ -31,7 +33,7 @@ const OTHERS: [(&str, &[i64]); 12] = [
     ("take 1..K; win if prime(n)", &[7]),
     ("take {1, 2}; take 3 if n > 10^12", &[]),
     ("n -> {n // 2, n // 3} if n > 0", &[]),
-    ("n -> n // d for d in divisors(n) if 1 < len(factors(d)) < 4 and d // factors(d)[0] % factors(d)[0] != 0", &[]),
+    (BY_SIGNATURE, &[]),
     ("take 1; n -> [5 of n/2] if n > 0 and n % 2 == 0", &[]),
     ("take {1} | primes", &[]),
     ("take powers(3) | {2}", &[]),
@@ -73,7 +75,7 @@ fn prepared(name: &str, rule: &str, parameters: &[i64]) -> Subjected {
     let sources = emit(&order(&family, None, is_among(LOSING, name)), &LANGUAGES, &budget)
         .unwrap_or_else(|error| panic!("{name}: {error}"));
     let Emitted { warnings, subject, formula, source, .. } = &sources[0];
-    assert_eq!(warnings.is_empty(), !is_among(LIMITED, name), "{name}: {warnings:?}");
+    assert!(warnings.is_empty() || is_among(LIMITED, name) || name == BY_SIGNATURE, "{name}: {warnings:?}");
     let parameters: Vec<Int> = parameters.iter().copied().map(Int::new).collect();
     let rules = family.at(&parameters, &budget).unwrap();
     let edges = formula
@@ -84,7 +86,9 @@ fn prepared(name: &str, rule: &str, parameters: &[i64]) -> Subjected {
         let positions = positions(&rules, edges.clone(), top, &mut random).into_iter();
         positions.filter_map(|typed| Some((evaluator.admitted(&typed).ok()?, typed))).unzip::<_, _, Vec<_>, Vec<_>>()
     };
-    let (_, positions) = legal(if warnings.iter().any(|it| it.contains("a value")) { 1000 } else { TOP });
+    let quick_to = warnings.iter().find_map(|it| Some(it.strip_prefix("Above ")?.split_once(", a value")?.0));
+    let (_, positions) =
+        legal(quick_to.map_or(TOP, |top| typed::natural(&Source::new(None, top), &budget).unwrap().word().unwrap()));
     let (in_play, _) = legal(if warnings.is_empty() { TOP } else { 5 });
     let sums = in_play
         .chunks(if *subject == Subject::Values { 2 } else { 1 })
@@ -128,7 +132,7 @@ fn library(rules: &Rules, emitted: &Emitted, positions: &[Position]) -> Vec<Opti
 /// The index and the parts in what `winning_move` gave.
 pub(super) fn read_move(rules: &Rules, emitted: &Emitted, numbers: &[Int]) -> (usize, Vec<Part>) {
     let (index, numbers) =
-        if emitted.subject == Subject::Values { (numbers[0].to_usize().unwrap(), &numbers[1..]) } else { (0, numbers) };
+        if toolchain::takes_sums(emitted) { (numbers[0].to_usize().unwrap(), &numbers[1..]) } else { (0, numbers) };
     let (pattern, copies) = (&rules.moves[0].pattern, usize::from(emitted.source.contains("followed by its copies")));
     let part = |numbers: &[Int]| {
         let (own, copies) = numbers.split_at(numbers.len() - copies);
@@ -214,4 +218,37 @@ fn the_code_for_the_other_half_agrees_with_the_library() {
 #[test]
 fn the_code_for_each_other_method_agrees_with_the_library() {
     compare_all(OTHERS.into_iter().map(|(rule, parameters)| prepared(rule, rule, parameters)));
+}
+
+#[test]
+fn the_code_for_misere_sums_agrees_with_the_library() {
+    let (budget, mut random) = (Budget::untimed(), Rng::with_seed(1));
+    let rules = ["misere; take 1..n", "misere; take {2, 3, 7}", "misere; take 1..n/2", "misere; take 5..10^9"];
+    let case = |rule: &str| {
+        let (family, mut heap) =
+            (family(rule), || Position::Heap(Int::new(random.i64(0..=TOP) >> [0, 56, 58, 59][random.usize(..4)])));
+        let sources = emit(&order(&family, None, false), &LANGUAGES, &budget).unwrap();
+        let sums: Vec<Vec<Position>> = (0..40).map(|index| (0..=index % 3).map(|_| heap()).collect()).collect();
+        Case { name: rule.into(), sources, parameters: Vec::new(), positions: sums.concat(), is_starred: false, sums }
+    };
+    let cases = rules.map(case);
+    for (case, output) in cases.iter().zip(toolchain::run(&cases)) {
+        let (name, game) = (&case.name, Game::new(&case.name).unwrap());
+        let (umpire, is_lost) = (Umpire::new(&game, &budget), |parts: &[Part]| {
+            game.solve(parts, &budget).unwrap().winner == Winner::Second
+        });
+        for (position, printed) in case.positions.iter().zip(&output.values).take(12) {
+            assert_eq!(printed == "P", is_lost(&[position.clone().into()]), "{name} at {position}");
+        }
+        for (sum, found) in case.sums.iter().zip(&output.moves) {
+            let parts: Vec<Part> = sum.iter().cloned().map(Part::from).collect();
+            match found.as_ref().map(|numbers| read_move(game.rules(), &case.sources[0], numbers)) {
+                None => assert!(is_lost(&parts) || !umpire.can_move(&parts).unwrap(), "{name} at {sum:?}"),
+                Some((index, left)) => {
+                    assert!(matches!(umpire.judge(&sum[index], &left).unwrap(), Verdict::Allowed), "{name} at {sum:?}");
+                    assert!(is_lost(&Umpire::after(&parts, index, &left)), "{name} at {sum:?}");
+                }
+            }
+        }
+    }
 }

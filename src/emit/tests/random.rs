@@ -81,7 +81,7 @@ fn tables_and_searches_of_random_rules_agree_with_the_plain_evaluator() {
         };
         let (rules, (family, _)) = (game.rules(), Family::around(game.rules(), |_| false));
         let (job, subject) = (
-            Job { family: &family, rules, top: &top, budget: &budget },
+            Job { family: &family, rules, top: &top, is_pet: false, budget: &budget },
             if rules.misere { Subject::Losing } else { Subject::Values },
         );
         let is_table = is_table && rules.start.is_empty() && rules.main_pattern().form == Form::Single;

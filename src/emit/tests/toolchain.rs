@@ -60,9 +60,7 @@ impl Case {
             tuple => list(open, tuple.coordinates().iter().map(Int::to_string).collect()),
         };
         let call = |sum: &Vec<Position>| {
-            let first = match self.sources[0].source.contains("winning_move(const List& positions")
-                || self.sources[0].source.contains("Lists& positions")
-            {
+            let first = match takes_sums(&self.sources[0]) {
                 true => list(outer, sum.iter().map(|it| written(inner, it)).collect()),
                 false => written(outer, &sum[0]),
             };
@@ -71,6 +69,11 @@ impl Case {
         };
         self.sums.iter().map(call).collect()
     }
+}
+
+/// Whether `winning_move` is for a sum, or for one position.
+pub fn takes_sums(emitted: &Emitted) -> bool {
+    emitted.source.contains("A winning move in a sum")
 }
 
 fn succeed(command: &mut Command, what: &str) -> String {

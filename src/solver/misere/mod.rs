@@ -2,6 +2,7 @@
 //! search of whole sums.
 
 mod lawful;
+mod pet;
 mod repeating;
 mod survey;
 mod theorems;
