@@ -4,7 +4,7 @@ import { expect } from "@playwright/test";
 
 import { test } from "./playground.ts";
 
-test.use({ viewport: { width: 1280, height: 900 }, deviceScaleFactor: 1.25 });
+test.use({ viewport: { width: 1280, height: 938 }, deviceScaleFactor: 1.25 });
 
 test("screenshot", async ({ playground, page }) => {
   await playground.open();
