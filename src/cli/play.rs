@@ -90,7 +90,7 @@ fn converse<M: Match>(mut game: M, common: &Common) -> Result<Status> {
     let ((mut state, mut is_over), mut prompt, mut history) = (round(None, Turn::Start)?, Prompt::new()?, Vec::new());
     while (!is_over || prompt.is_terminal() && !history.is_empty() && say("`undo` takes it back, and `quit` ends."))
         && let Some(line) = prompt.next()?
-        && (prompt.is_terminal() || say(&format!("> {}", line.replace(char::is_control, "\u{FFFD}"))))
+        && (prompt.is_terminal() || say(&format!("> {}", text::inert(&line))))
     {
         let turn = match line.to_lowercase().as_str() {
             "quit" | "q" | "exit" => break,
@@ -176,7 +176,7 @@ impl Match for Duel {
             writeln!(out, "  and so on, up to heap {}", report.sum.len())?;
         }
         match (&report.ending, report.favoured) {
-            (Some(ending), _) => writeln!(out, "{ending}"),
+            (Some(ending), _) => text::paragraph(ending, 0, out),
             (None, Some(favoured)) if turn == Turn::Start => {
                 let outlook = if favoured == Player::Human { "You can win" } else { "The engine will win" };
                 let example = if report.sum.len() > 1 {

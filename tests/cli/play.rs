@@ -135,8 +135,9 @@ fn each_refusal_has_its_reason() {
     ] {
         let report = round("take 1..n; legal if n != 6", json!({ "state": "[3, 8, 0]", "move": typed }));
         let refusal = report["refusal"].as_str().unwrap();
-        assert!(refusal.contains(why) && !refusal.contains('\u{1b}'), "{typed}: {refusal}");
+        assert!(refusal.contains(why), "{typed}: {refusal}");
     }
+    assert!(!run("play nim 3", "\u{1b}[2J").stdout.contains('\u{1b}'));
 }
 
 #[test]

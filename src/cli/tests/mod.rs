@@ -178,7 +178,7 @@ fn verdict(trial: &Trial, tests: &str, out: &mut impl Write) -> io::Result<()> {
 fn quote(block: &str, out: &mut impl Write) -> io::Result<()> {
     for line in block.lines().take(SHOWN_LINES) {
         let shown: String = line.chars().take(SHOWN_WIDTH).collect();
-        writeln!(out, "  {}", shown.replace('\t', " ").replace(char::is_control, "\u{FFFD}"))?;
+        writeln!(out, "  {}", text::inert(&shown))?;
     }
     match block.lines().nth(SHOWN_LINES).is_some() || block.lines().any(|line| line.len() > SHOWN_WIDTH) {
         true => writeln!(out, "  (cut short; --json has more)"),

@@ -35,10 +35,10 @@ pub(super) fn grounds(evidence: Evidence, reason: &str, out: &mut impl Write) ->
     paragraph(&format!("{}{}. {reason}", label[..1].to_uppercase(), &label[1..]), 0, out)
 }
 
-/// Fills lines with the words. The first line has been written up to `indent`.
+/// Fills lines with the words, which may quote the user. The first line has been written up to `indent`.
 pub(super) fn paragraph(text: &str, indent: usize, out: &mut impl Write) -> io::Result<()> {
     let mut column = indent;
-    for word in text.split_whitespace() {
+    for word in text.split_whitespace().map(inert) {
         let length = word.chars().count();
         if column > indent && column + 1 + length > WIDTH {
             write!(out, "\n{:indent$}", "")?;
@@ -48,6 +48,11 @@ pub(super) fn paragraph(text: &str, indent: usize, out: &mut impl Write) -> io::
         column += usize::from(column > indent) + length;
     }
     writeln!(out)
+}
+
+/// The text, with nothing in it that a terminal would obey.
+pub(super) fn inert(text: &str) -> String {
+    text.replace('\t', " ").replace(char::is_control, "\u{FFFD}")
 }
 
 pub(super) fn counted(count: &Int, noun: &str) -> String {

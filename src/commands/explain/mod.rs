@@ -94,7 +94,9 @@ impl Case<'_> {
     /// The text, followed by the law that was used or by what was done in its place.
     fn with_law(&self, title: &'static str, text: &str) -> Section {
         let pattern = self.game.rules().main_pattern();
-        let found = self.solution.workings.formula.as_ref();
+        // A formula speaks of positions as they are typed, and not of what `start` makes of them.
+        let is_about_parts = self.parts.iter().all(|part| pattern.fits(part.position.length()));
+        let found = self.solution.workings.formula.as_ref().filter(|_| is_about_parts);
         let formula = found.filter(|(_, text)| text.len() <= LONGEST_FORMULA).map(|(subject, formula)| {
             let (helpers, body) = formula.split_at(formula.rfind("; ").map_or(0, |end| end + 2));
             let (helpers, names) = (helpers.replace("; ", "\n"), pattern.names.join(", "));

@@ -105,8 +105,8 @@ fn readings(parts: Vec<Part>, from: &Position) -> Vec<Vec<Part>> {
     readings
 }
 
-/// The cause and the cure. The cause may quote the player, so control characters are replaced.
+/// The cause and the cure.
 fn sentences(error: &Error) -> String {
     let sentences = [error.message()].into_iter().chain(error.advice()).map(|it| super::explain::capital(it) + ".");
-    sentences.collect::<Vec<_>>().join(" ").replace(char::is_control, "\u{FFFD}")
+    sentences.collect::<Vec<_>>().join(" ")
 }

@@ -24,12 +24,14 @@ struct Shrinker<'s, 'j, 'm, 'a> {
 
 /// The smallest input found that has a fault of the same kind.
 pub(super) fn smallest(judge: &mut Judge, positions: Vec<Position>, fault: Fault) -> Result<(Vec<Position>, Fault)> {
+    let budget = judge.maker.oracle.budget();
     let mut shrinker = Shrinker { judge, core: positions.clone(), best: (positions, fault), runs_left: RUNS };
-    shrinker.drop_positions()?;
-    for index in 0..shrinker.core.len().min(RUNS) {
-        shrinker.lower(index)?;
-    }
-    shrinker.drop_positions()?;
+    // If time runs short, a large failure is still worth reporting.
+    budget.leaving_time(|| {
+        shrinker.drop_positions()?;
+        (0..shrinker.core.len().min(RUNS)).try_for_each(|index| shrinker.lower(index))?;
+        shrinker.drop_positions()
+    })?;
     Ok(shrinker.best)
 }
 

@@ -81,10 +81,13 @@ pub(super) fn run(
     maker: &mut Maker,
     drafts: Vec<Draft>,
 ) -> Result<Trial> {
+    let budget = maker.oracle.budget();
     let mut judge = Judge { solution, maker, format, expected, is_fixed: expected.is_some(), runs: 0 };
     let (count, mut drafts, mut passed, mut failure) = (drafts.len(), drafts.into_iter(), 0, None);
     while passed < count + MOST_EXTRA
-        && let Some(draft) = drafts.next().map_or_else(|| judge.maker.extra(), |draft| Ok(Some(draft)))?
+        && let Some(draft) = drafts
+            .next()
+            .map_or_else(|| budget.leaving_time(|| judge.maker.extra()).map(Option::flatten), |draft| Ok(Some(draft)))?
     {
         if let Some(fault) = judge.fault(&draft.positions)? {
             let (positions, fault) = shrink::smallest(&mut judge, draft.positions, fault)?;

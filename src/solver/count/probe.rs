@@ -14,7 +14,9 @@ use crate::solver::{Entry, Filling, Game, Table, TableRange};
 /// Up to here a table is tried even if there is a law, since all of it can be read.
 const MOST_TABULATED: u64 = 100_000_000;
 /// The steps that such a table may take: a few seconds.
-const TABLE_STEPS: f64 = 1e9;
+const TABLE_STEPS: u64 = 1 << 30;
+/// The steps for which a table and the search for a law first take turns: under half a second.
+const RACE_STEPS: u64 = 1 << 27;
 /// The steps in which the runs must be found.
 const RUNS_STEPS: u64 = 1 << 26;
 /// The steps in which a law must answer about a whole interval.
@@ -34,28 +36,35 @@ impl Game {
         work: impl FnOnce(&mut Probe) -> Result<T>,
     ) -> Result<(T, Grounds)> {
         in_context(self.rules(), &scope.range, budget, |context| {
-            let mut chart = match runs(context, &scope)? {
-                Some(known) => Chart { context, scope: scope.clone(), source: Source::Law(known) },
-                None => Chart::new(context, scope.clone())?,
-            };
-            if matches!(chart.source, Source::Law(_))
-                && let Some(table) = self.quick_table(&scope.range, budget)?
-            {
-                chart.source = Source::Table(table);
-            }
-            let mut probe = Probe { chart, referee: Referee::new(context) };
+            let mut probe = Probe { chart: self.chart(context, &scope)?, referee: Referee::new(context) };
             Ok((work(&mut probe)?, probe.chart.grounds()))
         })
     }
 
-    /// Gives up as soon as the table's pace shows that it would take long.
-    fn quick_table(&self, range: &TableRange, budget: &Budget) -> Result<Option<Table>> {
-        if range.count() > MOST_TABULATED {
-            return Ok(None);
+    /// A table is preferred to a law if it is quick, and then runs without a rival, at its full speed.
+    fn chart<'a>(&self, context: Context<'a>, scope: &Scope) -> Result<Chart<'a>> {
+        let (budget, race) = (context.budget(), || Chart::new(context, scope.clone()));
+        let of = |source| Ok(Chart { context, scope: scope.clone(), source });
+        if scope.range.count() > MOST_TABULATED {
+            return runs(context)?.map(Source::Law).map_or_else(race, of);
         }
+        let (steps, law) = match budget.attempt(RACE_STEPS, race)? {
+            Some(chart) if matches!(chart.source, Source::Law(_)) => (TABLE_STEPS, Some(chart)),
+            Some(chart) => return Ok(chart),
+            None => (budget.allowance(), None),
+        };
+        match self.table_within(steps, &scope.range, budget)? {
+            Some(table) => of(Source::Table(table)),
+            None => law.map_or_else(race, Ok),
+        }
+    }
+
+    /// Gives up as soon as the table's pace shows that it needs more steps.
+    fn table_within(&self, steps: u64, range: &TableRange, budget: &Budget) -> Result<Option<Table>> {
         let start = budget.spent();
         let mut pause = |table: &Table, is_last: bool| {
-            let is_slow = !is_last && (budget.spent() - start) as f64 > TABLE_STEPS * table.progress().max(1.0 / 256.0);
+            let is_slow =
+                !is_last && (budget.spent() - start) as f64 > steps as f64 * table.progress().max(1.0 / 256.0);
             if is_slow { Err(Error::new(ErrorKind::NoAnswer, "the table was given up")) } else { Ok(()) }
         };
         let filling = Filling { pause: Some(&mut pause), starts_slowly: true, ..Filling::default() };
@@ -66,11 +75,10 @@ impl Game {
     }
 }
 
-/// The runs of equal values, for a range that is too long for a table, if they are few.
-fn runs<'a>(context: Context<'a>, scope: &Scope) -> Result<Option<Known<'a>>> {
+/// The runs of equal values, if they are few.
+fn runs<'a>(context: Context<'a>) -> Result<Option<Known<'a>>> {
     let question = Question::new(Subject::Values, Vec::new());
-    let seeker = (scope.range.count() > MOST_TABULATED).then(|| theorems::by_runs(context, &question)).flatten();
-    let Some(mut seeker) = seeker else { return Ok(None) };
+    let Some(mut seeker) = theorems::by_runs(context, &question) else { return Ok(None) };
     Ok(context.budget().attempt(RUNS_STEPS, || seeker.seek())?.flatten())
 }
 
