@@ -93,6 +93,10 @@ pub(super) enum Command {
     Completions {
         shell: clap_complete::Shell,
     },
+    /// Print the man page, for a file named grundy.1
+    #[command(after_help = "Examples:
+  grundy man")]
+    Man,
 }
 
 #[derive(Args)]

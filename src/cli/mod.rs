@@ -9,6 +9,7 @@ mod files;
 mod job;
 mod law;
 mod losing;
+mod man;
 mod output;
 mod play;
 mod plot;
@@ -121,6 +122,11 @@ fn run(Cli { command, common }: Cli) -> Result<Status> {
         Command::Games { name } => {
             let report = games::run(&games::Request { name })?;
             Job::start(&common, None)?.answer(&report, |out| text::games(&report, out))
+        }
+        Command::Man => {
+            let page = man::page();
+            Job::start(&common, None)?
+                .answer(&serde_json::json!({ "page": page }), |out| out.write_all(page.as_bytes()))
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();

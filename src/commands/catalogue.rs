@@ -99,7 +99,7 @@ pub(super) fn all() -> impl Iterator<Item = Named> {
 pub(crate) fn find(name: &str) -> Result<Named> {
     all().find(|game| game.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
         let near = nearest(name, all().map(|game| game.name))
-            .or_else(|| all().map(|game| game.name).find(|it| name.len() > 2 && it.contains(name)));
+            .or_else(|| all().map(|game| game.name).find(|it| name.len() > 2 && it.contains(&name.to_lowercase())));
         let error = Error::input(format!("there is no game called `{}`", name.chars().take(60).collect::<String>()));
         match near {
             Some(near) => error.cure(format!("did you mean `{near}`? `grundy games` lists them all")),

@@ -65,7 +65,8 @@ fn script<'a>(job: Job<'a>, wish: Wish) -> Result<Script<'a>> {
         let law = if is_hopeless {
             None
         } else {
-            unless_none(budget.attempt(budget.patience() / 2, || by_law(job, subject, is_strict)))?.flatten()
+            let steps = budget.patience() / if is_slow { 2 } else { 8 };
+            unless_none(budget.attempt(steps, || by_law(job, subject, is_strict)))?.flatten()
         };
         return Ok(law.filter(|law| law.last.as_ref().is_none_or(|last| last >= job.top)).unwrap_or(exact));
     }

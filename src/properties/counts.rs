@@ -37,14 +37,15 @@ fn positions(scope: &Scope, evaluator: &Evaluator) -> Vec<(Position, Position)> 
     typed.filter_map(|typed| Some((typed.clone(), evaluator.admitted(&typed).ok()?))).collect()
 }
 
-fn agrees(game: &Game, scope: Scope, counting: &Counting) -> Verdict {
+/// Does not count if the plain enumeration needs more `steps`.
+pub(super) fn agrees(game: &Game, scope: Scope, counting: &Counting, steps: u64) -> Verdict {
     let budget = Budget::untimed();
     let evaluator = Evaluator::new(game.rules(), &budget);
     let (mut plain, positions) = (Plain::new(&evaluator), positions(&scope, &evaluator));
     let stones = |index: &usize| positions[*index].0.coordinates().iter().map(Int::saturating_u64).sum::<u64>();
     let (parts, total) = [&counting.parts, &counting.total].map(|it| it.as_ref().map(Int::saturating_u64)).into();
     let (mut lists, mut counts) = (vec![Vec::<usize>::new()], [0u64; 2]);
-    let enumerated = budget.attempt(1 << 23, || {
+    let enumerated = budget.attempt(steps, || {
         positions.iter().try_for_each(|(_, position)| plain.value(position).map(drop))?;
         while let Some(list) = lists.pop() {
             budget.spend(16)?;
@@ -78,7 +79,7 @@ fn sums_of_heaps() {
     let rules = prop_oneof![6 => random::small_game(), 1 => Just("take 1..n".to_string())];
     check(700, 80, (rules, 0..3u64, 0..7u64, counting(1..5u64, 0..11)), |(rule, first, more, counting)| {
         let game = game(&rule).unwrap();
-        agrees(&game, scope(&game, first, more, false), &counting)
+        agrees(&game, scope(&game, first, more, false), &counting, 1 << 23)
     });
 }
 
@@ -98,7 +99,8 @@ fn sums_of_tuples() {
     let rules = prop_oneof![by_coordinates.prop_map(String::from), random::line_rule(), random::triple_rule()];
     let inputs = (rules, select(&["", "", "; misere"][..]), 0..2u64, 0..4u64, any::<bool>(), counting(1..3u64, 0..6));
     check(300, 60, inputs, |(rule, play, first, more, is_sorted, counting)| {
-        game(&(rule + play)).map_or(Ok(false), |game| agrees(&game, scope(&game, first, more, is_sorted), &counting))
+        game(&(rule + play))
+            .map_or(Ok(false), |game| agrees(&game, scope(&game, first, more, is_sorted), &counting, 1 << 23))
     });
 }
 

@@ -3,6 +3,7 @@
 //! They are seeded. `GRUNDY_SEED` picks another seed, and `GRUNDY_ROUNDS` multiplies the cases.
 
 mod automata;
+mod campaign;
 mod compiler;
 mod counts;
 mod kernels;
@@ -27,10 +28,14 @@ use crate::{Budget, Game};
 /// Whether a case got as far as the comparison that it is meant for.
 pub(crate) type Verdict = Result<bool, TestCaseError>;
 
+/// A number from the environment, or 1.
+pub(crate) fn setting(name: &str) -> u32 {
+    std::env::var(name).map_or(1, |text| text.parse().unwrap())
+}
+
 /// Runs `test` on random inputs. At least `least_percent` of them must count, so that a test cannot
 /// come to pass by testing nothing.
 pub(crate) fn check<S: Strategy>(cases: u32, least_percent: u32, inputs: S, test: impl Fn(S::Value) -> Verdict) {
-    let setting = |name| std::env::var(name).map_or(1, |text| text.parse::<u32>().unwrap());
     let (cases, rng_seed) = (cases * setting("GRUNDY_ROUNDS"), RngSeed::Fixed(setting("GRUNDY_SEED").into()));
     let config = Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 500, ..Config::default() };
     let counted = Cell::new(0);

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use crate::base::{Error, Result};
 use crate::number::Interval;
 use crate::rules::{Evaluator, Found, MoveCollector, MoveSet, Part, Position, Sum, finished};
+use crate::{Entry, NimValue};
 
 pub fn moves(evaluator: &Evaluator, from: &Position) -> Result<MoveSet> {
     let mut moves = MoveCollector::new(evaluator.budget);
@@ -39,6 +40,27 @@ pub struct Plain<'a> {
 impl<'a> Plain<'a> {
     pub fn new(evaluator: &'a Evaluator<'a>) -> Self {
         Plain { evaluator, values: HashMap::new(), wins: HashMap::new(), depth: 0 }
+    }
+
+    /// Takes a value on trust.
+    pub fn assume(&mut self, position: &Position, value: Option<u64>) {
+        self.values.insert(position.clone(), Ok(value));
+    }
+
+    /// What a table should say of a typed position.
+    pub fn entry(&mut self, typed: &Position) -> Result<Entry> {
+        let (rules, Some(position)) = (self.evaluator.rules, self.evaluator.started(typed)?) else {
+            return Ok(Entry::Illegal);
+        };
+        if self.evaluator.forbidding(&position)?.is_some() {
+            return Ok(Entry::Illegal);
+        }
+        let value = self.value(&position)?;
+        if !rules.misere {
+            return Ok(Entry::Value(value.map_or(NimValue::Win, |value| NimValue::Number(value.into()))));
+        }
+        let wins = if rules.may_split() { self.wins(&position.into())? } else { value != Some(0) };
+        Ok(if wins { Entry::N } else { Entry::P })
     }
 
     fn has_target(&self, sum: &Sum) -> Result<bool> {
@@ -92,6 +114,7 @@ impl<'a> Plain<'a> {
             return Ok(*known);
         }
         let (mut can_move, mut wins) = (false, false);
+        self.evaluator.budget.spend(if sum.parts().iter().any(|part| part.copies > 200) { 1 << 40 } else { 16 })?;
         for index in 0..sum.parts().len() {
             for left in moves(self.evaluator, &sum.parts()[index].position)?.iter() {
                 can_move = true;

@@ -22,6 +22,7 @@ pub(crate) use family::Family;
 pub(crate) use formula::Formula;
 pub use move_set::Prefer;
 pub(crate) use move_set::{MoveCollector, MoveSet};
+pub(crate) use parse::{grouped_digits, is_blank, one_number_or_several};
 pub use position::{Part, Position, Sum};
 pub(crate) use value::{Endless, Set, Value};
 

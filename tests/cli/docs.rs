@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Stdio;
 
 use crate::{Run, run};
 
@@ -19,7 +20,7 @@ fn examples_print_what_the_docs_say() {
     let pages =
         fs::read_dir(root.join("docs")).unwrap().map(|page| page.unwrap().path()).chain([root.join("README.md")]);
     let mut count = 0;
-    for page in pages.map(|page| fs::read_to_string(page).unwrap()) {
+    for page in pages.filter(|path| path.is_file()).map(|page| fs::read_to_string(page).unwrap()) {
         let blocks = page.split("```console").skip(1).map(|rest| rest.split_once("\n```").unwrap().0);
         for shown in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let (line, expected) = shown.split_once('\n').unwrap();
@@ -35,16 +36,39 @@ fn examples_print_what_the_docs_say() {
     assert!(count >= 10);
 }
 
+fn commands() -> Vec<String> {
+    let help = run("--help", "").stdout;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let names = listed.filter_map(|line| line[2..].split(' ').next().filter(|name| !["", "help"].contains(name)));
+    names.map(String::from).collect()
+}
+
 #[test]
-fn examples_in_the_help_are_answered() {
-    for command in ["", "solve", "law", "check", "count", "losing", "table", "moves", "games", "mancala", "completions"]
-    {
+fn the_man_page_and_the_manual_have_every_command() {
+    let (page, manual) = (run("man", "").stdout, include_str!("../../docs/commands.md"));
+    for command in commands() {
+        assert!(page.contains(&format!(".SH {}\n", command.to_uppercase())), "{command}");
+        assert!(manual.contains(&format!("| `{command}` |")), "{command}");
+    }
+    assert!(commands().len() > 15 && page.contains("grundy solve kayles 12 7"));
+}
+
+#[test]
+fn every_command_has_examples_and_they_are_answered() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("input.txt"), "1 1 1 4").unwrap();
+    for command in commands().into_iter().chain([String::new()]) {
         let help = run(&format!("{command} --help"), "").stdout;
         let examples: Vec<&str> =
             help.lines().filter_map(|line| line.strip_prefix("  ")).filter(|it| it.starts_with("grundy ")).collect();
         assert!(!examples.is_empty(), "{command}");
         for line in examples {
-            assert_eq!(example(line).status, 0, "{line}");
+            let (words, input) = line.split_once(" < ").unwrap_or((line, ""));
+            let mut example = crate::command(&shlex::split(words).unwrap()[1..]);
+            let input = fs::File::open(folder.path().join(input)).ok().filter(|_| !input.is_empty());
+            let output = example.current_dir(&folder).stdin(input.map_or(Stdio::null(), Stdio::from)).output().unwrap();
+            // The user's own solution is not here.
+            assert!(output.status.success() || line.contains("--against"), "{line}: {output:?}");
         }
     }
 }

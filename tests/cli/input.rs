@@ -64,3 +64,35 @@ fn a_sum_keeps_the_order_in_which_it_was_typed() {
     assert_eq!(answer["values"], serde_json::json!(["9", "3", "9", "1"]));
     assert_eq!(answer["winning_moves"], "5");
 }
+
+#[test]
+fn a_rule_pasted_from_a_statement() {
+    for (pasted, typed) in [
+        ("n ↦ y for y ∈ 0…n−1 if y² ⩽ n ≦ y⁴", "n -> y for y in 0..n-1 if y^2 <= n <= y^4"),
+        ("n ⟶ ｛⌊n∕3⌋，⌈n⁄2⌉ — 1｝ if n ≧ 1", "n -> {n // 3, (n + 1) // 2 - 1} if n >= 1"),
+        ("take {1} ∪ {2⋅3, 2·2} if n ∉ {7} ∧ ¬(n ⊕ 1 == 9)", "take {1, 4, 6} if n != 7 and n != 8"),
+        ("take\u{200e} ⌊n/2 if n > 9 else 1⌋\u{200b}；take 2", "take n // 2 if n > 9 else 1; take 2"),
+    ] {
+        let values = |rule| json(&format!("table '{rule}' --to 99"))["values"].clone();
+        assert_eq!(values(pasted), values(typed), "{pasted}");
+    }
+    assert_eq!(json("solve nim '2×10¹⁸ 10⁹ + 7'")["values"], serde_json::json!(["2000000000000000000", "1000000007"]));
+}
+
+#[test]
+fn a_judge_reads_pasted_lists() {
+    assert_reads("judge kruskal", "2\n3, 3\n[48, 15, 4]\n2,3\n51,51\u{200b}\n", "YES\nNO\n");
+    assert_eq!(run("judge root-nim", "2 [100,100]").stdout, "cubelover\n");
+}
+
+#[test]
+fn grouped_digits_are_ambiguous() {
+    for typed in ["1,000", "12,345,678", "1 000", "1\u{a0}000\u{a0}000", "12\u{2009}345", "7 12\u{202f}345"] {
+        let run = run("solve nim -", typed);
+        assert!(run.status == 2 && run.stderr.contains("one number or several"), "{typed}: {}", run.stderr);
+    }
+    assert!(run("judge root-nim", "2\n1,000\n").stderr.contains("one number or several"));
+    for (typed, count) in [("12 345", 2), ("001 002", 2), ("1,000,5", 3), ("1,2,3", 3), ("1000,100", 2), ("5 0", 2)] {
+        assert_eq!(json(&format!("solve nim '{typed}'"))["values"].as_array().unwrap().len(), count, "{typed}");
+    }
+}

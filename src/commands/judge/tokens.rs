@@ -1,9 +1,9 @@
-//! A judge's input: whole numbers between any white space.
+//! A judge's input: whole numbers between white space, or the commas and brackets of a pasted list.
 
 use crate::base::{Budget, Error, Result, Source, Span};
 use crate::commands::Text;
 use crate::number::Int;
-use crate::rules::Part;
+use crate::rules::{Part, grouped_digits, is_blank, one_number_or_several};
 
 pub(super) struct Tokens<'a> {
     input: &'a Text,
@@ -11,9 +11,14 @@ pub(super) struct Tokens<'a> {
     last: Span,
 }
 
+#[inline]
+fn separates(letter: char) -> bool {
+    !letter.is_ascii_digit() && (is_blank(letter) || matches!(letter, ',' | '，' | '[' | ']'))
+}
+
 impl<'a> Tokens<'a> {
     pub fn new(input: &'a Text) -> Self {
-        Tokens { input, rest: input.text.trim_start(), last: Span::default() }
+        Tokens { input, rest: input.text.trim_start_matches(separates), last: Span::default() }
     }
 
     pub fn is_exhausted(&self) -> bool {
@@ -27,13 +32,13 @@ impl<'a> Tokens<'a> {
     }
 
     fn word(&mut self) -> &'a str {
-        self.take(self.rest.find(char::is_whitespace).unwrap_or(self.rest.len()))
+        self.take(self.rest.find(separates).unwrap_or(self.rest.len()))
     }
 
     #[inline]
     fn take(&mut self, length: usize) -> &'a str {
         let (start, (word, rest)) = (self.input.text.len() - self.rest.len(), self.rest.split_at(length));
-        (self.last, self.rest) = (Span { start, end: start + length }, rest.trim_start());
+        (self.last, self.rest) = (Span { start, end: start + length }, rest.trim_start_matches(separates));
         word
     }
 
@@ -56,7 +61,11 @@ impl<'a> Tokens<'a> {
         if self.is_exhausted() {
             return Err(self.fault(format!("the input ends before {what}")).cure("check that all of it was copied"));
         }
-        match self.word().parse::<Int>() {
+        let start = self.input.text.len() - self.rest.len();
+        if let Some(length) = grouped_digits(self.rest).filter(|_| !self.input.text[..start].ends_with([',', '['])) {
+            return Err(one_number_or_several(&self.input.source(), Span { start, end: start + length }));
+        }
+        match self.word().replacen('−', "-", 1).parse::<Int>() {
             Ok(number) if !number.is_negative() => Ok(number),
             Ok(_) => Err(self.fault(format!("{what} cannot be negative")).cure("give a number from 0 up")),
             Err(error) => {

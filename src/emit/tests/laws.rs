@@ -9,7 +9,7 @@ use crate::emit::{Emitted, emit};
 use crate::exact::Method;
 use crate::law::Subject;
 use crate::rules::syntax::Form;
-use crate::rules::{Evaluator, Formula, Rules, typed};
+use crate::rules::{Evaluator, Family, Formula, Rules, typed};
 use crate::solver::{LawQuery, Umpire, Verdict};
 use crate::{Budget, Game, Int, NimValue, Part, Position, Winner};
 
@@ -23,7 +23,7 @@ const LOSING: &str = "candy-piles circular-nim digits distinct-numbers end-nim f
 /// Those whose code warns that it does not reach 10^18 in every way.
 const LIMITED: &str = "moore officers prim rugs ruler thanos-nim turning-corners";
 
-const BY_SIGNATURE: &str = "n -> n // d for d in divisors(n) if len(divisors(d)) in {3, 4}";
+const BY_SIGNATURE: &str = "n -> [d, n // d] for d in divisors(n) if 1 < d < n and gcd(d, n // d) > 1";
 
 /// Methods that no game of the catalogue uses, each with values for its open parameters.
 const OTHERS: [(&str, &[i64]); 12] = [
@@ -41,7 +41,7 @@ const OTHERS: [(&str, &[i64]); 12] = [
     ("take {2, 5}; legal if n % 7 != 3", &[]),
 ];
 
-struct Subjected {
+pub(super) struct Subjected {
     case: Case,
     rules: Rules,
 }
@@ -61,21 +61,30 @@ fn positions(rules: &Rules, edges: Vec<Int>, top: i64, random: &mut Rng) -> Vec<
             edges
                 .get(index + place)
                 .copied()
-                .unwrap_or_else(|| random.i64(0..=top) >> random.u32(0..20).saturating_sub(10) * 5)
+                .unwrap_or_else(|| random.i64(0..=top) >> (random.u32(0..20).saturating_sub(10) * 5))
         };
         let mut numbers: Vec<Int> = (0..length).map(|place| Int::new(number(place))).collect();
-        numbers[..if index % 2 == 0 { length } else { 0 }].sort();
+        numbers[..if index.is_multiple_of(2) { length } else { 0 }].sort();
         if pattern.form == Form::Single { Position::Heap(numbers.remove(0)) } else { Position::Tuple(numbers.into()) }
     };
     (0..edges.len() + 24).map(position).collect()
 }
 
 fn prepared(name: &str, rule: &str, parameters: &[i64]) -> Subjected {
-    let (family, budget, mut random) = (family(rule), Budget::untimed(), Rng::with_seed(1));
-    let sources = emit(&order(&family, None, is_among(LOSING, name)), &LANGUAGES, &budget)
+    let family = family(rule);
+    let sources = emit(&order(&family, None, is_among(LOSING, name)), &LANGUAGES, &Budget::untimed())
         .unwrap_or_else(|error| panic!("{name}: {error}"));
-    let Emitted { warnings, subject, formula, source, .. } = &sources[0];
+    let warnings = &sources[0].warnings;
     assert!(warnings.is_empty() || is_among(LIMITED, name) || name == BY_SIGNATURE, "{name}: {warnings:?}");
+    let subjected = subjected(name, &family, sources, parameters);
+    assert!(subjected.case.positions.len() >= 6, "{name}");
+    subjected
+}
+
+/// The code, with the positions to try it on.
+pub(super) fn subjected(name: &str, family: &Family, sources: Vec<Emitted>, parameters: &[i64]) -> Subjected {
+    let (budget, mut random) = (Budget::untimed(), Rng::with_seed(1));
+    let Emitted { warnings, subject, formula, source, .. } = &sources[0];
     let parameters: Vec<Int> = parameters.iter().copied().map(Int::new).collect();
     let rules = family.at(&parameters, &budget).unwrap();
     let edges = formula
@@ -181,10 +190,9 @@ fn compare(Subjected { case, rules }: &Subjected, output: &Output) {
         });
         assert_eq!(total, Some(Int::ZERO), "{name}: {parts:?} is not lost");
     }
-    assert!(case.positions.len() >= 6, "{name}");
 }
 
-fn compare_all(games: impl Iterator<Item = Subjected>) {
+pub(super) fn compare_all(games: impl Iterator<Item = Subjected>) {
     let (cases, rules): (Vec<Case>, Vec<Rules>) = games.map(|it| (it.case, it.rules)).unzip();
     let outputs = toolchain::run(&cases);
     for ((case, rules), output) in cases.into_iter().zip(rules).zip(&outputs) {

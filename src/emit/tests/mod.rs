@@ -1,7 +1,7 @@
 //! The emitted code, compiled and run. These tests need `g++`, `python3` and `rustc`.
 
+mod campaign;
 mod laws;
-mod random;
 mod toolchain;
 
 use super::{Language, Order};

@@ -148,6 +148,10 @@ fn python(cases: &[Case], folder: &Path) -> Vec<Output> {
 
 /// What each case prints, which must be the same in all three languages.
 pub fn run(cases: &[Case]) -> Vec<Output> {
+    cases.chunks(100).flat_map(run_batch).collect()
+}
+
+fn run_batch(cases: &[Case]) -> Vec<Output> {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     for (index, case) in cases.iter().enumerate() {

@@ -241,6 +241,7 @@ impl<'a> Interpreter<'a> {
                 })
             })?,
         }
+        args.iter().try_for_each(|arg| self.evaluator.budget.spend(8 * arg.size().min(1 << 20)))?;
         let result = match (&expr.op, &args[..]) {
             (Op::Tuple, _) if expr.args.iter().any(Expr::is_clause) => Some(Item::Bag(args.clone())),
             (

@@ -66,6 +66,15 @@ impl Item {
         }
     }
 
+    /// At least the number of its members, for the cost of an operation on it.
+    pub fn size(&self) -> u64 {
+        match self {
+            Item::Set(members) | Item::Bag(members) => members.len() as u64,
+            Item::Divisors(number, _) => number.0.iter().fold(1, |all, power| all.saturating_mul(*power as u64 + 1)),
+            _ => 0,
+        }
+    }
+
     /// The members of a collection.
     pub fn members(&self) -> Option<Vec<Item>> {
         match self {

@@ -1,5 +1,6 @@
 //! Random rules, as text. In a template, each `#` is a number, and each capital letter a hole.
 
+mod edges;
 mod formulas;
 mod grammar;
 mod linear;
@@ -7,6 +8,7 @@ mod offsets;
 mod shapes;
 mod tuple_games;
 
+pub use edges::*;
 pub use formulas::*;
 pub use grammar::*;
 pub use linear::*;

@@ -29,6 +29,11 @@ impl Parser<'_> {
             }
             Kind::Sign("{") => self.items("}").and_then(|(items, _)| self.node(Op::Set, items, first)),
             Kind::Sign("[") => self.items("]").and_then(|(items, _)| self.node(Op::Sum, items, first)),
+            Kind::Sign(opening @ ("⌊" | "⌈")) => {
+                let (closing, name) = if opening == "⌊" { ("⌋", "floor") } else { ("⌉", "ceil") };
+                let args = self.items(closing)?.0;
+                self.node(Op::Written(Written::Call(name.into())), args, first)
+            }
             _ => Err(self.missing_operand()),
         }
     }

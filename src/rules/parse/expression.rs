@@ -124,6 +124,7 @@ impl Parser<'_> {
             ">" => (Comparison::Greater, 1),
             ">=" => (Comparison::AtLeast, 1),
             "in" => (Comparison::In, 1),
+            "∉" => (Comparison::NotIn, 1),
             "not" if self.ahead(1).kind == Kind::Sign("in") => (Comparison::NotIn, 2),
             _ => return None,
         })
@@ -160,8 +161,8 @@ impl Parser<'_> {
         let mut depth = 0;
         for token in &self.tokens[self.next + 1..] {
             match token.kind {
-                Kind::Sign("(" | "[" | "{") => depth += 1,
-                Kind::Sign(")" | "]" | "}") if depth > 0 => depth -= 1,
+                Kind::Sign("(" | "[" | "{" | "⌊" | "⌈") => depth += 1,
+                Kind::Sign(")" | "]" | "}" | "⌋" | "⌉") if depth > 0 => depth -= 1,
                 _ if depth > 0 => {}
                 Kind::Sign("else") => return true,
                 Kind::Sign("if" | "for" | "where" | "," | ";" | ")" | "]" | "}") | Kind::LineEnd => return false,

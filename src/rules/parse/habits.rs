@@ -2,7 +2,7 @@
 
 use super::Parser;
 use super::lexer::Kind;
-use crate::base::{Error, Result, Span};
+use crate::base::{Error, Result, Source, Span};
 use crate::number::{Int, Ratio};
 use crate::rules::syntax::{Binary, Expr, Op};
 
@@ -50,6 +50,7 @@ impl Parser<'_> {
         let cure = match self.peek().kind {
             Kind::Dotted => return self.decimal(),
             Kind::Sign(":") => "a slice has no step; `reversed(xs)` turns a tuple round",
+            Kind::Sign("..") => "a range needs both ends, as in `1..n`, and no commas",
             Kind::Sign("not") => "put the `not` and its operand in brackets",
             Kind::Sign("=") => "the comparisons are `==`, `!=`, `<`, `<=`, `>` and `>=`",
             Kind::LineEnd => "to go on in the next line, open a bracket, or start it with `for`, `if` or `where`",
@@ -106,13 +107,9 @@ impl Parser<'_> {
             return Ok(());
         }
         let start = self.peek().span.start;
-        let word = self.source.text[start..].split(char::is_whitespace).next().unwrap_or_default();
-        let is_group = |group: &str, shortest| (shortest..=3).contains(&group.len()) && group.parse::<u16>().is_ok();
-        match word.trim_end_matches(',').split_once(',') {
-            Some((first, rest)) if is_group(first, 1) && rest.split(',').all(|group| is_group(group, 3)) => {
-                Err(self.one_number_or_several(Span { start, end: start + word.len() }))
-            }
-            _ => Ok(()),
+        match grouped_digits(&self.source.text[start..]) {
+            Some(length) => Err(one_number_or_several(self.source, Span { start, end: start + length })),
+            None => Ok(()),
         }
     }
 
@@ -121,13 +118,32 @@ impl Parser<'_> {
         let span = self.peek().span;
         let is_group = span.end - span.start == 3 && self.text(span).starts_with('0');
         if is_group && self.touches() && self.previous().kind == Kind::Sign(",") {
-            return Err(self.one_number_or_several(self.previous().span.to(span)));
+            return Err(one_number_or_several(self.source, self.previous().span.to(span)));
         }
         Ok(())
     }
+}
 
-    fn one_number_or_several(&self, span: Span) -> Error {
-        let error = self.source.error(span, "this may be one number or several");
-        error.cure("leave the commas out of one number, or put a space after each")
+/// The length of the `1,000` or `1 000` at the start of a list of numbers, which may be one of them or several.
+pub(crate) fn grouped_digits(text: &str) -> Option<usize> {
+    let digits = |text: &str| text.bytes().take(4).take_while(u8::is_ascii_digit).count();
+    let (lead, mut rest) = text.split_at(Some(digits(text)).filter(|digits| (1..=3).contains(digits))?);
+    let mark = rest.chars().next()?;
+    let is_grouped = match mark {
+        ',' | '\u{2009}' | '\u{202F}' => true,
+        // Nobody pads the second number of a list with zeros, and not the first.
+        ' ' | '\u{A0}' => !lead.starts_with('0') && rest[mark.len_utf8()..].starts_with('0'),
+        _ => false,
+    };
+    while let Some(group) = rest.strip_prefix(mark).filter(|group| is_grouped && digits(group) == 3) {
+        rest = &group[3..];
     }
+    // In `1,000,5` the commas can only separate.
+    let goes_on = mark == ',' && rest.strip_prefix(',').is_some_and(|next| digits(next) > 0);
+    Some(text.len() - rest.len()).filter(|length| *length > lead.len() && !goes_on)
+}
+
+pub(crate) fn one_number_or_several(source: &Source, span: Span) -> Error {
+    let error = source.error(span, "this may be one number or several");
+    error.cure("write one number with nothing between its digits, or put a comma and a space between several")
 }

@@ -25,9 +25,38 @@ pub(super) struct Token {
 /// A sign comes before those that it starts with.
 const SIGNS: &[&str] = &[
     "..=", "..<", "..", "->", "=>", "==", "!=", "<=", ">=", "<<", ">>", "**", "//", "||", "&&", "+", "-", "*", "/",
-    "%", "^", "|", "&", "<", ">", "=", "!", "(", ")", "[", "]", "{", "}", ",", ";", ":", "≤", "≥", "≠", "→", "−", "–",
-    "×",
+    "%", "^", "|", "&", "<", ">", "=", "!", "(", ")", "[", "]", "{", "}", ",", ";", ":", "⌊", "⌋", "⌈", "⌉", "∉",
 ];
+/// What problem statements and other keyboards have for a sign.
+const TYPOGRAPHIC: &[(&str, &str)] = &[
+    ("≤⩽≦", "<="),
+    ("≥⩾≧", ">="),
+    ("≠", "!="),
+    ("→⟶↦", "->"),
+    ("−–—‐‑－", "-"),
+    ("×·⋅∙∗＊", "*"),
+    ("∕⁄／", "/"),
+    ("…", ".."),
+    ("⊕", "xor"),
+    ("∈", "in"),
+    ("∪", "|"),
+    ("∩", "&"),
+    ("∧", "and"),
+    ("∨", "or"),
+    ("¬", "not"),
+    ("＋", "+"),
+    ("＜", "<"),
+    ("＞", ">"),
+    ("，、", ","),
+    ("；", ";"),
+    ("（", "("),
+    ("）", ")"),
+    ("［", "["),
+    ("］", "]"),
+    ("｛", "{"),
+    ("｝", "}"),
+];
+const RAISED_DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 const RESERVED: &[&str] = &["for", "in", "if", "else", "where", "of", "and", "or", "not", "xor", "mod"];
 /// A line that starts with one of these carries on the line before.
 const CONTINUING: &[&str] = &["for", "if", "where", "else", "and", "or"];
@@ -39,14 +68,13 @@ fn usual_spelling(sign: &'static str) -> &'static str {
         "&&" => "and",
         "!" => "not",
         "mod" => "%",
-        "≤" => "<=",
-        "≥" => ">=",
-        "≠" => "!=",
-        "→" => "->",
-        "−" | "–" => "-",
-        "×" => "*",
         _ => sign,
     }
+}
+
+/// White space, and the invisible marks that come along with pasted text.
+pub(crate) fn is_blank(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '\u{FEFF}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{2061}')
 }
 
 pub(super) fn tokens(source: &Source, budget: &Budget) -> Result<Vec<Token>> {
@@ -59,14 +87,17 @@ pub(super) fn tokens(source: &Source, budget: &Budget) -> Result<Vec<Token>> {
             continue;
         }
         let ends_line = matches!(first, '\n' | '\r') && depth == 0;
-        if !ends_line && (first.is_whitespace() || matches!(first, '\u{FEFF}' | '\u{200B}')) {
+        if !ends_line && is_blank(first) {
             start += first.len_utf8();
             continue;
         }
+        if RAISED_DIGITS.contains(&first) {
+            lease.push(&mut tokens, Token { kind: Kind::Sign("**"), span: Span { start, end: start } })?;
+        }
         let (kind, length) = if ends_line { (Kind::LineEnd, 1) } else { token(source, start, first, budget)? };
         match kind {
-            Kind::Sign("(" | "[" | "{") => depth += 1,
-            Kind::Sign(")" | "]" | "}") => depth = depth.saturating_sub(1),
+            Kind::Sign("(" | "[" | "{" | "⌊" | "⌈") => depth += 1,
+            Kind::Sign(")" | "]" | "}" | "⌋" | "⌉") => depth = depth.saturating_sub(1),
             Kind::Sign(word) if CONTINUING.contains(&word) => {
                 while tokens.pop_if(|token| token.kind == Kind::LineEnd).is_some() {}
             }
@@ -98,8 +129,17 @@ fn token(source: &Source, start: usize, first: char, budget: &Budget) -> Result<
         let reserved = RESERVED.iter().find(|reserved| **reserved == word);
         return Ok((reserved.map_or(Kind::Name, |word| Kind::Sign(usual_spelling(word))), word.len()));
     }
-    match SIGNS.iter().find(|sign| rest.starts_with(**sign)) {
-        Some(sign) => Ok((Kind::Sign(usual_spelling(sign)), sign.len())),
+    if let Some(sign) = SIGNS.iter().find(|sign| rest.starts_with(**sign)) {
+        return Ok((Kind::Sign(usual_spelling(sign)), sign.len()));
+    }
+    let digit = |raised| char::from_digit(RAISED_DIGITS.iter().position(|it| *it == raised)? as u32, 10);
+    let exponent: String = rest.chars().map_while(digit).collect();
+    if !exponent.is_empty() {
+        let length = rest.len() - rest.trim_start_matches(RAISED_DIGITS).len();
+        return Ok((Kind::Number(number(&exponent, budget).map_err(|error| error.at(source, span(length)))?), length));
+    }
+    match TYPOGRAPHIC.iter().find(|(spellings, _)| spellings.contains(first)) {
+        Some((_, sign)) => Ok((Kind::Sign(sign), first.len_utf8())),
         None => Err(source
             .error(span(first.len_utf8()), format!("the character `{}` has no meaning here", first.escape_debug()))
             .cure(cure_for(first))),
@@ -107,7 +147,7 @@ fn token(source: &Source, start: usize, first: char, budget: &Budget) -> Result<
 }
 
 fn leading_word(text: &str) -> &str {
-    let end = text.find(|c: char| !(c.is_alphabetic() || c.is_ascii_digit() || c == '_'));
+    let end = text.find(|c: char| !(c.is_alphabetic() || c.is_ascii_digit() || c == '_') || c == 'ⁿ');
     &text[..end.unwrap_or(text.len())]
 }
 
@@ -136,12 +176,9 @@ fn cure_for(stray: char) -> &'static str {
             "quotes belong to the shell, around the whole text; Windows cmd knows only straight double quotes"
         }
         '?' => "write a choice as `A if CONDITION else B`",
-        '²' | '³' | '⁴' => "write a power as `n^2`",
+        'ⁿ' | '⁻' => "write a power as `2^n`",
         '√' => "write `sqrt(n)`",
         '÷' => "write `/` for exact division, or `//` to round down",
-        '·' => "write `*`",
-        '⊕' => "write `xor`",
-        '…' => "write a range as `1..5`",
         '\u{FFFD}' | '\0' => "save the file as UTF-8, or as UTF-16 with a byte-order mark",
         _ => "remove it, or put it in a comment after `#`",
     }

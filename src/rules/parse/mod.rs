@@ -24,6 +24,8 @@ mod statement;
 
 use super::syntax::{Declaration, Expr, Helper, Op};
 use crate::base::{Budget, Error, Result, Source, Span, limits};
+pub(crate) use habits::{grouped_digits, one_number_or_several};
+pub(crate) use lexer::is_blank;
 use lexer::{Kind, Token};
 
 pub(super) fn rule(source: &Source, budget: &Budget) -> Result<Vec<Declaration>> {

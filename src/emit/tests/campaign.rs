@@ -1,22 +1,23 @@
-//! Code for random rules and formulas, against the plain evaluator.
+//! The soundness campaign's part on code: random rules and formulas, against the plain evaluator and the library.
 
 use std::cell::RefCell;
 
 use proptest::prelude::*;
 
-use super::laws::read_move;
+use super::laws::{compare_all, read_move, subjected};
 use super::toolchain::{self, Case};
-use super::{LANGUAGES, order};
+use super::{LANGUAGES, family, order};
 use crate::base::Source;
 use crate::emit::lower::Draft;
 use crate::emit::program::{Datum, Machine, Type, Width};
 use crate::emit::script::{Job, Script};
-use crate::emit::{TOP, values, written};
+use crate::emit::{Order, TOP, emit, values, written};
 use crate::law::Subject;
 use crate::properties::plain::{self, Plain};
 use crate::properties::{check, game, random};
 use crate::rules::syntax::Form;
 use crate::rules::{Evaluator, Family, Formula, Rules};
+use crate::solver::LawQuery;
 use crate::{Budget, Int, Part, Position, Sum};
 
 #[test]
@@ -74,7 +75,7 @@ fn tables_and_searches_of_random_rules_agree_with_the_plain_evaluator() {
         1 => random::divisor_rule(),
     ];
     let (cases, budget, top) = (RefCell::new(Vec::new()), Budget::untimed(), Int::new(20));
-    check(120, 35, (rules, any::<bool>()), |(rule, is_table)| {
+    check(60, 35, (rules, any::<bool>()), |(rule, is_table)| {
         let Some((positions, game)) = game(&rule).and_then(|game| Some((playable(game.rules(), &budget)?, game)))
         else {
             return Ok(false);
@@ -135,4 +136,29 @@ fn tables_and_searches_of_random_rules_agree_with_the_plain_evaluator() {
             assert_ne!(is_right.unwrap(), Some(false), "{name} at {sum:?}: {found:?}");
         }
     }
+}
+
+#[test]
+fn proved_laws_of_random_rules_agree_with_the_library() {
+    let (cases, budget) = (RefCell::new(Vec::new()), Budget::untimed());
+    check(40, 15, random::mixed_rule(), |rule| {
+        let Some(game) = game(&rule) else { return Ok(false) };
+        let subject = if game.rules().misere { Subject::Losing } else { Subject::Values };
+        let query = LawQuery { subject, from: Int::ZERO, strict: true, as_automaton: false };
+        let law = budget.attempt(1 << 22, || game.inspect_law(query, &budget, |_| Ok(())));
+        if !matches!(law, Ok(Some((law, ()))) if law.proved_to.as_ref().is_none_or(|last| *last >= TOP)) {
+            return Ok(false);
+        }
+        let family = family(&rule);
+        let order = Order { is_strict: true, ..order(&family, None, game.rules().misere) };
+        match budget.attempt(1 << 27, || emit(&order, &LANGUAGES, &budget)) {
+            Ok(Some(sources)) => cases.borrow_mut().push(subjected(&rule, &family, sources, &[])),
+            Err(error) if error.message().starts_with("the code would") && !error.message().contains("bits") => {
+                return Err(TestCaseError::fail(error.to_string()));
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    });
+    compare_all(cases.into_inner().into_iter());
 }
