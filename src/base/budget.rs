@@ -32,6 +32,8 @@ const STEPS_PER_SECOND: f64 = 3e8;
 #[derive(Debug)]
 pub struct Budget {
     watch: Watch,
+    /// The time that is planned for if there is no limit.
+    planned: Duration,
     memory: u64,
     held: Arc<AtomicU64>,
     threads: Option<usize>,
@@ -82,6 +84,7 @@ impl Budget {
     pub fn untimed() -> Self {
         Budget {
             watch: Watch { started: Instant::now(), time: None, signals: Arc::default() },
+            planned: Duration::from_secs(60),
             memory: 4 << 30,
             held: Arc::default(),
             threads: None,
@@ -90,6 +93,12 @@ impl Budget {
             ceiling: Cell::new(u64::MAX),
             curfew: Cell::new(None),
         }
+    }
+
+    /// For tests, which must not depend on a clock: it chooses methods as the default does, and never runs out.
+    #[cfg(test)]
+    pub(crate) fn unclocked() -> Self {
+        Budget { planned: Duration::from_secs(10), ..Budget::untimed() }
     }
 
     /// Limits the time since the budget was made.
@@ -181,7 +190,7 @@ impl Budget {
 
     /// About how many steps fit in the time limit, or in a minute if there is none.
     pub(crate) fn allowance(&self) -> u64 {
-        (self.watch.time.map_or(60.0, |time| time.as_secs_f64()) * STEPS_PER_SECOND) as u64
+        (self.watch.time.unwrap_or(self.planned).as_secs_f64() * STEPS_PER_SECOND) as u64
     }
 
     /// The steps worth spending on a better answer than one in hand: an eighth of the allowance, and

@@ -149,13 +149,25 @@ impl Error {
 
     pub(crate) fn render(&self, renderer: &Renderer) -> String {
         let Details { message, place, notes, cure, .. } = &*self.0;
-        let mut group = Group::with_title(Level::ERROR.primary_title(message));
-        if let Some((source, span)) = place {
-            let caret = AnnotationKind::Primary.span(span.start..span.end);
-            group = group.element(Snippet::source(&*source.text).path(source.origin.as_deref()).annotation(caret));
-        }
         // The renderer passes a note's control characters through, and notes may quote the user.
         let inert = |text: &String| text.replace(char::is_control, "\u{FFFD}");
+        let mut group = Group::with_title(Level::ERROR.primary_title(message));
+        if let Some((source, span)) = place {
+            // The renderer needs tens of bytes for each letter of a line, and a file may be one long line.
+            const REACH: usize = 1 << 14;
+            let (text, origin) = (&*source.text, source.origin.as_deref());
+            let line_start = text[..span.start].rfind('\n').map_or(0, |end| end + 1);
+            let start = line_start.max(text.ceil_char_boundary(span.start.saturating_sub(REACH)));
+            let end = text.floor_char_boundary(span.start + REACH);
+            let line = text.as_bytes()[..start].iter().filter(|byte| **byte == b'\n').count() + 1;
+            let caret = AnnotationKind::Primary.span(span.start - start..span.end.min(end) - start);
+            let snippet = Snippet::source(&text[start..end]).line_start(line).annotation(caret);
+            group = group.element(snippet.path(origin.filter(|_| start == line_start)));
+            if start > line_start {
+                let (origin, column) = (origin.unwrap_or("the text"), text[line_start..span.start].chars().count() + 1);
+                group = group.element(Level::NOTE.message(inert(&format!("this is at {origin}:{line}:{column}"))));
+            }
+        }
         group = group.elements(notes.iter().map(|note| Level::NOTE.message(inert(note))));
         group = group.elements(cure.iter().map(|cure| Level::HELP.message(inert(cure))));
         renderer.render(&[group])

@@ -1,5 +1,7 @@
 //! Stated limits on input. Past one, the refusal is immediate. `docs/language.md` lists them.
 
+use super::Error;
+
 /// Decimal digits of any number, typed or calculated.
 pub(crate) const DIGITS: u64 = 120_000;
 /// `DIGITS` in bits, rounded up.
@@ -14,9 +16,18 @@ pub(crate) const TUPLE_NESTING: usize = 4;
 pub(crate) const RECURSION: usize = 10_000;
 /// Bytes of a rule.
 pub(crate) const RULE_BYTES: usize = 1 << 20;
+/// Statements of a rule.
+pub(crate) const STATEMENTS: usize = 5_000;
+/// Heaps in a sum, and numbers in a list.
+pub(crate) const HEAPS: u64 = 10_000_000;
 /// Bytes of a file, or of standard input.
 pub(crate) const INPUT_BYTES: u64 = 1 << 28;
 /// Digits of a take-and-break code.
 pub(crate) const CODE_DIGITS: usize = 1_000;
 /// Moves written out one by one in a report.
 pub(crate) const LISTED_MOVES: u64 = 1_000_000;
+
+pub(crate) fn too_many_heaps() -> Error {
+    Error::input(format!("this holds more than {HEAPS} numbers"))
+        .cure("give fewer; equal heaps count once in `[1000 of 7]`")
+}

@@ -12,3 +12,4 @@ pub use error::{Error, ErrorKind};
 pub(crate) use error::{Result, Source, Span, nearest};
 pub use evidence::Evidence;
 pub(crate) use lease::Lease;
+pub(crate) use limits::too_many_heaps;

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::catalogue;
-use crate::base::{Budget, Error, Result, Source};
+use crate::base::{Budget, Error, Result, Source, limits, too_many_heaps};
 use crate::number::Int;
 use crate::rules::{Part, Position, typed};
 use crate::solver::{Game, GameBuilder};
@@ -106,7 +106,8 @@ pub(super) fn numbers(parts: &[Part], budget: &Budget) -> Result<Vec<Int>> {
             return Err(Error::input(format!("a list holds numbers, not the tuple {}", position.brief()))
                 .cure("leave out its brackets"));
         };
-        let copies = copies.to_usize().unwrap_or(usize::MAX);
+        let room = limits::HEAPS as usize - numbers.len();
+        let copies = copies.to_usize().filter(|copies| *copies <= room).ok_or_else(too_many_heaps)?;
         lease.make_room(&mut numbers, copies)?;
         numbers.extend(std::iter::repeat_n(number.clone(), copies));
     }

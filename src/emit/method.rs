@@ -10,6 +10,8 @@ use crate::rules::syntax::Form;
 use crate::rules::{Evaluator, Family, Rules};
 use crate::solver::{Finding, Game, LawQuery};
 
+/// Passes over the code recurse once for each operand of a long `and`.
+const LONGEST_RULE: usize = 3000;
 /// The last heap of a table that the code fills.
 const LONGEST_TABLE: i64 = 100_000_000;
 /// The most values of a period and preperiod that are written out.
@@ -33,6 +35,11 @@ pub(super) fn with_script<T>(
     finish: impl FnOnce(Script) -> Result<T>,
 ) -> Result<T> {
     let rules = family.open_rules(budget)?;
+    if rules.size() > LONGEST_RULE {
+        let error =
+            Error::input(format!("the rule has more than {LONGEST_RULE} operations, too many to write as code"));
+        return Err(error.cure("put constants in a set, as in `n in {1, 3, 4}`, and what repeats in a loop"));
+    }
     let (job, far) = (Job { family, rules: &rules, top, is_pet: false, budget }, top.clone().max(super::TOP));
     let is_sum_wanted = rules.misere && !wish.is_losing && family.names.is_empty();
     if let Some(proof) = if is_sum_wanted { Game::of(rules.clone()).proof_of_pet(&far, budget)? } else { None } {

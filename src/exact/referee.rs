@@ -61,8 +61,16 @@ impl<'a> Referee<'a> {
     }
 
     pub fn moves(&mut self, from: &Position) -> Result<MoveSet> {
+        self.moves_up_to(from, usize::MAX)
+    }
+
+    /// Stops early once more than `most` moves are known that do not come in ranges.
+    pub fn moves_up_to(&mut self, from: &Position, most: usize) -> Result<MoveSet> {
         let mut moves = MoveCollector::new(self.mover.budget);
-        finished(self.mover.each_move_from(from, &mut |found| Ok(moves.add(found)?)))?;
+        finished(self.mover.each_move_from(from, &mut |found| {
+            moves.add(found)?;
+            if moves.has_more_sums_than(most) { Err(Halt::Stop) } else { Ok(()) }
+        }))?;
         Ok(moves.finish())
     }
 

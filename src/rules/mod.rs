@@ -122,6 +122,15 @@ impl Rules {
         numbers.into_iter().collect()
     }
 
+    /// The nodes of its syntax.
+    pub fn size(&self) -> usize {
+        fn nodes(expr: &Expr) -> usize {
+            1 + expr.args.iter().map(nodes).sum::<usize>()
+        }
+        let statements = [&self.moves, &self.legal, &self.win, &self.start].into_iter().flatten().map(|it| &it.body);
+        statements.chain(self.helpers.iter().map(|helper| &helper.body)).map(nodes).sum()
+    }
+
     /// Whether some move may leave no part, or more than one.
     pub fn may_split(&self) -> bool {
         let bodies = self.moves.iter().map(|statement| &statement.body);

@@ -106,6 +106,16 @@ impl MoveCollector {
         }
     }
 
+    /// Whether more than `most` distinct moves leave something other than one heap. It counts only now and then.
+    pub fn has_more_sums_than(&mut self, most: usize) -> bool {
+        let is_due = self.others.len() > most && self.others.len() == self.others.capacity();
+        if is_due {
+            self.others.sort();
+            self.others.dedup();
+        }
+        is_due && self.others.len() > most
+    }
+
     pub fn finish(self) -> MoveSet {
         MoveSet::default().union(MoveSet { heaps: self.heaps.into_iter().collect(), others: self.others })
     }

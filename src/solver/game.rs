@@ -2,8 +2,8 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::{Filling, Query, Solution, Table, TableRange, analysed, grounds, lone, misere, normal, select, top_heap};
-use crate::base::{Budget, Error, Evidence, Result, Source};
-use crate::exact::Referee;
+use crate::base::{Budget, Error, Evidence, Result, Source, limits};
+use crate::exact::{Context, Referee};
 use crate::number::{Int, Interval};
 use crate::rules::syntax::Form;
 use crate::rules::{Evaluator, Family, MoveSet, Part, Position, Rules, Setting, Sum, typed};
@@ -163,7 +163,9 @@ impl Game {
     pub(crate) fn move_set(&self, typed: &Position, budget: &Budget) -> Result<(MoveSet, (Evidence, String))> {
         let evaluator = Evaluator::new(&self.rules, budget);
         let position = evaluator.admitted(typed)?;
-        let moves = analysed(&evaluator, position.as_heap(), |context| Referee::new(context).moves(&position))?;
+        let list = |context: Context| Referee::new(context).moves_up_to(&position, limits::LISTED_MOVES as usize);
+        let moves = analysed(&evaluator, position.as_heap(), list)?;
+        select::check_listable(&Int::from_usize(moves.others.len()))?;
         Ok((moves, grounds(&evaluator, Evidence::Computed, "The rule's moves, listed.".into())))
     }
 

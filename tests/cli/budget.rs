@@ -30,7 +30,7 @@ fn the_memory_limit_stops_every_kind_of_work() {
         "solve 'n -> n + 1' 0",
         "solve '(a, b) -> (a + 1, b)' '(0, 0)'",
         "solve 'misere; 0.77' '[99 of 99]'",
-        "solve nim '[1..10^12]'",
+        "solve nim '[1..10^7]'",
         "solve 'n -> [x for x in s] for s in subsets(0..n-1)' 60",
         "solve 'take p for p in primes(10^15)' 5",
         "moves 'n -> [a, n-a] for a in 1..n-1' 10^12",

@@ -1,6 +1,6 @@
 //! A judge's input: whole numbers between white space, or the commas and brackets of a pasted list.
 
-use crate::base::{Budget, Error, Result, Source, Span};
+use crate::base::{Budget, Error, Result, Source, Span, limits};
 use crate::commands::Text;
 use crate::number::Int;
 use crate::rules::{Part, grouped_digits, is_blank, one_number_or_several};
@@ -80,8 +80,11 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn heaps(&mut self, count: u64, budget: &Budget) -> Result<Vec<Part>> {
-        let mut heaps = Vec::new();
-        budget.lease().reserve(&mut heaps, count.min(self.rest.len() as u64 / 2 + 1) as usize)?;
+        let (mut heaps, most) = (Vec::new(), count.min(self.rest.len() as u64 / 2 + 1));
+        if most > limits::HEAPS {
+            return Err(self.fault(format!("a case has at most {} heaps", limits::HEAPS)).cure("check the count"));
+        }
+        budget.lease().reserve(&mut heaps, most as usize)?;
         for index in 1..=count {
             let heap = self.number(format_args!("heap {index} of {count}"))?;
             budget.spend(heap.cost())?;

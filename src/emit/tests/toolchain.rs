@@ -112,8 +112,8 @@ fn cpp(cases: &[Case], folder: &Path) -> Vec<Output> {
     for (index, case) in cases.iter().enumerate() {
         let (source, calls) =
             (case.sources[0].source.replace("int main", "void main"), case.calls(["{", "List{", "}"], "report(CALL);"));
-        writeln!(text, "namespace case{index} {{\n{source}void run() {{ main(); {calls} }}\n}}").unwrap();
-        write!(entries, "case{index}::run, ").unwrap();
+        writeln!(text, "namespace case{index} {{\n{source}void test_case() {{ main(); {calls} }}\n}}").unwrap();
+        write!(entries, "case{index}::test_case, ").unwrap();
     }
     text +=
         &format!("void (*runs[])() = {{{entries}}};\nint main(int, char** argv) {{ runs[std::atoi(argv[1])](); }}\n");
@@ -129,8 +129,9 @@ fn rust(cases: &[Case], folder: &Path) -> Vec<Output> {
     let (mut text, mut entries) = ("#![allow(warnings, unconditional_panic)]\n".to_string(), String::new());
     for (index, case) in cases.iter().enumerate() {
         let calls = case.calls(["&[", "vec![", "]"], "println!(\"{:?}\", CALL);");
-        writeln!(text, "mod case{index} {{\n{}pub fn run() {{ main(); {calls} }}\n}}", case.sources[2].source).unwrap();
-        write!(entries, "case{index}::run as fn(), ").unwrap();
+        writeln!(text, "mod case{index} {{\n{}pub fn test_case() {{ main(); {calls} }}\n}}", case.sources[2].source)
+            .unwrap();
+        write!(entries, "case{index}::test_case as fn(), ").unwrap();
     }
     text += &format!("fn main() {{ [{entries}][std::env::args().nth(1).unwrap().parse::<usize>().unwrap()]() }}\n");
     compiled(cases, folder, ("all.rs", text), &["rustc", "--edition", "2021"])

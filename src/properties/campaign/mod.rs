@@ -46,7 +46,7 @@ impl Tally {
 
 /// `None` if the work needs more steps.
 fn within<T>(steps: u64, work: impl FnOnce(&Budget) -> Result<T>) -> Option<Result<T>> {
-    let budget = Budget::untimed().with_threads(1).with_memory(1 << 29);
+    let budget = Budget::unclocked().with_threads(1).with_memory(1 << 29);
     budget.attempt(steps, || work(&budget)).transpose()
 }
 
@@ -56,7 +56,7 @@ fn try_rule(rule: &str, seed: u64, tally: &Tally) -> Outcome {
     let respelt = spelling::respelt(rule, &mut random);
     let Some(twin) = super::game(&respelt) else { return Err(TestCaseError::fail(format!("{respelt} is refused"))) };
     // Theorems answer at once, and automata need longer: most rules get little time, and a few much.
-    let steps = 1 << (20 + random.u32(..).trailing_zeros().min(7));
+    let steps = 1 << [19, 21, 23, 26][(random.u32(..).trailing_zeros() as usize / 3).min(3)];
     let mut trial = Trial { game, twin, random, steps, tally };
     let Some(truth) = near::Truth::of(&mut trial) else { return Ok(()) };
     tally.count("playable rules");

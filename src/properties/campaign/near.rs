@@ -13,8 +13,8 @@ use crate::solver::count::{Counting, Scope};
 use crate::solver::{Filling, TableRange};
 use crate::{Budget, Entry, Evidence, Int, NimValue, Part, Position};
 
-const PLAIN_STEPS: u64 = 1 << 21;
-const FAST_STEPS: u64 = 1 << 26;
+const PLAIN_STEPS: u64 = 1 << 19;
+const FAST_STEPS: u64 = 1 << 23;
 
 pub struct Truth {
     range: TableRange,
@@ -101,7 +101,7 @@ fn sum(trial: &mut Trial, truth: &Truth) -> Outcome {
     let (small, random): (Vec<_>, _) = (truth.values().take(14).collect(), &mut trial.random);
     let part = |_| Part::new(small[random.usize(..small.len())].0.clone(), Int::new(1 + random.i64(0..5) / 4));
     let parts: Vec<Part> = (0..1 + truth.entries.len() % 2 + small.len() % 3 / 2).map(part).collect();
-    if sums::agrees(&trial.game, &parts, PLAIN_STEPS / 4)? {
+    if sums::agrees(&trial.game, &parts, PLAIN_STEPS / 8)? {
         trial.tally.count("sums");
     }
     Ok(())
@@ -120,7 +120,7 @@ fn count(trial: &mut Trial, truth: &Truth) -> Outcome {
         modulus: None,
         summand: None,
     };
-    if counts::agrees(&trial.game, Scope { range, is_sorted: false, strict: true }, &counting, PLAIN_STEPS / 4)? {
+    if counts::agrees(&trial.game, Scope { range, is_sorted: false, strict: true }, &counting, PLAIN_STEPS / 8)? {
         trial.tally.count("counts");
     }
     Ok(())

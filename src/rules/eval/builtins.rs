@@ -114,7 +114,7 @@ impl Evaluator<'_> {
                 }))?;
                 Ok(total)
             }
-            _ => self.apply(builtin, &self.values(args, scope)?),
+            _ => self.apply(builtin, &args.iter().map(|arg| self.listed(arg, scope)).collect::<Result<Vec<_>>>()?),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Building and cutting tuples, sets and sums.
 
 use super::{Evaluator, Flow, Scope, arithmetic, finished};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, limits, too_many_heaps};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::Value;
 use crate::rules::syntax::{Binary, Expr, Op};
@@ -37,7 +37,7 @@ impl<'a> Evaluator<'a> {
         if let Op::Tuple = collection.op {
             return self.each_item(&collection.args, scope, visit);
         }
-        let members = self.value(collection, scope)?;
+        let members = self.listed(collection, scope)?;
         members.members().map_err(|error| self.blame(collection, error))?.try_for_each(|member| {
             self.budget.spend(4)?;
             visit(member)
@@ -58,9 +58,17 @@ impl<'a> Evaluator<'a> {
                 _ if copies.is_zero() => Vec::new(),
                 // Whatever it counts, a negative count makes the sum illegal.
                 _ if copies.is_negative() => vec![Value::Int(Int::ZERO)],
-                Value::Set(_) | Value::Endless(_) => Collector::of(&value, self.budget)?.into_values(),
+                Value::Set(set) if set.len().saturating_u64() > limits::HEAPS => return Err(too_many_heaps().into()),
+                Value::Set(_) => Collector::of(&value, self.budget)?.into_values(),
+                Value::Endless(set) => {
+                    let listed = set.listed(&self.primes, self.budget)?.unwrap_or(Value::Endless(set));
+                    Collector::of(&listed, self.budget)?.into_values()
+                }
                 _ => vec![value],
             };
+            if (parts.len() + values.len()) as u64 > limits::HEAPS {
+                return Err(too_many_heaps().into());
+            }
             for value in values {
                 lease.grow(4 * value.bytes())?;
                 match value {

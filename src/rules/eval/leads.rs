@@ -97,7 +97,7 @@ impl Evaluator<'_> {
                 self.run_loop(collection, Some(body), scope, taken, visit)
             }
             (Op::For(pattern), [collection, body]) => {
-                self.value(collection, scope)?.members()?.try_for_each(|member| {
+                self.listed(collection, scope)?.members()?.try_for_each(|member| {
                     scope.truncate(outer);
                     self.bind(pattern, member, scope)?;
                     self.lead(body, scope, taken, visit)
@@ -123,10 +123,12 @@ impl Evaluator<'_> {
     }
 
     fn leave<'r>(&self, result: &Expr, scope: &mut Scope, taken: bool, visit: Visit<'_, 'r>) -> Flow {
-        let mut value = self.value(result, scope)?;
-        if taken {
-            value = self.take(&value, scope[0].int()?).map_err(|error| self.blame(result, error))?;
-        }
+        let value = match taken {
+            true => {
+                self.take(&self.value(result, scope)?, scope[0].int()?).map_err(|error| self.blame(result, error))?
+            }
+            false => self.listed(result, scope)?,
+        };
         self.each_found(&value, result, &mut |found| visit(Lead::Found(found)))
     }
 
@@ -142,7 +144,7 @@ impl Evaluator<'_> {
             let range = Interval::new(Int::new(2), bound);
             return visit(Lead::Loop(Loop { range, only_primes: true, body, scope: scope.clone(), taken }));
         }
-        let (members, outer) = (self.value(collection, scope)?, scope.len());
+        let (members, outer) = (self.listed(collection, scope)?, scope.len());
         let run = |member: Value, scope: &mut Scope, visit: Visit<'_, 'r>| {
             scope.push(member);
             let flow = body.map_or(Ok(()), |body| self.lead(body, scope, taken, visit));

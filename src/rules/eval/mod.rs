@@ -90,6 +90,13 @@ impl<'a> Evaluator<'a> {
         self.operate(expr, scope).map_err(|error| self.blame(expr, error))
     }
 
+    /// The value where a set's members are needed. One that was made with an endless set is listed, if it can be.
+    pub fn listed(&self, expr: &Expr, scope: &mut Scope) -> Result<Value> {
+        let value = self.value(expr, scope)?;
+        let Value::Endless(set) = &value else { return Ok(value) };
+        Ok(set.listed(&self.primes, self.budget).map_err(|error| self.blame(expr, error))?.unwrap_or(value))
+    }
+
     fn blame(&self, expr: &Expr, error: Error) -> Error {
         error.at(&self.rules.source, expr.span)
     }
@@ -193,7 +200,7 @@ impl<'a> Evaluator<'a> {
         };
         match expr.parts() {
             (Op::For(pattern), [collection, body]) => {
-                let members = self.value(collection, scope)?;
+                let members = self.listed(collection, scope)?;
                 for member in members.members().map_err(|error| self.blame(collection, error))? {
                     self.budget.spend(4)?;
                     self.bind(pattern, member, scope)?;

@@ -58,7 +58,7 @@ impl Evaluator<'_> {
                 &statement.body,
                 &mut scope_at(statement.pattern.form, &coordinates),
                 &mut |result, scope| {
-                    self.each_found(&self.value(result, scope)?, result, &mut |found| {
+                    self.each_found(&self.listed(result, scope)?, result, &mut |found| {
                         visit(found).inspect_err(|_| visitor_halted = true)
                     })
                 },

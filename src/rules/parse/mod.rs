@@ -23,7 +23,7 @@ mod lexer;
 mod statement;
 
 use super::syntax::{Declaration, Expr, Helper, Op};
-use crate::base::{Budget, Error, Result, Source, Span, limits};
+use crate::base::{Budget, Error, Result, Source, Span, limits, too_many_heaps};
 pub(crate) use habits::{grouped_digits, one_number_or_several};
 pub(crate) use lexer::is_blank;
 use lexer::{Kind, Token};
@@ -33,6 +33,11 @@ pub(super) fn rule(source: &Source, budget: &Budget) -> Result<Vec<Declaration>>
     let mut parser = Parser::new(source, budget)?;
     let mut declarations = Vec::new();
     while parser.skip_separators(";") {
+        if declarations.len() == limits::STATEMENTS {
+            let error =
+                source.error(parser.peek().span, format!("a rule has at most {} statements", limits::STATEMENTS));
+            return Err(error.cure("join moves in a set, as in `take {1, 3, 4}`, or in a loop"));
+        }
         declarations.push(parser.declaration()?);
         if !parser.at_statement_end() {
             return Err(parser.unexpected("the end of the statement"));
@@ -70,6 +75,12 @@ fn refuse_long(source: &Source) -> Result<()> {
 
 /// Visits each expression of a list that is separated by spaces, line ends or commas.
 pub(super) fn list(source: &Source, budget: &Budget, mut visit: impl FnMut(Expr) -> Result<()>) -> Result<()> {
+    let words = source.text.as_bytes().split(|byte| byte.is_ascii_whitespace() || *byte == b',');
+    if source.text.len() as u64 > limits::HEAPS
+        && words.filter(|word| !word.is_empty()).nth(limits::HEAPS as usize).is_some()
+    {
+        return Err(too_many_heaps().at(source, Span::default()));
+    }
     let mut parser = Parser::new(source, budget)?;
     parser.in_list = true;
     while parser.skip_separators(",") {

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
-use super::{Set, Value};
-use crate::base::{Error, Result, limits};
+use super::{Collector, Set, Value};
+use crate::base::{Budget, Error, Result, limits};
 use crate::number::{Int, Primes, Sequence};
 use crate::rules::syntax::Binary;
 
@@ -52,6 +52,30 @@ impl Endless {
                 (op, found) => found && right.contains(value, primes)? == (*op == Binary::And),
             },
         })
+    }
+
+    /// The members, if a finite set bounds them after all, as in `divisors(n) & primes`.
+    pub fn listed(&self, primes: &Primes, budget: &Budget) -> Result<Option<Value>> {
+        let Some(bounds) = self.bounds() else { return Ok(None) };
+        let mut members = Collector::new(budget);
+        for candidate in bounds.into_iter().flat_map(Set::iter) {
+            budget.spend(8)?;
+            if self.contains(&candidate, primes)? {
+                members.push(candidate)?;
+            }
+        }
+        members.into_set().map(Some)
+    }
+
+    /// Finite sets that hold every member between them.
+    fn bounds(&self) -> Option<Vec<&Set>> {
+        match self {
+            Endless::Sequence(_) => None,
+            Endless::Finite(set) => Some(vec![set]),
+            Endless::Combined(Binary::Or, left, right) => Some([left.bounds()?, right.bounds()?].concat()),
+            Endless::Combined(Binary::And, left, right) => left.bounds().or_else(|| right.bounds()),
+            Endless::Combined(_, left, _) => left.bounds(),
+        }
     }
 
     pub fn up_to(&self, bound: &Int, primes: &Primes) -> Result<Set> {

@@ -147,7 +147,7 @@ impl<'t> Trace<'t> {
         let pins = if pattern.form == Form::Single { self.pins(body, scope, taken) } else { None };
         let (members, are_members) = match pins {
             Some(pins) => (pins, false),
-            None => match within(evaluator.budget, SET_STEPS, || evaluator.value(collection, scope))? {
+            None => match within(evaluator.budget, SET_STEPS, || evaluator.listed(collection, scope))? {
                 Some(all) if !matches!(&all, Value::Set(set) if set.len() > NARROW) => (all.members()?.collect(), true),
                 _ => (self.guesses(pattern), false),
             },
@@ -249,7 +249,7 @@ impl<'t> Trace<'t> {
         let built = within(evaluator.budget, SET_STEPS, || match self.amount() {
             Some(amount) if taken => self.has(result, &Value::Int(amount), scope),
             None if taken => Ok(false),
-            _ => evaluator.value(result, scope).map(|value| self.is_left_by(&value)),
+            _ => evaluator.listed(result, scope).map(|value| self.is_left_by(&value)),
         })?;
         if let (Some(false), Some(amount), true) =
             (built, self.amount(), taken && self.is_lenient && self.broken.is_none())

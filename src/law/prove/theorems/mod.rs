@@ -51,7 +51,15 @@ pub(crate) fn at_once<'a>(context: Context<'a>, top: Option<&Int>) -> Result<Opt
 
 /// The provers that may need a long table, and whose shapes this rule has.
 pub(crate) fn seekers<'a>(context: Context<'a>, question: &Question) -> Result<Vec<Box<dyn Seeker<'a> + 'a>>> {
+    if question.asked.is_empty() && !is_typed_as_heaps(context) {
+        return Ok(Vec::new());
+    }
     Ok([tabled::seeker(context, question)?, stretches::seeker(context, question)].into_iter().flatten().collect())
+}
+
+/// The law of a whole game is about its first pattern. Heaps that only arise from tuples have a law too, but not that one.
+fn is_typed_as_heaps(context: Context) -> bool {
+    context.rules().main_pattern().fits(None)
 }
 
 /// The heaps that a histogram ranges over, for a rule that leaves none illegal from `all_legal` on.
@@ -91,6 +99,7 @@ impl Certificate {
 /// Proves the certificate's law again, or says what is wrong with it.
 pub(crate) fn verify<'a>(context: Context<'a>, certificate: &Certificate) -> Result<Result<Known<'a>, String>> {
     match certificate {
+        _ if !is_typed_as_heaps(context) => Ok(Err("the theorem is about heaps, and the game is not".into())),
         Certificate::Shape { statement, formula } => {
             let Some(mut known) = at_once(context, None)? else {
                 return Ok(Err("the rule does not have the shape that the theorem needs".into()));

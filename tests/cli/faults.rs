@@ -1,0 +1,17 @@
+//! The right answers where the soundness campaign or a fuzzer has found wrong ones.
+
+use serde_json::json;
+
+use crate::json;
+
+#[test]
+fn a_law_of_the_heaps_in_play_is_not_that_of_a_game_on_pairs() {
+    assert_eq!(json("law '(a, b) -> (a - t, b) for t in 1..a; take 1'")["formula"], "a");
+}
+
+#[test]
+fn a_finite_set_that_is_made_with_an_endless_one_can_be_listed() {
+    assert_eq!(json("moves 'n -> divisors(n) & primes - {n}' 10^18")["count"], "2");
+    assert_eq!(json("solve nim '[(1..9) - squares]'")["values"], json!(["2", "3", "5", "6", "7", "8"]));
+    assert_eq!(json("moves 'take len(primes & divisors(n)) + p for p in (1..3) & primes' 30")["count"], "2");
+}
