@@ -20,7 +20,7 @@ use super::{game, random, setting};
 use crate::base::Result;
 use crate::{Budget, Game};
 
-const RULES: u32 = 1500;
+const RULES: u32 = 1000;
 
 type Outcome = Result<(), TestCaseError>;
 

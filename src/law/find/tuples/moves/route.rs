@@ -83,7 +83,7 @@ impl<'r> Route<'r> {
         if !self.enter(evaluator, &mut scope, pins, checked)? {
             return Ok(Some(Members::Few(Vec::new())));
         }
-        let collection = evaluator.value(&clause.args[0], &mut scope)?;
+        let collection = evaluator.listed(&clause.args[0], &mut scope)?;
         let counts_places = clause.args[0].args.iter().any(|bound| match bound.parts() {
             (Op::Binary(_), [length, _]) => length.op == Op::Builtin(Builtin::Len),
             (op, _) => *op == Op::Builtin(Builtin::Len),
