@@ -120,7 +120,8 @@ fn written(mut script: Script, order: &Order, languages: &[Language]) -> Result<
     // A law holds far beyond a small `--to`, at no cost.
     let limit = script.last.iter().fold(top.clone().max(TOP), |limit, last| limit.min(last.clone()));
     if languages.iter().any(Language::is_fixed) {
-        refuse_overflow(&script, roots, &limit)?;
+        let quick_to = assurance.as_ref().ok().and_then(|it| it.quick_to.as_ref());
+        refuse_overflow(&script, roots, &limit, quick_to.unwrap_or(&limit))?;
     }
     script.complete()?;
     let main = Main { function, pattern: rules.main_pattern(), subject, has_win: !rules.win.is_empty() };
@@ -161,24 +162,24 @@ fn too_wide() -> Error {
         .cure("use `--lang python`, or a smaller `--to`")
 }
 
-/// Rehearses the code as C++ and Rust will have it.
-fn refuse_overflow(script: &Script, roots: &[&str], limit: &Int) -> Result<()> {
+/// Rehearses the code as C++ and Rust will have it, with moves from positions up to `quick_to`.
+fn refuse_overflow(script: &Script, roots: &[&str], limit: &Int, quick_to: &Int) -> Result<()> {
     const MOVE_STEPS: u64 = 1 << 27;
     let (mut program, rehearsal) = (script.draft.program.clone(), &script.rehearsal);
     program.bound(roots, limit).ok_or_else(too_wide)?;
     let mut most = rehearsal.check_values(&program, roots[0], script.subject)?.bits;
     let end = rehearsal.spent() + MOVE_STEPS;
-    for trial in rehearsal
-        .trials
-        .iter()
-        .filter(|_| roots.contains(&"winning_move"))
-        .step_by(3)
-        .take_while(|_| rehearsal.spent() < end)
-    {
-        let position = trial.in_play.clone();
-        let argument = if script.subject == Subject::Values { Datum::list([position]) } else { position };
-        let Outcome::Done { bits, .. } = rehearsal.run(&program, trial, "winning_move", vec![argument])? else { break };
-        most = most.max(bits);
+    // The largest first, and two at a time, so that the move must leave some other value than 0.
+    let pairs = rehearsal.trials.windows(2).rev().filter(|pair| pair[1].scale <= *quick_to).step_by(2);
+    for pair in pairs.filter(|_| roots.contains(&"winning_move")).take_while(|_| rehearsal.spent() < end) {
+        let (trial, sum) = (&pair[1], pair.iter().filter(|it| it.parameters == pair[1].parameters));
+        let argument = match script.subject {
+            Subject::Values => Datum::list(sum.map(|it| it.in_play.clone()).collect::<Vec<_>>()),
+            Subject::Losing => trial.in_play.clone(),
+        };
+        if let Outcome::Done { bits, .. } = rehearsal.run(&program, trial, "winning_move", vec![argument])? {
+            most = most.max(bits);
+        }
     }
     if most > Width::MOST { Err(too_wide()) } else { Ok(()) }
 }

@@ -5,6 +5,7 @@
 mod budget;
 mod cases;
 mod catalogue;
+mod checker;
 mod counts;
 mod docs;
 mod emit;

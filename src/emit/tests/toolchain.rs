@@ -76,30 +76,35 @@ pub fn takes_sums(emitted: &Emitted) -> bool {
     emitted.source.contains("A winning move in a sum")
 }
 
-fn succeed(command: &mut Command, what: &str) -> String {
+/// What the command prints, or how it has failed.
+fn printed(command: &mut Command) -> Result<String, String> {
     let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
     let errors: String = String::from_utf8_lossy(&output.stderr).chars().take(4000).collect();
-    assert!(output.status.success() && errors.is_empty(), "{what}: {command:?}: {}\n{errors}", output.status);
-    String::from_utf8(output.stdout).unwrap()
+    match output.status.success() && errors.is_empty() {
+        true => Ok(String::from_utf8(output.stdout).unwrap()),
+        false => Err(format!("{command:?}: {}\n{errors}", output.status)),
+    }
 }
 
 fn run_each(cases: &[Case], folder: &Path, command: impl Fn(usize) -> Command) -> Vec<Output> {
     let output = |(index, case): (usize, &Case)| {
         let input = fs::File::open(folder.join(format!("{index}.in"))).unwrap();
-        let text = succeed(command(index).stdin(input), &format!("{}\n{}", case.name, case.sources[1].source));
+        let text = printed(command(index).stdin(input)).inspect_err(|why| eprintln!("{}: {why}", case.name)).ok()?;
         let numbers =
             |line: &str| line.split(|c: char| !c.is_ascii_digit()).filter_map(|word| word.parse().ok()).collect();
         let mut lines = text.lines();
         let values = lines.next().unwrap_or_default().split_whitespace().map(Into::into).collect();
-        Output { values, moves: lines.map(|line| (line != "None").then(|| numbers(line))).collect() }
+        Some(Output { values, moves: lines.map(|line| (line != "None").then(|| numbers(line))).collect() })
     };
-    cases.iter().enumerate().map(output).collect()
+    let outputs: Vec<Option<Output>> = cases.iter().enumerate().map(output).collect();
+    outputs.into_iter().map(|output| output.expect("a program has failed")).collect()
 }
 
 fn compiled(cases: &[Case], folder: &Path, (file, text): (&str, String), compiler: &[&str]) -> Vec<Output> {
     let program = folder.join(file.replace('.', "_"));
     fs::write(folder.join(file), text).unwrap();
-    succeed(Command::new(compiler[0]).args(&compiler[1..]).arg(folder.join(file)).arg("-o").arg(&program), file);
+    printed(Command::new(compiler[0]).args(&compiler[1..]).arg(folder.join(file)).arg("-o").arg(&program))
+        .unwrap_or_else(|why| panic!("{why}"));
     run_each(cases, folder, |index| {
         let mut command = Command::new(&program);
         command.arg(index.to_string());
