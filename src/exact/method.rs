@@ -99,6 +99,11 @@ impl<'a> Context<'a> {
     pub fn budget(&self) -> &'a Budget {
         self.evaluator.budget
     }
+
+    /// Whether some `legal` statement applies to heaps, or to tuples of this length.
+    pub fn has_legal(&self, length: Option<usize>) -> bool {
+        self.rules().legal.iter().any(|statement| statement.pattern.fits(length))
+    }
 }
 
 impl NimValue {

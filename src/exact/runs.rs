@@ -158,6 +158,12 @@ impl<'a> Runs<'a> {
         Ok((self.starts.len() <= most).then(|| self.starts.clone()))
     }
 
+    /// Whether the heap is in a piece. A move from an irregular one may lead past them all.
+    #[inline]
+    fn reaches(&self, heap: &Int) -> bool {
+        self.pieces.last().is_some_and(|piece| *heap <= piece.heaps.last)
+    }
+
     fn cover(&mut self, heap: &Int) -> Result<()> {
         while self.next <= *heap {
             self.advance()?;
@@ -169,7 +175,9 @@ impl<'a> Runs<'a> {
 impl Method for Runs<'_> {
     #[inline]
     fn value(&mut self, position: &Position) -> Result<NimValue> {
-        let Some(heap) = position.as_heap() else { return self.search.value(position) };
+        let Some(heap) = position.as_heap().filter(|heap| self.reaches(heap)) else {
+            return self.search.value(position);
+        };
         self.cover(heap)?;
         match self.values[self.run_of(heap)] {
             Worth::Known(value) => Ok(NimValue::small(value)),
@@ -178,6 +186,9 @@ impl Method for Runs<'_> {
     }
 
     fn heaps_worth(&mut self, value: &Int, within: &Interval) -> Result<Option<IntSet>> {
+        if !self.reaches(&within.last) {
+            return Ok(None);
+        }
         self.cover(&within.last)?;
         let runs = self.run_of(&within.first)..=self.run_of(&within.last);
         self.budget.spend(runs.clone().count() as u64)?;

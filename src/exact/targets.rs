@@ -6,7 +6,7 @@ use super::Context;
 use crate::base::Result;
 use crate::number::{Int, IntSet, Interval, first_true};
 use crate::rules::compile::{Conditions, Words};
-use crate::rules::{Evaluator, Position, Sum};
+use crate::rules::{Evaluator, Found, MoveCollector, Position, Sum};
 use crate::shape::Candidates;
 
 /// Neighbouring heaps ask about much the same stretch, so a short memory serves.
@@ -96,13 +96,14 @@ impl<'a> Targets<'a> {
         first_true(heaps, |last| Ok(self.last_in(&Interval::new(heaps.first.clone(), last.clone()))?.is_some()))
     }
 
-    pub fn all_in(&mut self, heaps: &Interval) -> Result<IntSet> {
-        let (mut found, mut lease) = (Vec::new(), self.evaluator.budget.lease());
-        let mut rest = heaps.clone();
-        while let Some(target) = self.last_in(&rest)? {
+    /// Stops early once it has more than `most`.
+    pub fn all_in(&mut self, heaps: &Interval, most: u64) -> Result<IntSet> {
+        let (mut found, mut rest) = (MoveCollector::new(self.evaluator.budget), heaps.clone());
+        for _ in 0..=most {
+            let Some(target) = self.last_in(&rest)? else { break };
             rest.last = &target - 1;
-            lease.push(&mut found, Interval::point(target))?;
+            found.add(Found::Heaps(Interval::point(target)))?;
         }
-        Ok(found.into_iter().collect())
+        Ok(found.finish().heaps)
     }
 }

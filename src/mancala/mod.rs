@@ -79,18 +79,27 @@ impl Board {
         let (mut share, mut length) = (self.stones, 0);
         while share > 0 && length < bin {
             budget.spend(4)?;
-            let fall = share.div_ceil(length + 2);
-            // The fall is the same for as long as share - j·fall > (fall - 1)·(length + 2 + j).
-            let steps = (share - (fall - 1) * (length + 2)).div_ceil(2 * fall - 1).min(bin - length);
+            let (fall, excess) = fall_of(share, length);
+            let steps = excess.div_ceil(2 * fall - 1).min(bin - length);
             share -= steps * fall;
             length += steps;
         }
         Ok((length, share * (length + 1)))
     }
 
-    /// The bin to empty now.
+    /// The bin to empty now, as quickly.
     pub fn next_move(self) -> Option<u64> {
-        self.bins().zip(1..).find(|(stones, bin)| stones == bin).map(|(_, bin)| bin)
+        let (mut share, mut length) = (self.stones, 0);
+        while share > 0 {
+            let (fall, excess) = fall_of(share, length);
+            let steps = excess.div_ceil(2 * fall - 1);
+            (share, length) = (share - steps * fall, length + steps);
+            // A bin is full where the excess is 1, which only the last of these can be.
+            if excess - (steps - 1) * (2 * fall - 1) == 1 {
+                return Some(length);
+            }
+        }
+        None
     }
 
     /// The bins to empty, in order. Each move stores one stone, and leaves the board of one fewer.
@@ -103,6 +112,14 @@ impl Board {
         let ours = self.bins().chain(std::iter::repeat(0));
         bins.iter().zip(ours).all(|(theirs, ours)| theirs.to_u64() == Some(ours))
     }
+}
+
+/// Where the bins above `length` hold `share * (length + 1)` stones: how far the share falls at the next
+/// bin, and its excess over the greatest share that would fall less. The excess shrinks by 2·fall − 1 from
+/// bin to bin, and the fall stays the same for as long as it is positive.
+fn fall_of(share: u64, length: u64) -> (u64, u64) {
+    let fall = share.div_ceil(length + 2);
+    (fall, share - (fall - 1) * (length + 2))
 }
 
 #[cfg(test)]

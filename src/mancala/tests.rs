@@ -59,3 +59,13 @@ fn one_stone_fewer_than_the_fewest_does_not_reach_the_bin() {
         assert_eq!(board(fewest(bin) - 1).length(&budget).unwrap(), bin - 1);
     }
 }
+
+#[test]
+fn the_next_move_is_the_lowest_full_bin() {
+    for stones in (0..5000).chain([123_456_789, MOST_STONES]) {
+        let plain = board(stones).bins().zip(1..).find(|(stones, bin)| stones == bin).map(|(_, bin)| bin);
+        assert_eq!(board(stones).next_move(), plain);
+    }
+    let fewest = Board::first_using(&HIGHEST_BIN.into(), &Budget::default()).unwrap();
+    assert_eq!(fewest.next_move(), Some(HIGHEST_BIN));
+}

@@ -172,7 +172,8 @@ impl<'a, 'p> Analysis<'a, 'p> {
             };
         }
         let mut moves = self.referee.moves(position)?;
-        let immediate = self.immediate_wins(&moves, need)?;
+        let immediate = self.immediate_wins(&moves, need, query.most_moves())?;
+        let wanted = wanted.filter(|_| immediate.count().saturating_u64() <= query.most_moves());
         let (Some(wanted), Some(valued)) = (wanted, &mut self.valued) else { return Ok(immediate.into()) };
         // Slower wins matter only where they could be preferred.
         if let (Need::Best(prefer), Some(first), Some(last)) = (need, immediate.heaps.first(), moves.heaps.last()) {
@@ -185,11 +186,11 @@ impl<'a, 'p> Analysis<'a, 'p> {
         Ok(immediate.union(valued.finder.among(&moves, &wanted, need)?).into())
     }
 
-    fn immediate_wins(&mut self, moves: &MoveSet, need: Need) -> Result<MoveSet> {
+    fn immediate_wins(&mut self, moves: &MoveSet, need: Need, most: u64) -> Result<MoveSet> {
         let (targets, mut heaps, mut others) = (&mut self.referee.targets, Vec::new(), Vec::new());
         for options in moves.heaps.intervals() {
             match need {
-                Need::All => heaps.extend_from_slice(targets.all_in(options)?.intervals()),
+                Need::All => heaps.extend_from_slice(targets.all_in(options, most)?.intervals()),
                 Need::Best(Prefer::Smallest) => heaps.extend(targets.first_in(options)?.map(Interval::point)),
                 _ => heaps.extend(targets.last_in(options)?.map(Interval::point)),
             }

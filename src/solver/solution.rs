@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::base::Evidence;
+use crate::base::{Evidence, limits};
 use crate::exact::{Genus, Need, NimValue};
 use crate::law::Subject;
 use crate::number::Int;
@@ -75,6 +75,11 @@ impl Query {
 
     pub(super) fn need_of_one(&self) -> Need {
         self.prefer.map_or(Need::Any, Need::Best)
+    }
+
+    /// With more winning moves than this the question is refused, so the search for them can stop.
+    pub(super) fn most_moves(&self) -> u64 {
+        if self.detail == Detail::All { limits::LISTED_MOVES } else { u64::MAX }
     }
 
     /// Looks for no move, and for no values that the winner does not depend on.

@@ -49,7 +49,7 @@ impl<'a> Sieve<'a> {
     /// the sweep could end within the budget.
     pub fn new(context: Context<'a>, corner: &Position) -> Result<Option<Self>> {
         let (rules, budget) = (context.rules(), context.budget());
-        let is_plain = rules.win.is_empty() && !rules.legal.iter().any(|it| it.pattern.fits(corner.length()));
+        let is_plain = rules.win.is_empty() && !context.has_legal(corner.length());
         let sides: Option<Vec<usize>> = corner.coordinates().iter().map(|it| it.to_usize()?.checked_add(1)).collect();
         let sides = sides.filter(|sides| sides.last() <= Some(&LONGEST_ROW));
         let Some(sides) = sides.filter(|sides| is_plain && Sieve::words(sides) <= budget.allowance()) else {

@@ -54,7 +54,7 @@ impl Kernel for Sliding {
         for piece in self.windows.pieces_to(&Int::from_usize(len - 1)) {
             let windows = piece.windows.as_deref().unwrap_or_default();
             self.held.resize(self.held.len().max(windows.len()), 0..0);
-            for heap in values.len()..len.min(piece.heaps.last.to_usize().map_or(len, |last| last + 1)) {
+            for heap in values.len()..len.min(piece.heaps.last.to_usize().map_or(len, |last| last.saturating_add(1))) {
                 while self.admitted < heap {
                     self.options.admit(values.get(self.admitted))?;
                     self.admitted += 1;

@@ -77,7 +77,8 @@ impl Census {
     fn sort_out_targets(&mut self, chart: &mut Chart, referee: &mut Referee) -> Result<()> {
         let (context, heaps) = (chart.context, chart.scope.range.numbers.clone());
         let refusal = |what: &str| too_large(format!("of {} heaps, {what}", heaps.len().brief()));
-        let targets = context.budget().attempt(context.budget().allowance() / 4, || referee.targets.all_in(&heaps))?;
+        let targets =
+            context.budget().attempt(context.budget().allowance() / 4, || referee.targets.all_in(&heaps, u64::MAX))?;
         let targets = targets.ok_or_else(|| refusal("too many meet the `win` condition to be listed"))?;
         let Some(known) = chart.law_of_heaps().filter(|_| !targets.is_empty()) else { return Ok(()) };
         for target in targets.iter().map(Position::Heap) {

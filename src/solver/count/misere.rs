@@ -4,9 +4,10 @@ use super::census::Census;
 use super::chart::Chart;
 use super::draw::Draw;
 use super::ring::Ring;
-use super::{Counting, Grounds, Scope, afford, stones};
+use super::{Counting, Grounds, Scope, afford, first_unreached, split_at, stones};
 use crate::base::{Error, ErrorKind, Evidence, Result};
 use crate::exact::{Context, Genera, Genus, Method, Misere, Referee, Wild};
+use crate::law::periodic::Cycle;
 use crate::number::{Int, Interval};
 use crate::rules::{Part, Position};
 use crate::solver::TableRange;
@@ -96,13 +97,7 @@ fn by_tameness(context: Context, scope: &Scope, mut tameness: Tameness) -> Resul
     let are_fickle = match tameness.pattern {
         Pattern::Lows { are_fickle } => are_fickle,
         Pattern::Repeating(cycle) => {
-            let (mut census, period) = (Census::empty(context.budget()), Int::from_usize(cycle.period));
-            let start = Int::from_usize(cycle.preperiod).max(numbers.first.clone());
-            for heap in numbers.intersection(&Interval::new(Int::ZERO, &start + &period - 1)).iter() {
-                context.budget().spend(32 * heap.cost())?;
-                let count = if heap < start { Int::ONE } else { (&numbers.last - &heap).div_floor(&period) + 1 };
-                tameness.repeated(cycle, &heap).map_or(Ok(()), |genus| census.add(genus.into(), &count))?;
-            }
+            let census = by_period(context, numbers, &mut tameness, cycle)?;
             return Ok((census, (tameness.evidence, tameness.statement)));
         }
     };
@@ -124,6 +119,31 @@ fn by_tameness(context: Context, scope: &Scope, mut tameness: Tameness) -> Resul
         }
     }
     Ok((census, (evidence.max(tameness.evidence), format!("{} In normal play: {reason}", tameness.statement))))
+}
+
+fn by_period(context: Context, heaps: &Interval, tameness: &mut Tameness, cycle: Cycle) -> Result<Census> {
+    let (budget, mut referee) = (context.budget(), Referee::new(context));
+    // A proved period is one of the moves, so it need not tell whether a heap that none reaches is legal.
+    let doubtful = match tameness.evidence == Evidence::Proved && context.has_legal(None) {
+        true => Some(first_unreached(context, &heaps.last)?.unwrap_or_else(|| tameness.side.into())),
+        false => None,
+    };
+    let ([heaps, rest], mut census) = (split_at(heaps, doubtful), Census::empty(budget));
+    let (start, period) = (Int::from_usize(cycle.preperiod).max(heaps.first.clone()), Int::from_usize(cycle.period));
+    for heap in heaps.intersection(&Interval::new(Int::ZERO, &start + &period - 1)).iter() {
+        budget.spend(32 * heap.cost())?;
+        let count = if heap < start { Int::ONE } else { (&heaps.last - &heap).div_floor(&period) + 1 };
+        tameness.repeated(cycle, &heap).map_or(Ok(()), |genus| census.add(genus.into(), &count))?;
+    }
+    let what = || format!("of {} heaps, it is not known which are legal", rest.len().brief());
+    afford(rest.len().saturating_u64(), 32, budget, what)?;
+    for heap in rest.iter().map(Position::Heap) {
+        budget.spend(32)?;
+        if referee.is_legal(&heap)? {
+            census.add(tameness.genus(cycle, &heap)?.into(), &Int::ONE)?;
+        }
+    }
+    Ok(census)
 }
 
 /// Searches every sum. It gives how many are lost, and how many there are.

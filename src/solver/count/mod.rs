@@ -25,9 +25,10 @@ use serde::Serialize;
 use super::{Game, TableRange, grounds};
 use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
 use crate::exact::{Context, analysed};
-use crate::number::Int;
+use crate::number::{Int, Interval};
 use crate::rules::syntax::Statement;
 use crate::rules::{Evaluator, Formula, Position, Rules};
+use crate::shape::{Domain, Term};
 use census::Census;
 use chart::Chart;
 use draw::Draw;
@@ -141,6 +142,26 @@ fn in_context<T>(
     let is_started = rules.start.iter().any(|start| start.pattern.fits(range.length));
     let top = (range.length.is_none() && !is_started).then_some(&range.numbers.last);
     analysed(&evaluator, top, work).map(|(found, (evidence, reason))| (found, grounds(&evaluator, evidence, reason)))
+}
+
+/// Windows tell which options are legal, and not whether the heap that moves is. So what is proved from them
+/// is silent on the legality of the last heaps of a piece, to which none of it can move. This gives the first
+/// of those in the piece of `heap`, if one of its windows ends at a fixed distance.
+fn first_unreached(context: Context, heap: &Int) -> Result<Option<Int>> {
+    let Some(piece) = context.windows.and_then(|windows| windows.pieces_to(heap).last()) else { return Ok(None) };
+    let mut first = None;
+    for window in piece.windows.iter().flatten().filter(|window| !window.terms.may_be_empty) {
+        let distance = Domain::on(&piece.heaps, context.budget()).constant(&(&Term::heap() - &window.terms.high))?;
+        first = first.max(distance.map(|distance| &piece.heaps.last - distance + 1));
+    }
+    Ok(first)
+}
+
+/// The numbers below the cut, and those from it on. With no cut, the second are none.
+fn split_at(numbers: &Interval, cut: Option<Int>) -> [Interval; 2] {
+    let end = &numbers.last + 1;
+    let cut = cut.map_or(end.clone(), |cut| cut.min(end).max(numbers.first.clone()));
+    [Interval::new(numbers.first.clone(), &cut - 1), Interval::new(cut, numbers.last.clone())]
 }
 
 fn stones(position: &Position) -> Int {

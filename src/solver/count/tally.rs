@@ -4,6 +4,7 @@
 use super::chart::{Chart, VISIT, value_of};
 use super::source::Source;
 use super::weights::{Counter, Weights};
+use super::{first_unreached, split_at};
 use crate::base::{self, Result};
 use crate::exact::NimValue;
 use crate::law::{Known, Stretch, Subject};
@@ -52,6 +53,14 @@ impl<'a> Chart<'a> {
                 }
                 self.add_by_stretches(Interval::new(start + periods * period, numbers.last), &Int::ONE, &mut tally)?;
             }
+            None if matches!(self.source, Source::Law(_)) && self.context.has_legal(None) => {
+                let [reached, rest] = split_at(&numbers, first_unreached(self.context, &numbers.last)?);
+                self.add_at_once(&reached, &Int::ONE, &mut tally)?;
+                if !rest.is_empty() {
+                    let rest = TableRange { numbers: rest, ..self.scope.range.clone() };
+                    self.add_one_by_one(&rest, &Int::ONE, &mut tally)?;
+                }
+            }
             None => self.add_at_once(&numbers, &Int::ONE, &mut tally)?,
         }
         Ok(tally)
@@ -98,6 +107,11 @@ impl<'a> Chart<'a> {
                 tally.add(value, &(count * times))
             });
         }
+        self.add_one_by_one(&range, times, tally)
+    }
+
+    fn add_one_by_one(&mut self, range: &TableRange, times: &Int, tally: &mut Tally) -> Result<()> {
+        let budget = self.context.budget();
         let (mut counter, mut won) = (Counter::new(&mut tally.weights, times), 0u64);
         let mut add = |value: NimValue| {
             won += u64::from(value == NimValue::Win);
@@ -105,8 +119,8 @@ impl<'a> Chart<'a> {
         };
         if let (Source::Table(table), false) = (&self.source, self.scope.is_sorted) {
             table.iter().filter_map(value_of).try_for_each(|value| budget.spend(2).and_then(|()| add(value)))?;
-        } else if !self.each_by_formula(&range, &mut add)? {
-            self.each_of(&range, |_, value| Ok(add(value)?))?;
+        } else if !self.each_by_formula(range, &mut add)? {
+            self.each_of(range, |_, value| Ok(add(value)?))?;
         }
         counter.finish(budget)?;
         tally.won += &(Int::from(won) * times);

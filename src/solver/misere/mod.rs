@@ -70,7 +70,7 @@ pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Qu
 
 fn by_tameness(context: Context, tameness: Tameness, sum: Sum) -> Result<Solution> {
     match tameness.pattern {
-        Pattern::Repeating(cycle) => repeating::solve(context, &tameness, cycle, sum),
+        Pattern::Repeating(cycle) => repeating::solve(context, tameness, cycle, sum),
         Pattern::Lows { are_fickle } => lawful::solve(context, tameness, are_fickle, sum),
     }
 }

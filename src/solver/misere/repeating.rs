@@ -5,7 +5,7 @@
 
 use super::theorems::{code_of, extent};
 use super::{Sum, TameSum, Tameness};
-use crate::base::{Error, ErrorKind, Result};
+use crate::base::Result;
 use crate::exact::{Context, Genus, Need, Referee};
 use crate::law::periodic::Cycle;
 use crate::number::Int;
@@ -17,22 +17,20 @@ use crate::solver::solution::Detail;
 /// So many periods can be shared evenly among one, two or three parts.
 const SHARED_PERIODS: usize = 6;
 
-pub(super) fn solve(context: Context, tameness: &Tameness, cycle: Cycle, sum: Sum) -> Result<Solution> {
+pub(super) fn solve(context: Context, mut tameness: Tameness, cycle: Cycle, sum: Sum) -> Result<Solution> {
     let (budget, mut referee) = (context.budget(), Referee::new(context));
-    let genus = |position: &Position| {
-        let silent = || Error::new(ErrorKind::NoAnswer, format!("the genus of {} is not known", position.brief()));
-        position.as_heap().and_then(|heap| tameness.repeated(cycle, heap)).ok_or_else(silent)
-    };
-    let genera = sum.parts.iter().map(|part| genus(&part.position)).collect::<Result<Vec<Genus>>>()?;
+    let genera = sum.parts.iter().map(|part| tameness.genus(cycle, &part.position)).collect::<Result<Vec<Genus>>>()?;
     let tame = TameSum::new(genera, sum.parts);
     let mut solution = tame.solution(tameness.evidence, &tameness.statement);
 
-    let code = code_of(context.rules(), budget).filter(|code| code.splits());
+    let code = code_of(context).filter(|code| code.splits());
     let least_twin = code.as_ref().map(extent).map(|(parts, take)| parts * (cycle.end() + cycle.period) + take);
     let (stride, is_listed) = (Int::from_usize(SHARED_PERIODS * cycle.period), sum.query.detail == Detail::All);
     add_moves(&mut solution, sum.typed, sum.query, |index, need| {
         let mut winning = |from: &Position, need| {
-            passing(&referee.moves(from)?, need, budget, |left| tame.is_lost_after(index, left, genus))
+            passing(&referee.moves(from)?, need, budget, |left| {
+                tame.is_lost_after(index, left, |it| tameness.genus(cycle, it))
+            })
         };
         let from = &sum.parts[index].position;
         let excess = from.as_heap().zip(least_twin).map(|(heap, least)| heap - Int::from_usize(least));

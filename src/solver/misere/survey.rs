@@ -1,7 +1,7 @@
 //! The genera of the small positions, in boxes of doubling side, and what they say about the large.
 
 use super::theorems::{self, Shapes};
-use crate::base::{ErrorKind, Evidence, Result};
+use crate::base::{Error, ErrorKind, Evidence, Result};
 use crate::exact::table::Values;
 use crate::exact::{Context, Genera, Genus, Lows, Referee};
 use crate::law::doubt;
@@ -27,7 +27,7 @@ pub(in crate::solver) struct Tameness<'a> {
     /// The small positions' genera; and for heaps their labels, in order.
     pub small: Genera<'a>,
     pub labels: Values,
-    /// Their numbers are below this, but for some of a box that was not finished.
+    /// Every position whose numbers are below this is among them.
     pub side: u64,
     pub evidence: Evidence,
     pub statement: String,
@@ -50,6 +50,13 @@ impl Tameness<'_> {
         let twin = heap.to_usize().filter(|heap| *heap < cycle.end());
         let label = self.labels.get(twin.unwrap_or_else(|| cycle.preperiod + in_cycle().saturating_u64() as usize));
         (label != ILLEGAL).then(|| Genus::of_label(label))
+    }
+
+    /// The genus of a legal position, where they repeat. A small heap may move to a tuple, or to a heap
+    /// past those that the period was shown for, but the survey has then met it.
+    pub fn genus(&mut self, cycle: Cycle, position: &Position) -> Result<Genus> {
+        let silent = || Error::new(ErrorKind::NoAnswer, format!("the genus of {} is not known", position.brief()));
+        self.small.known(position)?.or_else(|| self.repeated(cycle, position.as_heap()?)).ok_or_else(silent)
     }
 }
 
@@ -192,6 +199,8 @@ impl<'a> Survey<'a> {
         self.ended = Some(None);
         let small = std::mem::replace(&mut self.genera, Genera::new(self.context));
         let labels = std::mem::replace(&mut self.labels, Values::new(self.context.budget()));
-        Tameness { pattern, small, labels, side: self.side(), evidence, statement }
+        // A theorem may rest on heaps of a box that was not finished.
+        let side = self.side().max(labels.len() as u64);
+        Tameness { pattern, small, labels, side, evidence, statement }
     }
 }

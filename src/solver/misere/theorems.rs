@@ -25,7 +25,7 @@ pub(super) struct Shapes {
 impl Shapes {
     pub fn of(context: Context, top: &Int) -> Result<Shapes> {
         let (rules, budget) = (context.rules(), context.budget());
-        let has_every_heap = !rules.legal.iter().any(|it| it.pattern.fits(None));
+        let has_every_heap = !context.has_legal(None);
         let (splits, others): (Vec<&Statement>, Vec<_>) =
             rules.moves.iter().partition(|it| it.body.any(&|expr| matches!(expr.op, Op::Sum)));
         let breaks = |statement: &&Statement| TakeAndBreak::of([*statement].into_iter(), rules, budget).is_some();
@@ -42,7 +42,7 @@ impl Shapes {
         };
         let shapes = Shapes {
             pairing,
-            code: if is_regular { code_of(rules, budget) } else { None },
+            code: if is_regular { code_of(context) } else { None },
             offsets: pieces.and_then(<[_]>::last).map(|last| offsets(last, budget)).transpose()?.flatten(),
             windows,
             top: top.clone(),
@@ -53,9 +53,9 @@ impl Shapes {
 }
 
 /// The rule's code, if it is one for which a stretch of repeats proves a period.
-pub(super) fn code_of(rules: &Rules, budget: &Budget) -> Option<TakeAndBreak> {
-    let has_every_heap = !rules.legal.iter().any(|it| it.pattern.fits(None));
-    has_every_heap.then(|| TakeAndBreak::of(rules.moves.iter(), rules, budget))?.filter(|code| !code.unequal)
+pub(super) fn code_of(context: Context) -> Option<TakeAndBreak> {
+    let (rules, has_every_heap) = (context.rules(), !context.has_legal(None));
+    has_every_heap.then(|| TakeAndBreak::of(rules.moves.iter(), rules, context.budget()))?.filter(|code| !code.unequal)
 }
 
 /// The most heaps that a move leaves, and the most that it takes.

@@ -19,6 +19,8 @@ struct Hunt<'h, 'a> {
     finder: &'h mut MoveFinder<'a>,
     wanted: &'h Int,
     need: Need,
+    /// The hunt stops once one range has given more moves than this.
+    most: u64,
     found: MoveCollector,
     /// The best lone heap so far, beyond which no range need be searched.
     best: Option<Int>,
@@ -26,10 +28,16 @@ struct Hunt<'h, 'a> {
     has_unknown: bool,
 }
 
-pub(super) fn moves_worth(finder: &mut MoveFinder, from: &Position, wanted: &Int, need: Need) -> Result<MoveSet> {
+pub(super) fn moves_worth(
+    finder: &mut MoveFinder,
+    from: &Position,
+    wanted: &Int,
+    need: Need,
+    most: u64,
+) -> Result<MoveSet> {
     let windows = finder.windows(from)?;
     let found = MoveCollector::new(finder.context.budget());
-    let mut hunt = Hunt { finder, wanted, need, found, best: None, has_unknown: false };
+    let mut hunt = Hunt { finder, wanted, need, most, found, best: None, has_unknown: false };
     let ran_out = finished(match windows {
         Some(heaps) => heaps.intervals().iter().rev().try_for_each(|heaps| hunt.range(heaps, None)),
         None => hunt.statements(from),
@@ -123,6 +131,7 @@ impl Hunt<'_, '_> {
             let all = known.law.heaps_worth(self.wanted, &rest)?;
             return all.intervals().iter().try_for_each(|heaps| self.keep(Found::Heaps(heaps.clone())));
         }
+        let mut kept = 0;
         while let Some(heap) = self.next_in(&rest, end)? {
             match end {
                 Prefer::Smallest => rest.first = &heap + 1,
@@ -138,6 +147,10 @@ impl Hunt<'_, '_> {
                 if self.need != Need::All {
                     self.best = Some(heap);
                     break;
+                }
+                kept += 1;
+                if kept > self.most {
+                    return Err(Halt::Stop);
                 }
             }
         }

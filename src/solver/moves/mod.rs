@@ -44,12 +44,13 @@ impl<'a> MoveFinder<'a> {
     pub fn winning(&mut self, from: &Position, wanted: &Int, need: Need, query: &Query) -> Result<Winning> {
         match if query.detail == Detail::Count { self.count(from, wanted)? } else { None } {
             Some(count) if count.is_zero() => Ok(MoveSet::default().into()),
-            Some(count) => Ok(Winning { moves: self.moves_worth(from, wanted, query.need_of_one())?, count }),
-            None => self.moves_worth(from, wanted, need).map(Winning::from),
+            Some(count) => Ok(Winning { moves: self.moves_worth(from, wanted, query.need_of_one(), u64::MAX)?, count }),
+            None => self.moves_worth(from, wanted, need, query.most_moves()).map(Winning::from),
         }
     }
 
-    fn moves_worth(&mut self, from: &Position, wanted: &Int, need: Need) -> Result<MoveSet> {
+    /// It may stop early once it has more than `most`.
+    fn moves_worth(&mut self, from: &Position, wanted: &Int, need: Need, most: u64) -> Result<MoveSet> {
         if let Source::Law(known) = &mut self.source
             && let Some(moves) = known.law.moves_worth(from, wanted, need)?
         {
@@ -71,7 +72,7 @@ impl<'a> MoveFinder<'a> {
         if self.is_never(from, wanted)? {
             return Ok(MoveSet::default());
         }
-        hunt::moves_worth(self, from, wanted, need)
+        hunt::moves_worth(self, from, wanted, need, most)
     }
 
     /// The needed moves among some that are listed.
@@ -184,6 +185,10 @@ impl<'a> MoveFinder<'a> {
         let Some(known) = self.law() else { return Ok(None) };
         let mut count = Splits::count(&splits, known, heap, wanted, context.budget())?;
         for range in heaps.intervals() {
+            // A law of what is typed does not count the heaps in play.
+            if known.law.value(&range.first.clone().into())?.is_none() {
+                return Ok(None);
+            }
             count = count.map(|count| known.law.count_worth(wanted, range).map(|more| count + more)).transpose()?;
         }
         Ok(count)
