@@ -146,7 +146,7 @@ fn blindness(job: Job) -> Result<Option<Evidence>> {
     const PRIMES: [i64; 15] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47];
     let (evaluator, budget) = (Evaluator::new(job.rules, job.budget), job.budget);
     analysed(&evaluator, None, |context| {
-        let Some(mut method) = by_signature(context, job.top)?.filter(|_| job.top.bits() < 64) else { return Ok(None) };
+        let Some(mut method) = by_signature(context)?.filter(|_| job.top.bits() < 64) else { return Ok(None) };
         // The least heap of each signature, with the count of its primes and the exponent of the last.
         let (mut least, mut next) = (vec![(Int::ONE, 0, u32::MAX)], 0);
         while let Some((heap, primes, most)) = least.get(next).cloned() {

@@ -189,7 +189,7 @@ fn signatures_equal_the_search() {
         let (Some(game), budget) = (game(&rule), Budget::untimed()) else { return Ok(false) };
         let evaluator = Evaluator::new(game.rules(), &budget);
         let compare = |context: Context| -> Verdict {
-            let Some(mut signatures) = by_signature(context, &TOP.into()).unwrap() else { return Ok(false) };
+            let Some(mut signatures) = by_signature(context).unwrap() else { return Ok(false) };
             let (mut search, mut referee) = (Searched::top_down(context), Referee::new(context));
             let outcome = |value: NimValue| if game.rules().misere { cell(&value).min(1) } else { cell(&value) };
             for heap in (1..130).chain([210, 360, 900, 1001, 1024, 1260, 2310]).map(Position::from) {

@@ -20,8 +20,8 @@ use monomial::{FOREIGN, Monomial};
 /// A rule must be blind on the heaps of this signature to be tried at all.
 const PROBED: [i16; 3] = [2, 1, 1];
 
-/// A method for the heaps up to `top`, if the rule depends only on a heap's prime signature.
-pub(crate) fn by_signature<'a>(context: Context<'a>, _top: &Int) -> Result<Option<Box<dyn Method + 'a>>> {
+/// A method for heaps, if the rule depends only on a heap's prime signature.
+pub(crate) fn by_signature<'a>(context: Context<'a>) -> Result<Option<Box<dyn Method + 'a>>> {
     let mut probed = Monomial::ONE;
     probed.0[..PROBED.len()].copy_from_slice(&PROBED);
     let mut signatures = Signatures {

@@ -178,7 +178,7 @@ impl<'a, 'p> Race<'a, 'p> {
 
     fn enter_tables(&mut self) -> Result<()> {
         let (context, Ask { in_play, top, .. }) = (self.context, self.ask);
-        if let Some(method) = top.map(|top| by_signature(context, top)).transpose()?.flatten() {
+        if let Some(method) = top.map(|_| by_signature(context)).transpose()?.flatten() {
             self.enter(method, self.wanted, TABLE_SHARE);
         }
         let length = in_play.first().and_then(|position| position.length());

@@ -9,7 +9,7 @@ use crate::exact::{Context, Method, NimValue, Referee};
 use crate::law::Known;
 use crate::number::Int;
 use crate::rules::{Flow, Position, Prefer, finished};
-use crate::solver::{Entry, TableRange};
+use crate::solver::TableRange;
 
 /// The steps of making a position and reading its value, at the least.
 pub(super) const VISIT: u64 = 8;
@@ -62,7 +62,7 @@ impl<'a> Chart<'a> {
             let typed = range.position(index);
             let value = match &mut self.source {
                 _ if !self.scope.holds(typed.coordinates()) => None,
-                Source::Table(table) => value_of(table.entry(index as usize)),
+                Source::Table(table) => table.entry(index as usize).into_value(),
                 Source::Sieve(sieved) => Some(sieved.value(&typed)?),
                 Source::Law(known) if is_plain => Some(known.value(&typed)?),
                 Source::Law(known) => match context.evaluator.started(&typed)? {
@@ -126,15 +126,5 @@ impl<'a> Chart<'a> {
     pub fn in_play(context: Context, typed: &Position) -> Result<Position> {
         let illegal = || Error::new(ErrorKind::NoAnswer, format!("the position {} is not legal", typed.brief()));
         context.evaluator.started(typed)?.ok_or_else(illegal)
-    }
-}
-
-#[inline]
-pub(super) fn value_of(entry: Entry) -> Option<NimValue> {
-    match entry {
-        Entry::Value(value) => Some(value),
-        Entry::P => Some(NimValue::small(0)),
-        Entry::N => Some(NimValue::small(1)),
-        Entry::Illegal => None,
     }
 }

@@ -67,7 +67,7 @@ pub(super) fn census(context: Context, scope: &Scope) -> Result<Result<(Census, 
     let (budget, corner) = (context.budget(), scope.range.corner());
     let (mut roll, mut census, mut steps) = (Roll::new(context), Census::empty(budget), FIRST_TURN);
     let mut survey = Survey::new(context, [&corner].into_iter(), corner.as_heap());
-    let may_survey = !context.rules().start.iter().any(|start| start.pattern.fits(scope.range.length));
+    let may_survey = !scope.range.is_started(context.rules());
     let mut has_guessed = false;
     loop {
         match budget.attempt(steps, || roll.call(scope, |_, genus| census.add(genus.into(), &Int::ONE)))? {

@@ -139,8 +139,7 @@ fn in_context<T>(
     work: impl FnOnce(Context) -> Result<(T, Grounds)>,
 ) -> Result<(T, Grounds)> {
     let evaluator = Evaluator::new(rules, budget);
-    let is_started = rules.start.iter().any(|start| start.pattern.fits(range.length));
-    let top = (range.length.is_none() && !is_started).then_some(&range.numbers.last);
+    let top = range.top(rules);
     analysed(&evaluator, top, work).map(|(found, (evidence, reason))| (found, grounds(&evaluator, evidence, reason)))
 }
 

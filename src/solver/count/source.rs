@@ -25,8 +25,7 @@ pub(super) enum Source<'a> {
 impl<'a> Source<'a> {
     pub fn of(context: Context<'a>, range: &TableRange, strict: bool) -> Result<Source<'a>> {
         let (rules, budget, corner) = (context.rules(), context.budget(), range.corner());
-        let is_started = rules.start.iter().any(|start| start.pattern.fits(range.length));
-        let is_plain = range.length.is_none() && !is_started;
+        let (is_started, is_plain) = (range.is_started(rules), range.top(rules).is_some());
         if is_plain
             && range.count() > SHORT
             && let Some(known) = theorems::at_once(context, Some(&range.numbers.last))?

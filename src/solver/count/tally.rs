@@ -1,7 +1,7 @@
 //! How many positions of a chart have each value: from a law's histogram, from its periodic
 //! stretches, or else by asking about each.
 
-use super::chart::{Chart, VISIT, value_of};
+use super::chart::{Chart, VISIT};
 use super::source::Source;
 use super::weights::{Counter, Weights};
 use super::{first_unreached, split_at};
@@ -12,7 +12,7 @@ use crate::number::{Int, Interval};
 use crate::rules::compile::{Engine, Words};
 use crate::rules::syntax::Statement;
 use crate::rules::{Evaluator, Formula, Found, Position, Rules, finished};
-use crate::solver::TableRange;
+use crate::solver::{Entry, TableRange};
 
 /// The most values that a law is asked to list, and the longest period that is read heap by heap.
 const MOST_VALUES: usize = 1 << 22;
@@ -118,7 +118,10 @@ impl<'a> Chart<'a> {
             value.number().map_or(Ok(()), |number| counter.add(number))
         };
         if let (Source::Table(table), false) = (&self.source, self.scope.is_sorted) {
-            table.iter().filter_map(value_of).try_for_each(|value| budget.spend(2).and_then(|()| add(value)))?;
+            table
+                .iter()
+                .filter_map(Entry::into_value)
+                .try_for_each(|value| budget.spend(2).and_then(|()| add(value)))?;
         } else if !self.each_by_formula(range, &mut add)? {
             self.each_of(range, |_, value| Ok(add(value)?))?;
         }

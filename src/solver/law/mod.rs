@@ -209,12 +209,9 @@ impl ClosedForm {
         };
         let periods = (heap - preperiod).div_floor(period).max(Int::ZERO);
         let value = match table.entry((heap - &periods * period).saturating_u64() as usize) {
-            Entry::Value(NimValue::Number(value)) => NimValue::Number(value + periods * saltus),
-            Entry::Value(value) => value,
-            Entry::P => NimValue::small(0),
-            Entry::N => NimValue::small(1),
-            Entry::Illegal => return Ok(None),
+            Entry::Value(NimValue::Number(value)) => Some(NimValue::Number(value + periods * saltus)),
+            entry => entry.into_value(),
         };
-        Ok(Some(self.claim.subject.of(value)))
+        Ok(value.map(|value| self.claim.subject.of(value)))
     }
 }

@@ -1,7 +1,7 @@
 //! Tame sums where the genus of a large position follows from its normal value. That value, and the
 //! moves that leave a given one, come from whatever would answer in normal play.
 
-use super::{Sum, TameSum, Tameness};
+use super::{Asked, TameSum, Tameness};
 use crate::base::Result;
 use crate::exact::{Context, Genera, Genus, Need, NimValue, analysed};
 use crate::law::Subject;
@@ -28,7 +28,7 @@ pub(in crate::solver) fn in_normal_play<T>(
     outcome
 }
 
-pub(super) fn solve(context: Context, tameness: Tameness, are_fickle: bool, sum: Sum) -> Result<Solution> {
+pub(super) fn solve(context: Context, tameness: Tameness, are_fickle: bool, sum: Asked) -> Result<Solution> {
     let Tameness { small, evidence, statement, .. } = tameness;
     let [typed, in_play] = [sum.typed, sum.parts].map(|parts| parts.iter().map(|it| &it.position).collect::<Vec<_>>());
     let top = top_heap(in_play.iter().copied());

@@ -21,9 +21,9 @@ const FIRST_TURN: u64 = 1 << 18;
 /// The genera of more parts than this are left out of the reason.
 const MOST_NAMED: usize = 12;
 
-/// What is asked.
+/// The sum as it is typed and in play, and what is wanted of it.
 #[derive(Clone, Copy)]
-struct Sum<'p> {
+struct Asked<'p> {
     typed: &'p [Part],
     parts: &'p [Part],
     query: &'p Query,
@@ -31,7 +31,7 @@ struct Sum<'p> {
 
 /// A search from the parts takes turns with a survey of the small positions, which looks for a proof.
 pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Query) -> Result<Solution> {
-    let (sum, budget) = (Sum { typed, parts, query }, context.budget());
+    let (sum, budget) = (Asked { typed, parts, query }, context.budget());
     let positions = || parts.iter().map(|part| &part.position);
     let mut survey = Survey::new(context, positions(), top_heap(positions()));
     let (mut search, mut steps) = (Searching { genera: Genera::new(context), found: Vec::new() }, FIRST_TURN);
@@ -68,7 +68,7 @@ pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Qu
     by_tameness(context, guess, sum)
 }
 
-fn by_tameness(context: Context, tameness: Tameness, sum: Sum) -> Result<Solution> {
+fn by_tameness(context: Context, tameness: Tameness, sum: Asked) -> Result<Solution> {
     match tameness.pattern {
         Pattern::Repeating(cycle) => repeating::solve(context, tameness, cycle, sum),
         Pattern::Lows { are_fickle } => lawful::solve(context, tameness, are_fickle, sum),
@@ -97,7 +97,7 @@ impl<'a> Searching<'a> {
         format!("the search for genera visited {} positions", self.genera.visited())
     }
 
-    fn answer(self, context: Context<'a>, wild: Option<Wild>, sum: Sum) -> Result<Solution> {
+    fn answer(self, context: Context<'a>, wild: Option<Wild>, sum: Asked) -> Result<Solution> {
         let Searching { mut genera, found } = self;
         if let Some(wild) = wild {
             drop(genera);
@@ -115,7 +115,7 @@ impl<'a> Searching<'a> {
     }
 }
 
-fn by_whole_sums(context: Context, wild: &Wild, Sum { typed, parts, query }: Sum) -> Result<Solution> {
+fn by_whole_sums(context: Context, wild: &Wild, Asked { typed, parts, query }: Asked) -> Result<Solution> {
     let (mut misere, mut referee) = (Misere::new(context)?, Referee::new(context));
     let is_lost = misere.is_lost(parts).map_err(|error| {
         error.known(|| format!("{wild}, so whole sums must be searched")).known(|| misere.reach().unwrap_or_default())
@@ -189,5 +189,5 @@ pub(crate) fn by_survey_alone(context: Context, parts: &[Part], query: &Query) -
     let positions = || parts.iter().map(|part| &part.position);
     let mut survey = Survey::new(context, positions(), top_heap(positions()));
     let tameness = context.budget().attempt(1 << 22, || survey.prove())?.flatten();
-    tameness.map(|tameness| by_tameness(context, tameness, Sum { typed: parts, parts, query })).transpose()
+    tameness.map(|tameness| by_tameness(context, tameness, Asked { typed: parts, parts, query })).transpose()
 }

@@ -4,12 +4,12 @@
 //! winning moves stay winning when whole periods are put back on their parts.
 
 use super::theorems::{code_of, extent};
-use super::{Sum, TameSum, Tameness};
+use super::{Asked, TameSum, Tameness};
 use crate::base::Result;
 use crate::exact::{Context, Genus, Need, Referee};
 use crate::law::periodic::Cycle;
 use crate::number::Int;
-use crate::rules::{self, MoveCollector, MoveSet, Part, Position};
+use crate::rules::{MoveCollector, MoveSet, Part, Position, Sum};
 use crate::solver::Solution;
 use crate::solver::select::{Winning, add_moves, check_listable, passing};
 use crate::solver::solution::Detail;
@@ -17,7 +17,7 @@ use crate::solver::solution::Detail;
 /// So many periods can be shared evenly among one, two or three parts.
 const SHARED_PERIODS: usize = 6;
 
-pub(super) fn solve(context: Context, mut tameness: Tameness, cycle: Cycle, sum: Sum) -> Result<Solution> {
+pub(super) fn solve(context: Context, mut tameness: Tameness, cycle: Cycle, sum: Asked) -> Result<Solution> {
     let (budget, mut referee) = (context.budget(), Referee::new(context));
     let genera = sum.parts.iter().map(|part| tameness.genus(cycle, &part.position)).collect::<Result<Vec<Genus>>>()?;
     let tame = TameSum::new(genera, sum.parts);
@@ -68,7 +68,7 @@ fn lifted(moves: &MoveSet, excess: &Int, cycle: Cycle, context: Context) -> Resu
         for sharing in [1, heaps.iter().filter(|heap| **heap >= start).count()] {
             let (share, mut heaps) = (excess.div_floor(&Int::from_usize(sharing)), heaps.clone());
             heaps.iter_mut().rev().take(sharing).for_each(|heap| *heap += &share);
-            found.add(rules::Sum::new(heaps.into_iter().map(Part::from).collect()).into())?;
+            found.add(Sum::new(heaps.into_iter().map(Part::from).collect()).into())?;
         }
     }
     Ok(found.finish())

@@ -12,6 +12,7 @@ use crate::number::{Int, Interval};
 use crate::rules::syntax::{Expr, Op, Statement};
 use crate::rules::{Part, Prefer, Rules, Sum};
 use crate::shape::TakeAndBreak;
+use crate::solver::select::check_listable;
 
 /// The moves of one statement that takes and breaks.
 pub(super) struct Splits {
@@ -21,7 +22,7 @@ pub(super) struct Splits {
     periodicity: Stretch,
 }
 
-/// A law with its period, and the value that is wanted of it.
+/// A law with its period.
 struct Splitter<'s, 'a> {
     known: &'s mut Known<'a>,
     periodicity: &'s Stretch,
@@ -169,8 +170,9 @@ impl Splitter<'_, '_> {
                 Need::Best(Prefer::Largest) => Interval::point(count - 1),
                 _ => Interval::point(Int::ZERO),
             };
-            crate::solver::select::check_listable(&(ranks.len() + Int::from_usize(found.len())))
-                .or_else(|error| if need == Need::All { Err(error) } else { Ok(()) })?;
+            if need == Need::All {
+                check_listable(&(ranks.len() + Int::from_usize(found.len())))?;
+            }
             for rank in ranks.iter() {
                 budget.spend(64 * rest.cost())?;
                 let periods = match &fitting {

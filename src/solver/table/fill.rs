@@ -33,8 +33,7 @@ pub(crate) struct Filling<'a> {
 impl Filling<'_> {
     pub fn run(mut self, game: &Game, range: TableRange, budget: &Budget) -> Result<Table> {
         let (rules, evaluator) = (game.rules(), Evaluator::new(game.rules(), budget));
-        let is_started = rules.start.iter().any(|start| start.pattern.fits(range.length));
-        let top = (range.length.is_none() && !is_started).then(|| range.numbers.last.clone());
+        let (is_started, top) = (range.is_started(rules), range.top(rules).cloned());
         let (cells, evidence) = self.known.take().unwrap_or_else(|| (Values::new(budget), Evidence::Computed));
         if evidence == Evidence::Conjectured {
             evaluator.primes.raise_doubt();

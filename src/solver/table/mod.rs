@@ -56,6 +56,17 @@ impl Entry {
     pub(crate) fn number(&self) -> Option<&Int> {
         if let Entry::Value(value) = self { value.number() } else { None }
     }
+
+    /// Its value, as a method would give it: an outcome is 0 if lost, and otherwise 1.
+    #[inline]
+    pub(crate) fn into_value(self) -> Option<NimValue> {
+        match self {
+            Entry::Value(value) => Some(value),
+            Entry::P => Some(NimValue::small(0)),
+            Entry::N => Some(NimValue::small(1)),
+            Entry::Illegal => None,
+        }
+    }
 }
 
 impl Table {

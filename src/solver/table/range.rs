@@ -1,5 +1,5 @@
 use crate::number::{Int, Interval};
-use crate::rules::Position;
+use crate::rules::{Position, Rules};
 
 /// The positions of a table.
 #[derive(Clone, Debug)]
@@ -21,6 +21,16 @@ impl TableRange {
     /// The count, however large.
     pub fn size(&self) -> Int {
         self.numbers.len().pow(self.length.unwrap_or(1) as u32)
+    }
+
+    /// Whether `start` applies to its positions.
+    pub fn is_started(&self, rules: &Rules) -> bool {
+        rules.start.iter().any(|start| start.pattern.fits(self.length))
+    }
+
+    /// The last heap, if its positions are heaps that are in play as they are typed.
+    pub fn top(&self, rules: &Rules) -> Option<&Int> {
+        (self.length.is_none() && !self.is_started(rules)).then_some(&self.numbers.last)
     }
 
     /// The last position.

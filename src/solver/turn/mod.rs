@@ -10,7 +10,7 @@ use crate::base::{Budget, ErrorKind, Evidence, Result};
 use crate::exact::Referee;
 use crate::number::Int;
 use crate::rules::{Evaluator, MoveSet, Part, Position, Prefer, Rules, Sum};
-use trace::{Finding, Trace};
+use trace::{Trace, Traced};
 
 /// The steps for listing moves where that is only a convenience, and where nothing else can tell.
 const SHORT_LISTING: u64 = 1 << 20;
@@ -62,9 +62,9 @@ impl<'a> Umpire<'a> {
             }
         }
         let is_allowed = match Trace::new(evaluator, from, &to, written).run()? {
-            Finding::Made => Some(true),
-            Finding::Never => Some(false),
-            Finding::Missed => self.moves(from, LONG_LISTING)?.map(|moves| match to.lone() {
+            Traced::Made => Some(true),
+            Traced::Never => Some(false),
+            Traced::Missed => self.moves(from, LONG_LISTING)?.map(|moves| match to.lone() {
                 Some(Position::Heap(heap)) => moves.heaps.contains(heap),
                 _ => moves.others.binary_search(&to).is_ok(),
             }),
@@ -104,7 +104,7 @@ impl<'a> Umpire<'a> {
                 from.length().map_or(numbers[0].clone().into(), |_| Position::Tuple(numbers.clone().into())),
             )];
             let to = self.arranged(lower.to_vec());
-            let is_made = Trace::new(&self.evaluator, from, &to, &lower).run()? == Finding::Made;
+            let is_made = Trace::new(&self.evaluator, from, &to, &lower).run()? == Traced::Made;
             if is_made && self.evaluator.forbidding(&to.parts()[0].position)?.is_none() {
                 return Ok(Some(to));
             }

@@ -20,7 +20,7 @@ const STEPS: u64 = 1 << 28;
 type Scope = Vec<Value>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Finding {
+pub(super) enum Traced {
     Made,
     Never,
     /// Not found, and not ruled out.
@@ -53,11 +53,11 @@ impl<'t> Trace<'t> {
         Trace { evaluator, from, to, written, numbers, is_complete: true, names, is_lenient: false, broken: None }
     }
 
-    pub fn run(mut self) -> Result<Finding> {
+    pub fn run(mut self) -> Result<Traced> {
         Ok(match within(self.evaluator.budget, STEPS, || self.statements())? {
-            Some(true) => Finding::Made,
-            Some(false) if self.is_complete => Finding::Never,
-            _ => Finding::Missed,
+            Some(true) => Traced::Made,
+            Some(false) if self.is_complete => Traced::Never,
+            _ => Traced::Missed,
         })
     }
 

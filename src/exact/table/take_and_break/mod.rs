@@ -32,14 +32,14 @@ pub(crate) fn kernel(shape: &TakeAndBreak, budget: &Budget) -> Box<dyn Kernel> {
         type Output = Box<dyn Kernel>;
 
         fn run<S: Simd>(self, simd: S) -> Box<dyn Kernel> {
-            Box::new(Tabulator::new(simd, self.0, self.1))
+            Box::new(DenseOrSparse::new(simd, self.0, self.1))
         }
     }
 
     with_best_simd(Build(shape, budget))
 }
 
-struct Tabulator<S> {
+struct DenseOrSparse<S> {
     takes: Takes,
     dense: Dense<S>,
     sparse: Sparse<S>,
@@ -49,10 +49,10 @@ struct Tabulator<S> {
     seen: usize,
 }
 
-impl<S: Simd> Tabulator<S> {
+impl<S: Simd> DenseOrSparse<S> {
     fn new(simd: S, shape: &TakeAndBreak, budget: &Budget) -> Self {
         let (dense, sparse) = (Dense::new(simd, budget), Sparse::new(simd, budget));
-        Tabulator { takes: Takes::new(shape), dense, sparse, dense_until: 0, seen: 0 }
+        DenseOrSparse { takes: Takes::new(shape), dense, sparse, dense_until: 0, seen: 0 }
     }
 
     /// Adds some heaps on the way to `len`, or decides how to.
@@ -72,7 +72,7 @@ impl<S: Simd> Tabulator<S> {
     }
 }
 
-impl<S: Simd> Kernel for Tabulator<S> {
+impl<S: Simd> Kernel for DenseOrSparse<S> {
     fn extend(&mut self, values: &mut Values, len: usize, budget: &Budget) -> Result<()> {
         assert!(values.len() >= self.seen, "a kernel serves one table, which only grows");
         while values.len() < len {

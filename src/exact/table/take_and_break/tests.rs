@@ -100,7 +100,7 @@ impl Task for Trial<'_> {
     fn run<S: Simd>(self, simd: S) -> Work {
         let budget = Budget::untimed().with_threads(self.threads);
         let mut values = table_of(&self.expected[..self.prefix], &budget);
-        let mut tabulator = Tabulator::new(simd, self.shape, &budget);
+        let mut tabulator = DenseOrSparse::new(simd, self.shape, &budget);
         while values.len() < self.expected.len() {
             let len = self.expected.len().min(values.len() + self.stride);
             let finished = budget.attempt(self.steps, || tabulator.extend(&mut values, len, &budget)).unwrap();
