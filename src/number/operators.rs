@@ -66,6 +66,21 @@ impl Int {
         })
     }
 
+    /// The steps of [`Int::gcd`] beyond those on words: a division, and then a pass over the shorter number for each of
+    /// its bits.
+    pub(crate) fn gcd_cost(&self, other: &Int) -> u64 {
+        if self.word().and(other.word()).is_some() {
+            return 0;
+        }
+        let bits = self.bits().min(other.bits());
+        self.cost().max(other.cost()) + bits * (8 + bits / 512)
+    }
+
+    /// It is paid for first, since it cannot be interrupted.
+    pub(crate) fn checked_gcd(&self, other: &Int, budget: &Budget) -> Result<Int> {
+        budget.spend(self.gcd_cost(other)).map(|()| self.gcd(other))
+    }
+
     /// A power with an exponent that the program, not the user, has chosen.
     #[inline]
     pub(crate) fn pow(&self, exponent: u32) -> Int {
@@ -203,6 +218,13 @@ mod tests {
                 assert_eq!([x.shl(by), x.shr(by)], [a << by, a >> by].map(Int::from_big), "{a} {by}");
             }
         }
+    }
+
+    #[test]
+    fn a_gcd_costs_more_than_a_product_only_if_both_numbers_are_long() {
+        let (long, other) = (Int::new(3).pow(100_000), Int::new(7).pow(50_000));
+        assert!(long.gcd_cost(&other) > 64 * long.cost());
+        assert!(long.gcd_cost(&Int::new(6)) < 2 * long.cost());
     }
 
     #[test]

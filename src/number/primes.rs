@@ -124,7 +124,7 @@ impl<'a> Primes<'a> {
         let mut start = 2;
         while start <= bound {
             // A segment ends before the square of its start, so earlier primes sieve all of it.
-            let end = (bound + 1).min(start + SEGMENT).min(start.saturating_mul(start));
+            let end = bound.saturating_add(1).min(start + SEGMENT).min(start.saturating_mul(start));
             self.budget.spend(end - start)?;
             let mut composite = vec![false; (end - start) as usize];
             for prime in primes.iter().map(Int::saturating_u64).take_while(|prime| prime * prime < end) {

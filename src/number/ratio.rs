@@ -1,5 +1,6 @@
 use std::cmp::Ordering;
 use std::fmt;
+use std::ops::Neg;
 
 use super::Int;
 
@@ -38,6 +39,14 @@ impl Ratio {
 impl From<Int> for Ratio {
     fn from(numerator: Int) -> Ratio {
         Ratio { numerator, denominator: Int::ONE }
+    }
+}
+
+impl Neg for Ratio {
+    type Output = Ratio;
+
+    fn neg(self) -> Ratio {
+        Ratio { numerator: -self.numerator, ..self }
     }
 }
 

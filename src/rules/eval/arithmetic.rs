@@ -8,7 +8,7 @@ use crate::rules::{Endless, Value};
 pub(super) fn negate(value: &Value) -> Result<Value> {
     match value {
         Value::Int(number) => Ok(Value::Int(-number)),
-        _ => value.ratio().map(|ratio| Ratio::new(&-ratio.numerator(), ratio.denominator()).into()),
+        _ => value.ratio().map(|ratio| (-ratio).into()),
     }
 }
 
@@ -61,8 +61,7 @@ fn fractional(op: Binary, left: &Value, right: &Value, budget: &Budget) -> Resul
         }
         _ => return whole(op, left.int()?, right.int()?, budget).map(Value::Int),
     };
-    // Lowest terms take a greatest common divisor: dozens of divisions.
-    budget.spend(16 * (numerator.cost() + denominator.cost()))?;
+    budget.spend(16 * (numerator.cost() + denominator.cost()) + numerator.gcd_cost(&denominator))?;
     Ok(Ratio::new(&numerator.within_limit()?, &denominator.within_limit()?).into())
 }
 

@@ -201,7 +201,7 @@ impl Evaluator<'_> {
         for number in numbers {
             let number = number.int()?;
             self.budget.spend(16 * (number.cost() + result.cost()))?;
-            let divisor = result.gcd(number);
+            let divisor = result.checked_gcd(number, self.budget)?;
             result = match builtin {
                 Builtin::Lcm if !divisor.is_zero() => (result.div_floor(&divisor) * number.abs()).within_limit()?,
                 _ => divisor,

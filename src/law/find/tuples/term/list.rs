@@ -170,7 +170,7 @@ impl Fold {
             Fold::Distinct => Int::from_usize(ascending(items).chunk_by(|a, b| a == b).count()),
             Fold::Missing => ascending(items).iter().fold(Int::ONE, |next, item| &next + i64::from(*item == next)),
             _ if items.iter().any(Int::is_negative) => return None,
-            Fold::Gcd => items.iter().fold(Int::ZERO, |divisor, item| divisor.gcd(item)),
+            Fold::Gcd => items.iter().try_fold(Int::ZERO, |divisor, item| divisor.checked_gcd(item, budget).ok())?,
             Fold::Xor => xor(),
             Fold::Columns => {
                 let (modulus, mut uneven) = (Some(argument.saturating_u64()).filter(|it| *it > 0)?, 0u64);

@@ -153,7 +153,7 @@ impl Binary {
             Binary::Xor => a ^ b,
             Binary::And => a & b,
             Binary::Or => a | b,
-            Binary::Gcd => a.gcd(b),
+            Binary::Gcd => a.checked_gcd(b, budget).ok()?,
             Binary::NimProduct => match a.to_u64().zip(b.to_u64()) {
                 Some((a, b)) => nim::product(a, b).into(),
                 None => number::nim::product(a, b, budget).ok()?,
