@@ -105,8 +105,8 @@ pub(super) struct Common {
     /// Print one JSON object
     #[arg(long, global = true)]
     pub json: bool,
-    /// Stop after this long, as in 500ms or 2m [default: 10s, in a survey for each game; 30s for tests; 1m for
-    /// plot; none for table, judge and mancala]
+    /// Stop after this long, as in 500ms or 2m [default: 10s, in a survey for each game; 20s for emit; 30s for
+    /// tests; 1m for plot; none for table, verify, judge and mancala]
     #[arg(long, global = true, value_name = "DURATION")]
     pub time: Option<String>,
     /// Stop before using more memory than this, as in 512M [default: 4G]

@@ -40,7 +40,7 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
         if losing { "--losing" } else { "--value" },
         &args.value.or(args.losing).unwrap_or_default(),
     )?;
-    let request = Request { game, formula, losing, from: args.from.map(|from| requests::flag("--from", from)) };
+    let request = Request { game, formula, losing, from: requests::given("--from", args.from) };
     let job = Job::start(common, Some(DEFAULT_TIME))?;
     let report = check::run(&request, &job.budget)?;
     job.answer(&report, |out| print(&report, losing, out))?;

@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use super::args::{Common, GameArgs};
 use super::job::Job;
+use super::requests::given;
 use super::{DEFAULT_TIME, Status, requests, text};
-use crate::base::{Error, Result};
+use crate::base::Result;
+use crate::commands::GameRequest;
 use crate::commands::count::{self, RangeRequest, Report};
-use crate::commands::{GameRequest, Text};
 
 /// How many sums of positions in a range are lost and won
 #[derive(clap::Args)]
@@ -62,16 +63,11 @@ pub(super) struct RangeArgs {
     sorted: bool,
 }
 
-pub(super) fn given(name: &str, text: Option<String>) -> Option<Text> {
-    text.map(|text| requests::flag(name, text))
-}
-
 impl RangeArgs {
     pub fn requests(self, command: &str, common: &Common) -> Result<(GameRequest, RangeRequest)> {
         let game = requests::game(&self.game, &self.stray, common)?;
         if let Some(example) = self.stray.last() {
-            let error = Error::input(format!("`{command}` takes a game, and its range from `--to`"));
-            return Err(error.cure(format!("write `--to {example}`")));
+            return Err(count::range_wanted(command, example));
         }
         let (from, to, length) = (given("--from", self.from), given("--to", self.to), given("--length", self.length));
         Ok((game, RangeRequest { from, to, length, sorted: self.sorted }))

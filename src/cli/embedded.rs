@@ -5,12 +5,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use clap::Parser;
 use serde::Serialize;
 
-use super::args::Cli;
+use super::files;
 use super::store::FileStore;
-use super::{complain, files, run, shell};
 use crate::base::{Budget, Error, ErrorKind, Evidence, Lease, Result, limits};
 use crate::commands::checkpoint::Checkpoint;
 use crate::commands::{Text, table};
@@ -27,7 +25,7 @@ pub const ILLEGAL: i64 = -2;
 
 /// Runs the program on these arguments, of which the first is its name, and gives its exit status.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    shell::refuse_bare_arrow().and_then(|()| run(Cli::parse_from(arguments))).unwrap_or_else(complain) as u8
+    super::status(arguments) as u8
 }
 
 /// For a callback that cannot go on.

@@ -35,7 +35,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
-    let (game, to) = (requests::game(&args.game, &[], common)?, args.to.map(|to| requests::flag("--to", to)));
+    let (game, to) = (requests::game(&args.game, &[], common)?, requests::given("--to", args.to));
     let request = Request { game, lang: args.lang, main: args.main, to, losing: args.losing, keep: args.keep };
     // It may look for two laws: that of the values, and that of the losing positions.
     let job = Job::start(common, Some(2 * DEFAULT_TIME))?;

@@ -30,10 +30,17 @@ fn read(reader: io::Result<impl Read>, origin: String) -> Result<Text> {
 /// Writes a certificate, but over nothing except an earlier one: the path may be that of the rule, by a slip.
 pub(super) fn write_certificate(path: &Path, text: &str) -> Result<()> {
     if path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) && !certificate::is_one(&file(path)?) {
-        let error = Error::input(format!("{} exists, and is not a certificate", path.display()));
-        return Err(error.cure("choose another name, or remove it first"));
+        return Err(taken(path, "a certificate"));
     }
-    std::fs::write(path, text).map_err(|cause| {
-        Error::input(format!("cannot write {}: {cause}", path.display())).cure("check its folder and its permissions")
-    })
+    std::fs::write(path, text).map_err(|cause| unwritable(path, cause))
+}
+
+/// For a path that holds something other than an earlier file of this `kind`.
+pub(super) fn taken(path: &Path, kind: &str) -> Error {
+    Error::input(format!("{} exists, and is not {kind}", path.display()))
+        .cure("choose another name, or remove it first")
+}
+
+pub(super) fn unwritable(path: &Path, cause: io::Error) -> Error {
+    Error::input(format!("cannot write {}: {cause}", path.display())).cure("check its folder and its permissions")
 }

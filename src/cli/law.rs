@@ -35,7 +35,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
     let game = requests::game(&args.game, &[], common)?;
-    let from = args.from.map(|from| requests::flag("--from", from));
+    let from = requests::given("--from", args.from);
     let request = Request { game, losing: args.losing, from, certificate: args.certificate.is_some(), dot: args.dot };
     let job = Job::start(common, Some(DEFAULT_TIME))?;
     let mut report = law::run(&request, &job.budget)?;

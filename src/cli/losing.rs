@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 
 use super::args::Common;
-use super::count::{RangeArgs, given};
+use super::count::RangeArgs;
 use super::job::Job;
+use super::requests::given;
 use super::{DEFAULT_TIME, Status, text};
 use crate::base::Result;
 use crate::commands::losing::{self, Report};

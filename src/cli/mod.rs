@@ -24,6 +24,7 @@ pub mod tests;
 mod text;
 mod verify;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -52,8 +53,11 @@ const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    let status = shell::refuse_bare_arrow().and_then(|()| run(Cli::parse())).unwrap_or_else(complain);
-    ExitCode::from(status as u8)
+    ExitCode::from(status(std::env::args_os()) as u8)
+}
+
+fn status(arguments: impl IntoIterator<Item = OsString>) -> Status {
+    shell::refuse_bare_arrow().and_then(|()| run(Cli::parse_from(arguments))).unwrap_or_else(complain)
 }
 
 /// Prints the error, and gives its exit status.

@@ -8,8 +8,9 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::args::{Common, GameArgs};
-use super::count::given;
+use super::files::{taken, unwritable};
 use super::job::Job;
+use super::requests::given;
 use super::{Status, requests, text};
 use crate::base::{Error, Result};
 use crate::commands::plot::{self, Format, LEAST_TEXT, Request};
@@ -146,13 +147,8 @@ fn file_format(path: &Path) -> Result<Format> {
         let mut start = Vec::new();
         File::open(path).and_then(|file| file.take(512).read_to_end(&mut start)).map_err(|it| unwritable(path, it))?;
         if !Picture::has_made(&start) {
-            let error = Error::input(format!("{} exists, and is not a plot", path.display()));
-            return Err(error.cure("choose another name, or remove it first"));
+            return Err(taken(path, "a plot"));
         }
     }
     Ok(format)
-}
-
-fn unwritable(path: &Path, cause: io::Error) -> Error {
-    Error::input(format!("cannot write {}: {cause}", path.display())).cure("check its folder and its permissions")
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::args::{Common, GameArgs, JudgeArgs, MancalaArgs, PositionArgs, Preference, SolveArgs, TableArgs};
 use super::{files, shell};
 use crate::base::{Budget, Error, Result};
-use crate::commands::{GameRequest, Text, judge, mancala, moves, solve, table};
+use crate::commands::{GameRequest, Text, count, judge, mancala, moves, solve, table};
 use crate::rules::Prefer;
 
 pub(super) fn solve(args: SolveArgs, common: &Common) -> Result<solve::Request> {
@@ -27,14 +27,10 @@ pub(super) fn moves(args: PositionArgs, common: &Common) -> Result<moves::Reques
 
 pub(super) fn table(args: &TableArgs, common: &Common) -> Result<table::Request> {
     let game = game(&args.game, &args.stray, common)?;
-    let given = |name, text: &Option<String>| text.clone().map(|text| flag(name, text));
-    let (Some(to), []) = (given("--to", &args.to), &args.stray[..]) else {
-        let example = args.stray.last().map_or("100", String::as_str);
-        return Err(
-            Error::input("`table` takes a game, and its range from `--to`").cure(format!("write `--to {example}`"))
-        );
+    let (Some(to), []) = (given("--to", args.to.clone()), &args.stray[..]) else {
+        return Err(count::range_wanted("table", args.stray.last().map_or("100", String::as_str)));
     };
-    let (from, length) = (given("--from", &args.from), given("--length", &args.length));
+    let (from, length) = (given("--from", args.from.clone()), given("--length", args.length.clone()));
     let TableArgs { outcomes, summary, double_check, .. } = *args;
     Ok(table::Request { game, from, to, length, outcomes, summary, double_check })
 }
@@ -46,7 +42,7 @@ pub(super) fn judge(args: JudgeArgs, common: &Common) -> Result<judge::Request> 
 }
 
 pub(super) fn mancala(args: MancalaArgs) -> Result<mancala::Request> {
-    Ok(match (args.stones.map(|stones| flag("N", stones)), args.fewest) {
+    Ok(match (given("N", args.stones), args.fewest) {
         (Some(stones), _) if args.length => mancala::Request::Length(stones),
         (Some(stones), _) if args.order => mancala::Request::Order(stones),
         (Some(stones), _) => mancala::Request::Board(stones),
@@ -57,6 +53,10 @@ pub(super) fn mancala(args: MancalaArgs) -> Result<mancala::Request> {
 
 pub(super) fn flag(name: &str, text: String) -> Text {
     Text { text, origin: Some(name.into()) }
+}
+
+pub(super) fn given(name: &str, text: Option<String>) -> Option<Text> {
+    text.map(|text| flag(name, text))
 }
 
 /// A flag's text, or that of the file that it names as `@file`.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::args::Common;
 use super::job::Job;
+use super::text::inert;
 use super::{Status, files, text};
 use crate::base::Result;
 use crate::commands::verify::{self, Report, Request, Verdict};
@@ -50,9 +51,4 @@ fn print(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let formula = law.formula.as_deref().unwrap_or("(too long to print)");
     formula.split("; ").try_for_each(|line| writeln!(out, "    {}", inert(line)))?;
     text::grounds(law.evidence, &law.reason, out)
-}
-
-/// The file is someone else's, and must not steer the terminal.
-fn inert(text: &str) -> String {
-    text.replace('\t', " ").replace(char::is_control, "\u{FFFD}")
 }

@@ -96,7 +96,7 @@ pub(super) fn all() -> impl Iterator<Item = Named> {
     })
 }
 
-pub(crate) fn find(name: &str) -> Result<Named> {
+pub(super) fn find(name: &str) -> Result<Named> {
     all().find(|game| game.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
         let near = nearest(name, all().map(|game| game.name))
             .or_else(|| all().map(|game| game.name).find(|it| name.len() > 2 && it.contains(&name.to_lowercase())));

@@ -29,7 +29,7 @@ pub(crate) fn write(request: &GameRequest, known: &Known) -> Result<String> {
     };
     let file = File {
         rule: request.source()?.text.to_string(),
-        parameters: request.parameters.iter().map(|(name, value)| (name.clone(), value.text.clone())).collect(),
+        parameters: request.typed_parameters(),
         misere: request.misere,
         subject: known.subject,
         proof,
@@ -51,17 +51,6 @@ impl File {
                 serde_json::from_str(&format!("\n{json}")).map_err(|cause| refusal(cause.to_string()).cure(cure))
             }
             Some(_) => Err(refusal(format!("its format is not {VERSION}")).cure("use a later release of grundy")),
-        }
-    }
-
-    pub(super) fn game(&self) -> GameRequest {
-        let text = |text: &String, origin: String| Text { text: text.clone(), origin: Some(origin) };
-        let parameter = |(name, value): &(String, String)| (name.clone(), text(value, format!("parameter {name}")));
-        GameRequest {
-            game: text(&self.rule, "the certificate's rule".into()),
-            parameters: self.parameters.iter().map(parameter).collect(),
-            misere: self.misere,
-            strict: true,
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
-use super::{GameRequest, Text};
+use super::GameRequest;
 use crate::base::{Budget, Error, ErrorKind, Evidence, Result, limits};
 use crate::exact::table::Values;
 use crate::solver::Game;
@@ -80,7 +80,7 @@ impl<'a> Checkpoint<'a> {
         if self.saved >= Some(values.len()) {
             return Ok(());
         }
-        let parameters = request.parameters.iter().map(|(name, value)| (name.clone(), value.text.clone())).collect();
+        let parameters = request.typed_parameters();
         let (rule, heaps) = (request.source()?.text.to_string(), values.len() as u64);
         let conjectured = evidence == Evidence::Conjectured;
         let header = Header { rule, parameters, misere: request.misere, conjectured, heaps, width: values.width() };
@@ -146,13 +146,8 @@ fn read_header(reader: &mut impl BufRead) -> Result<Header> {
 
 fn read(mut reader: impl BufRead, game: &Game, budget: &Budget) -> Result<(Values, Evidence)> {
     let Header { rule, parameters, misere, conjectured, heaps, width } = read_header(&mut reader)?;
-    let text = |text: &String| Text { text: text.clone(), origin: Some("the checkpoint".into()) };
-    let theirs = parameters.iter().map(|(name, value)| (name.clone(), text(value))).collect();
-    if !(GameRequest { game: text(&rule), parameters: theirs, misere, strict: false })
-        .build(budget)?
-        .rules()
-        .is_same_as(game.rules())
-    {
+    let theirs = GameRequest::stored(&rule, &parameters, misere, "the checkpoint").build(budget)?;
+    if !theirs.rules().is_same_as(game.rules()) {
         let statements = rule.lines().filter(|line| !line.trim_start().starts_with('#')).map(String::from);
         let settings =
             parameters.iter().map(|(name, value)| format!("{name} = {value}")).chain(misere.then(|| "misere".into()));

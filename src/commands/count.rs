@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::input::{self, GameRequest, Text};
+use super::input::{self, GameRequest, Text, optional};
 use crate::base::{Budget, Error, Result, limits};
 use crate::number::{Int, Interval};
 use crate::rules::Formula;
@@ -47,16 +47,9 @@ pub struct Report {
     pub(crate) codes: Vec<String>,
 }
 
-/// A number of at least `least`, if it is given.
-pub(super) fn optional(text: &Option<Text>, least: i64, budget: &Budget) -> Result<Option<Int>> {
-    let Some(text) = text else { return Ok(None) };
-    match text.natural(budget)? {
-        number if number < least => {
-            let name = text.origin.as_deref().unwrap_or("the number");
-            Err(Error::input(format!("`{name}` cannot be {number}")).cure(format!("give {least} or more")))
-        }
-        number => Ok(Some(number)),
-    }
+/// For a position that was given in place of a range.
+pub(crate) fn range_wanted(command: &str, example: &str) -> Error {
+    Error::input(format!("`{command}` takes a game, and its range from `--to`")).cure(format!("write `--to {example}`"))
 }
 
 impl RangeRequest {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::input::{GameRequest, Text};
+use super::input::{GameRequest, Text, optional};
 use crate::base::{Budget, Result};
 pub use crate::emit::Language;
 use crate::emit::{self, Emitted, Order};
@@ -34,7 +34,7 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
 
 /// A report for each language, in place of the request's own. The law is found once.
 pub fn in_languages(request: &Request, languages: &[Language], budget: &Budget) -> Result<Vec<Report>> {
-    let to = request.to.as_ref().map(|to| to.natural(budget)).transpose()?;
+    let to = optional(&request.to, 0, budget)?;
     let family = request.keep.iter().fold(request.game.builder()?.family(budget)?, |family, name| family.opening(name));
     // This refuses what is wrong at every value of the parameters.
     family.some_member(budget)?;

@@ -46,6 +46,19 @@ impl Text {
 }
 
 impl GameRequest {
+    /// A game as a file has kept it.
+    pub(super) fn stored(rule: &str, parameters: &[(String, String)], misere: bool, origin: &str) -> GameRequest {
+        let text = |text: &str, origin: String| Text { text: text.into(), origin: Some(origin) };
+        let parameter = |(name, value): &(String, String)| (name.clone(), text(value, format!("parameter {name}")));
+        let parameters = parameters.iter().map(parameter).collect();
+        GameRequest { game: text(rule, origin.into()), parameters, misere, strict: false }
+    }
+
+    /// The parameters as a file keeps them.
+    pub(super) fn typed_parameters(&self) -> Vec<(String, String)> {
+        self.parameters.iter().map(|(name, value)| (name.clone(), value.text.clone())).collect()
+    }
+
     pub(super) fn source(&self) -> Result<Source> {
         if self.game.is_name() {
             catalogue::find(self.game.text.trim()).map(|named| named.source())
@@ -69,6 +82,18 @@ impl GameRequest {
         let builder =
             self.parameters.iter().fold(builder, |builder, (name, value)| builder.param_from(name, value.source()));
         Ok(if self.misere { builder.misere() } else { builder })
+    }
+}
+
+/// A number of at least `least`, if it is given.
+pub(super) fn optional(text: &Option<Text>, least: i64, budget: &Budget) -> Result<Option<Int>> {
+    let Some(text) = text else { return Ok(None) };
+    match text.natural(budget)? {
+        number if number < least => {
+            let name = text.origin.as_deref().unwrap_or("the number");
+            Err(Error::input(format!("`{name}` cannot be {number}")).cure(format!("give {least} or more")))
+        }
+        number => Ok(Some(number)),
     }
 }
 

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::count::{RangeRequest, optional};
-use super::input::{self, GameRequest, Text};
+use super::count::RangeRequest;
+use super::input::{self, GameRequest, Text, optional};
 use crate::base::{Budget, Error, Evidence, Result};
 use crate::rules::Position;
 

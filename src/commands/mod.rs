@@ -2,7 +2,7 @@
 //!
 //! Nothing here reads a file or prints. The reports' JSON is promised; the Rust types are not.
 
-pub(crate) mod catalogue;
+mod catalogue;
 pub(crate) mod certificate;
 pub mod check;
 pub mod checkpoint;

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::count::{RangeRequest, optional};
-use super::input::{GameRequest, Text};
+use super::count::{RangeRequest, range_wanted};
+use super::input::{GameRequest, Text, optional};
 use super::survey::on_one_line;
 use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
 use crate::exact::NimValue;
@@ -146,8 +146,7 @@ impl Request {
 
     fn scope(&self, game: &Game, budget: &Budget) -> Result<Scope> {
         if let Some(Text { text, .. }) = &self.stones {
-            let error = Error::input("`plot` takes a game, and its range from `--to`");
-            return Err(error.cure(format!("write `--to {text}`")));
+            return Err(range_wanted("plot", text));
         }
         let is_list = game.rules().main_pattern().form == Form::Starred;
         let length = self.length.clone().or_else(|| is_list.then(|| Text { text: "2".into(), origin: None }));

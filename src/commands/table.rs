@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::checkpoint::Checkpoint;
-use super::input::{self, GameRequest, Text};
+use super::input::{self, GameRequest, Text, optional};
 use crate::base::{Budget, Error, Evidence, Result};
 use crate::number::{Int, Interval};
 use crate::rules::syntax::Form;
@@ -54,9 +54,8 @@ pub struct Report {
 
 pub fn run(request: &Request, Hooks { mut checkpoint, mut show }: Hooks, budget: &Budget) -> Result<Report> {
     let game = request.game.build(budget)?;
-    let optional = |text: &Option<Text>| text.as_ref().map(|text| text.natural(budget)).transpose();
-    let numbers = Interval::new(optional(&request.from)?.unwrap_or(Int::ZERO), request.to.natural(budget)?);
-    let range = game.table_range(numbers, optional(&request.length)?, request.outcomes)?;
+    let numbers = Interval::new(optional(&request.from, 0, budget)?.unwrap_or(Int::ZERO), request.to.natural(budget)?);
+    let range = game.table_range(numbers, optional(&request.length, 0, budget)?, request.outcomes)?;
     let named = game.rules().patterns().find(|pattern| pattern.fits(range.length) && pattern.form != Form::Starred);
     let numbered = || (0..range.length.unwrap_or(0)).map(|index| format!("x{index}")).collect();
     let labels =

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Text;
 use super::certificate::File;
+use super::{GameRequest, Text};
 use crate::base::{Budget, Result};
 use crate::solver::Verified;
 
@@ -33,7 +33,8 @@ pub(crate) enum Verdict {
 
 pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let file = File::read(&request.certificate)?;
-    let game = file.game().build(budget)?;
+    let game =
+        GameRequest::stored(&file.rule, &file.parameters, file.misere, "the certificate's rule").build(budget)?;
     let verdict = match game.verify(&file.proof, file.subject, budget)? {
         Ok(law) => Verdict::Proved(law),
         Err(reason) => Verdict::Rejected { reason },

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::base::{Error, Result};
+use crate::cli::files::unwritable;
 use crate::commands::tests::Report;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -82,9 +83,6 @@ impl Folder {
         let open = || OpenOptions::new().write(true).create_new(!self.force).create(true).truncate(true).open(path);
         let written =
             path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| open()?.write_all(text.as_bytes()));
-        written.map_err(|cause| {
-            Error::input(format!("cannot write {}: {cause}", path.display()))
-                .cure("check its folder and its permissions")
-        })
+        written.map_err(|cause| unwritable(path, cause))
     }
 }

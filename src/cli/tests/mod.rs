@@ -10,8 +10,8 @@ use std::time::Duration;
 use clap::ValueEnum;
 
 use super::args::{Common, GameArgs};
-use super::count::given;
 use super::job::Job;
+use super::requests::given;
 use super::{Status, requests, text};
 use crate::base::{Error, Result};
 use crate::commands::tests::{self, Answer, Failure, Report, Request, Trial};
