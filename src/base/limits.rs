@@ -10,6 +10,8 @@ pub(crate) const BITS: u64 = DIGITS * 3_321_929 / 1_000_000 + 1;
 pub(crate) const PRIME_DIGITS: u64 = 1_200;
 /// Levels of brackets and operators in an expression. Passes over the syntax recurse this deep.
 pub(crate) const NESTING: usize = 200;
+/// The stack of a thread that runs a command, which is enough at that depth.
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 /// Levels of tuples inside tuples.
 pub(crate) const TUPLE_NESTING: usize = 4;
 /// Helper calls in progress at once.

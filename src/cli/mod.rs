@@ -32,6 +32,7 @@ use std::time::Duration;
 use annotate_snippets::Renderer;
 use clap::{CommandFactory, Parser};
 
+use crate::base::limits::STACK_BYTES;
 use crate::base::{Error, ErrorKind, Evidence, Result};
 use crate::commands::{games, judge, mancala, moves, solve};
 use args::{Cli, Command};
@@ -57,7 +58,10 @@ pub fn main() -> ExitCode {
 }
 
 fn status(arguments: impl IntoIterator<Item = OsString>) -> Status {
-    shell::refuse_bare_arrow().and_then(|()| run(Cli::parse_from(arguments))).unwrap_or_else(complain)
+    // Passes over a rule's syntax recurse, and Windows gives the main thread only 1 MiB.
+    stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, || {
+        shell::refuse_bare_arrow().and_then(|()| run(Cli::parse_from(arguments))).unwrap_or_else(complain)
+    })
 }
 
 /// Prints the error, and gives its exit status.

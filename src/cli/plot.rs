@@ -115,7 +115,8 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
 }
 
 fn text_format(common: &Common) -> Format {
-    let is_plain = common.json || anstream::AutoStream::choice(&io::stdout()) == anstream::ColorChoice::Never;
+    // Making the stream is what turns on a Windows console's colours, if it has them.
+    let is_plain = common.json || anstream::stdout().current_choice() != anstream::ColorChoice::AlwaysAnsi;
     if is_plain { Format::Text } else { Format::Colour }
 }
 

@@ -24,7 +24,7 @@ struct Running(Child);
 
 impl Solution {
     pub fn new(command: &str, limit: Duration) -> Result<Solution> {
-        match shlex::split(command) {
+        match words(command, std::path::MAIN_SEPARATOR) {
             Some(words) if !words.is_empty() => Ok(Solution { words, limit }),
             _ => Err(Error::input("`--against` is empty, or has an unclosed quote")
                 .cure("write it like `--against 'python3 solution.py'`")),
@@ -59,6 +59,13 @@ impl Solution {
             Some(text) => Ran::Crashed(format!("ends with {status}"), text),
         })
     }
+}
+
+/// Splits a command as a Unix shell would, except that the system's `separator` of folders escapes nothing.
+fn words(command: &str, separator: char) -> Option<Vec<String>> {
+    // No argument can hold a zero byte, so one can stand in.
+    let words = shlex::split(&command.replace(separator, "\0"))?;
+    Some(words.iter().map(|word| word.replace('\0', &separator.to_string())).collect())
 }
 
 /// The solution's own time, which is kept off the budget.
@@ -98,4 +105,15 @@ fn drained(pipe: Option<impl Read + Send + 'static>) -> Receiver<String> {
         sender.send(encoding_rs::UTF_8.decode(&bytes).0.into_owned()).ok()
     });
     receiver
+}
+
+#[cfg(test)]
+mod tests {
+    use super::words;
+
+    #[test]
+    fn paths_keep_their_separators() {
+        assert_eq!(words(r#".\a.exe "C:\my files\b""#, '\\').unwrap(), [r".\a.exe", r"C:\my files\b"]);
+        assert_eq!(words(r"./a my\ files/b", '/').unwrap(), ["./a", "my files/b"]);
+    }
 }

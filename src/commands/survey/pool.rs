@@ -6,12 +6,11 @@ use std::thread;
 use std::time::Duration;
 
 use super::{Record, Survey};
+use crate::base::limits::STACK_BYTES;
 use crate::base::{Budget, Canceller, Error, ErrorKind, Result};
 
 /// How soon a cancellation is passed on to the games.
 const TICK: Duration = Duration::from_millis(20);
-/// A main thread has as much, so a game that can be asked about alone can be surveyed.
-const STACK_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
