@@ -43,12 +43,16 @@ impl File {
         let origin = text.origin.as_deref().unwrap_or("the text");
         let refusal = |cause: String| Error::input(format!("cannot read {origin} as a certificate: {cause}"));
         let cure = "write one with `grundy law GAME --certificate FILE`";
-        let (first, json) = text.text.split_once('\n').unwrap_or((&text.text, ""));
-        match first.trim_end().strip_prefix(MAGIC) {
+        // A page that it was pasted from may have made its spaces non-breaking, which JSON does not allow.
+        let text = text.text.replace('\u{A0}', " ");
+        let rest = text.trim_start();
+        let (first, json) = rest.split_at(rest.find(['\n', '\r']).unwrap_or(rest.len()));
+        match first.split_whitespace().collect::<Vec<_>>().join(" ").strip_prefix(MAGIC) {
             None => Err(refusal(format!("it does not begin with `{}`", MAGIC.trim_end())).cure(cure)),
-            // The line end keeps the line numbers of a complaint those of the file.
             Some(VERSION) => {
-                serde_json::from_str(&format!("\n{json}")).map_err(|cause| refusal(cause.to_string()).cure(cure))
+                // These keep the line numbers of a complaint those of the file.
+                let blank_lines: String = text[..text.len() - rest.len()].matches('\n').collect();
+                serde_json::from_str(&(blank_lines + json)).map_err(|cause| refusal(cause.to_string()).cure(cure))
             }
             Some(_) => Err(refusal(format!("its format is not {VERSION}")).cure("use a later release of grundy")),
         }

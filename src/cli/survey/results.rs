@@ -35,17 +35,18 @@ impl Results {
         budget.afford(needed).map_err(|error| error.note(format!("{} is too long to read", path.display())))?;
         let mut bytes = Vec::new();
         results.file.read_to_end(&mut bytes).map_err(unusable)?;
-        let mark_length;
-        (results.encoding, mark_length) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
-        let (text, _) = results.encoding.decode_without_bom_handling(&bytes[mark_length..]);
+        let text;
+        (text, results.encoding, _) = UTF_8.decode(&bytes);
 
         let (whole, lines) = lines(&text).map_err(|error| left_alone(path, &error))?;
         let records = placed(lines, survey).map_err(|error| left_alone(path, &error))?;
-        let encoded = results.encoded(whole);
-        if !bytes[mark_length..].starts_with(&encoded) {
+        let torn = ["\u{FEFF}", ""]
+            .iter()
+            .find_map(|mark| bytes.strip_prefix(&results.encoded(mark)[..])?.strip_prefix(&results.encoded(whole)[..]));
+        let Some(torn) = torn else {
             return Err(left_alone(path, &Error::input("it has been saved in an encoding that is not Unicode")));
-        }
-        results.cut((mark_length + encoded.len()) as u64).map_err(unusable)?;
+        };
+        results.cut((bytes.len() - torn.len()) as u64).map_err(unusable)?;
         if !whole.is_empty() && !whole.ends_with('\n') {
             results.write("\n")?;
         }
@@ -115,7 +116,7 @@ fn lines(text: &str) -> Result<(&str, Vec<(usize, Record)>)> {
         format: u32,
     }
     // A machine that loses power may leave zeros where the last lines were to be.
-    let text = if text.starts_with('{') { text.trim_end_matches('\0') } else { text };
+    let text = if text.trim_start().starts_with('{') { text.trim_end_matches('\0') } else { text };
     let (mut records, mut end) = (Vec::new(), 0);
     for (line, number) in text.split_inclusive('\n').zip(1..) {
         let start = end;
