@@ -113,6 +113,7 @@ pub(super) fn parts(texts: &[Text], budget: &Budget) -> Result<Vec<Part>> {
             let origin = text.origin.as_deref().unwrap_or("an argument");
             return Err(Error::input(format!("{origin} holds no position")).cure(CURE));
         }
+        budget.afford(((parts.len() + more.len()) * size_of::<Part>()) as u64)?;
         parts.extend(more);
     }
     if texts.is_empty() { Err(Error::input("no position is given").cure(CURE)) } else { Ok(parts) }

@@ -77,11 +77,16 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let name = request.game.game.text.trim().to_lowercase();
     if request.game.game.is_name() && ["mancala", "tchoukaillon"].contains(&name.as_str()) {
         let reason = "Bin i holds the stones that are not in lower bins, modulo i + 1.";
-        return request.draw("Tchoukaillon".into(), &request.boards(room, budget)?, (Evidence::Proved, reason.into()));
+        return request.draw(
+            "Tchoukaillon".into(),
+            &request.boards(room, budget)?,
+            (Evidence::Proved, reason.into()),
+            budget,
+        );
     }
     let game = request.game.build(budget)?;
     let (figure, grounds) = request.figure(&game, room, budget)?;
-    request.draw(title(&request.game, &game), &figure, grounds)
+    request.draw(title(&request.game, &game), &figure, grounds, budget)
 }
 
 /// A plot of values that were worked out elsewhere, for the heaps from `from` on. The request's game is not read.
@@ -105,7 +110,7 @@ pub fn of_values(request: &Request, values: &[u64], budget: &Budget) -> Result<R
             room,
         )?,
     };
-    request.draw(String::new(), &figure, (Evidence::Computed, "The values were given.".into()))
+    request.draw(String::new(), &figure, (Evidence::Computed, "The values were given.".into()), budget)
 }
 
 impl Request {
@@ -215,7 +220,8 @@ impl Request {
         }
     }
 
-    fn draw(&self, title: String, figure: &Figure, (evidence, reason): Grounds) -> Result<Report> {
+    #[cfg_attr(not(feature = "pictures"), allow(unused_variables))]
+    fn draw(&self, title: String, figure: &Figure, (evidence, reason): Grounds, budget: &Budget) -> Result<Report> {
         super::admit(evidence, &reason, self.game.strict)?;
         let caption = Caption {
             title: self.title.clone().unwrap_or(title),
@@ -225,9 +231,13 @@ impl Request {
         let picture = match self.format {
             Format::Text | Format::Colour => self.terminal().draw(figure, &caption).into_bytes(),
             #[cfg(feature = "pictures")]
-            Format::Svg => Picture { size: self.size }.svg(figure, &caption),
-            #[cfg(feature = "pictures")]
-            Format::Png => Picture { size: self.size }.png(figure, &caption),
+            Format::Svg | Format::Png => {
+                let picture = Picture { size: self.size };
+                budget
+                    .afford(picture.bytes(figure))
+                    .map_err(|it| it.cure("give a smaller `--size`, or allow more `--memory`"))?;
+                if self.format == Format::Svg { picture.svg(figure, &caption) } else { picture.png(figure, &caption) }
+            }
         };
         Ok(Report { picture, evidence, reason })
     }

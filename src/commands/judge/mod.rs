@@ -8,7 +8,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Text, catalogue};
-use crate::base::{Budget, Error, Evidence, Result, nearest};
+use crate::base::{Budget, Error, ErrorKind, Evidence, Lease, Result, nearest};
 use crate::mancala::Board;
 use crate::number::Int;
 use crate::rules::Part;
@@ -54,6 +54,8 @@ struct Judge<'a> {
     budget: &'a Budget,
     strict: bool,
     report: Report,
+    /// For the verdicts.
+    lease: Lease,
 }
 
 /// Fails unless there is such a problem, which a front may want to know before it reads any input.
@@ -73,7 +75,8 @@ fn problem(name: &str) -> Result<Problem> {
 
 pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let report = Report { verdicts: Vec::new(), evidence: Evidence::Computed, failure: None };
-    let mut judge = Judge { tokens: Tokens::new(&request.input), budget, strict: request.strict, report };
+    let mut judge =
+        Judge { tokens: Tokens::new(&request.input), budget, strict: request.strict, report, lease: budget.lease() };
     let outcome = problem(&request.name)?(&mut judge);
     let answered = judge.report.verdicts.len();
     judge.report.failure = outcome.err().map(|error| error.known(|| format!("cases answered: {answered}")));
@@ -90,8 +93,14 @@ impl Judge<'_> {
         Ok(solution)
     }
 
-    fn say(&mut self, verdict: impl Into<String>) {
-        self.report.verdicts.push(Verdict::Line(verdict.into()));
+    fn give(&mut self, verdict: Verdict) -> Result<()> {
+        self.lease.push(&mut self.report.verdicts, verdict)
+    }
+
+    fn say(&mut self, line: impl Into<String>) -> Result<()> {
+        let line = line.into();
+        self.lease.grow(line.len() as u64)?;
+        self.give(Verdict::Line(line))
     }
 
     /// Reads the number of cases, and judges each.
@@ -112,9 +121,11 @@ fn blackboard(judge: &mut Judge) -> Result<()> {
             return Err(judge.tokens.fault("k cannot be 0").cure("the judge has k from 2 up"));
         }
         let heaps = judge.tokens.heaps(count, judge.budget)?;
-        match judge.solve("blackboard", Some(("k", k)), &heaps, Query::default())?.winning_move {
-            Some(winning) => judge.say(format!("Alice {} {}", winning.heap, winning.to)),
-            None => judge.say("Bob"),
+        let solution = judge.solve("blackboard", Some(("k", k)), &heaps, Query::default())?;
+        match (solution.winner, solution.winning_move) {
+            (Winner::Second, _) => judge.say("Bob")?,
+            (Winner::First, Some(winning)) => judge.say(format!("Alice {} {}", winning.heap, winning.to))?,
+            (Winner::First, None) => return Err(Error::new(ErrorKind::NoAnswer, "Alice wins, but no move was found")),
         }
         if judge.tokens.is_exhausted() {
             return Ok(());
@@ -127,8 +138,7 @@ fn root_nim(judge: &mut Judge, first: &str, second: &str) -> Result<()> {
     let heaps = judge.tokens.heaps(count, judge.budget)?;
     judge.tokens.end()?;
     let winner = judge.solve("root-nim", None, &heaps, Query::winner_only())?.winner;
-    judge.say(if winner == Winner::First { first } else { second });
-    Ok(())
+    judge.say(if winner == Winner::First { first } else { second })
 }
 
 fn kruskal(judge: &mut Judge) -> Result<()> {
@@ -136,8 +146,7 @@ fn kruskal(judge: &mut Judge) -> Result<()> {
         let (count, k) = (judge.tokens.count("the count N")?, judge.tokens.number("the number K")?);
         let heaps = judge.tokens.heaps(count, judge.budget)?;
         let winner = judge.solve("kruskal", Some(("K", k)), &heaps, Query::winner_only())?.winner;
-        judge.say(if winner == Winner::First { "YES" } else { "NO" });
-        Ok(())
+        judge.say(if winner == Winner::First { "YES" } else { "NO" })
     })
 }
 
@@ -147,8 +156,7 @@ fn mancala(judge: &mut Judge) -> Result<()> {
         let (label, stones) =
             (judge.tokens.number("the case number K")?, judge.tokens.number("the number of stones N")?);
         let board = Board::new(&stones).map_err(|error| judge.tokens.fault(error.message()).cure("give 0 to 10^19"))?;
-        judge.report.verdicts.push(Verdict::Board { label, length: board.length(judge.budget)?, board });
-        Ok(())
+        judge.give(Verdict::Board { label, length: board.length(judge.budget)?, board })
     })
 }
 

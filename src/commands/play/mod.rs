@@ -84,6 +84,9 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
         }
         None => umpire.admitted(&input::positions(&request.positions, request.list, budget)?)?,
     };
+    // A round holds the sum as it was, as it is, and as text.
+    let mut lease = budget.lease();
+    lease.grow(3 * size_of_val(&sum[..]) as u64)?;
     let report = Report {
         sum,
         state: String::new(),

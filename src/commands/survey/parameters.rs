@@ -8,6 +8,9 @@ use crate::commands::Text;
 use crate::number::Interval;
 use crate::rules::{Value, typed};
 
+/// What a short text takes besides its letters, with the least that an allocator gives.
+const STRING_BYTES: u64 = 48;
+
 /// Each in one spelling, however it was typed. Braces keep a set whole, and any other set is a choice of values.
 pub(super) fn values(text: &Text, budget: &Budget) -> Result<Vec<String>> {
     // This places any fault in the text as it was typed.
@@ -29,7 +32,7 @@ pub(super) fn values(text: &Text, budget: &Budget) -> Result<Vec<String>> {
     let mut lease = budget.lease();
     let each = |member: Value| {
         let text = spelling(&member, &text.text);
-        budget.spend(text.len() as u64).and_then(|()| lease.grow(text.len() as u64)).map(|()| text)
+        budget.spend(text.len() as u64).and_then(|()| lease.grow(STRING_BYTES + text.len() as u64)).map(|()| text)
     };
     set.iter().map(each).collect()
 }

@@ -12,7 +12,7 @@ mod trial;
 use serde::{Deserialize, Serialize};
 
 use super::input::{self, GameRequest, Text};
-use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
+use crate::base::{Budget, Error, ErrorKind, Evidence, Lease, Result};
 use crate::emit;
 use crate::number::{Int, Interval};
 use crate::solver::{Game, Umpire, Winner};
@@ -101,6 +101,7 @@ pub fn run_against(request: &Request, solution: Option<Runner>, budget: &Budget)
     let numbers = Interval::new(number(&request.from)?, request.to.natural(budget)?);
     let mut space = Space::new(game.rules(), numbers, length, seed)?;
     let format = Format::new(game.rules(), request.answer, request.words.clone())?;
+    let _drafting = reserve(&space, heaps, count, budget)?;
     let (to, sample) = (space.numbers.last.clone(), space.sample(&Umpire::new(&game, budget), budget)?);
 
     let (mut cases, mut lease, mut has_oracle) = (Vec::new(), budget.lease(), false);
@@ -132,6 +133,20 @@ pub fn run_against(request: &Request, solution: Option<Runner>, budget: &Budget)
         false => None,
     };
     Ok(Report { cases, checker, notes, against, evidence, reason, codes: input::codes_in_words(&game) })
+}
+
+/// Claims the room to work on one test, and refuses at once a suite that cannot fit.
+fn reserve(space: &Space, heaps: usize, count: usize, budget: &Budget) -> Result<Lease> {
+    /// The copies of a sum that exist while it is proposed and solved.
+    const WORKING_COPIES: u64 = 4;
+    let (sum, mut lease) = (space.typical_bytes().saturating_mul(heaps as u64), budget.lease());
+    let fits =
+        lease.grow(sum.saturating_mul(WORKING_COPIES)).and_then(|()| budget.afford(sum.saturating_mul(count as u64)));
+    fits.map(|()| lease).map_err(|error| {
+        error
+            .note(format!("the tests would hold {} positions", heaps as u64 * count as u64))
+            .cure("give fewer `--cases` or `--heaps`, or allow more `--memory`")
+    })
 }
 
 /// The source, or why there is none.

@@ -54,6 +54,11 @@ impl Space {
         self.form == Form::Single
     }
 
+    /// About what a random position takes, as numbers and as text.
+    pub fn typical_bytes(&self) -> u64 {
+        self.length.max(1) as u64 * (2 * size_of::<Int>() as u64 + self.numbers.last.extra_bytes())
+    }
+
     /// Whether it has the shape and the size, be it legal or not.
     pub fn holds(&self, position: &Position) -> bool {
         let fits = match (self.form, position.length()) {

@@ -69,6 +69,12 @@ impl Picture {
         Room { dots: (across, up), bins: (across / 3, up / 2), tiles: (across / 2, up / 2), side, ticks: (8, 10) }
     }
 
+    /// About the memory that drawing takes: the pixels, and a shape for each mark.
+    pub fn bytes(self, figure: &Figure) -> u64 {
+        let ((width, height), marks) = (self.size.unwrap_or(WIDE), figure.cells.iter().flatten().count() as u64);
+        u64::from(width) * u64::from(height) * size_of::<Colour>() as u64 + marks * size_of::<Shape>() as u64
+    }
+
     pub fn svg(self, figure: &Figure, caption: &Caption) -> Vec<u8> {
         svg::write(&self.scene(figure, caption), caption).into_bytes()
     }
