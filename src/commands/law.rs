@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::certificate;
 use super::input::{self, GameRequest, Text};
-use crate::base::{Budget, Error, Result};
+use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::exact::NimValue;
 use crate::law::Subject;
-use crate::number::Int;
+use crate::number::{Int, Interval};
 use crate::rules::Position;
 use crate::rules::syntax::Form;
-use crate::solver::{Claim, ClosedForm, Finding, Game, LawQuery, Period, Winner, custom};
+use crate::solver::{Claim, ClosedForm, Filling, Finding, Game, LawQuery, Period, Winner, custom};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -43,12 +43,18 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let family = request.game.builder()?.family(budget)?;
     let game = Game::of(family.some_member(budget)?);
     let subject = if request.losing || game.rules().misere { Subject::Losing } else { Subject::Values };
-    let query = LawQuery { subject, from, strict: request.game.strict, as_automaton: request.dot };
+    let query = LawQuery { subject, from: from.clone(), strict: request.game.strict, as_automaton: request.dot };
     let (finding, (certificate, dot)) = match family.names.first() {
-        None => game.inspect_law(query, budget, |known| {
-            let certificate = request.certificate.then(|| certificate::write(&request.game, known)).transpose()?;
-            Ok((certificate, request.dot.then(|| known.law.drawing()).flatten()))
-        })?,
+        None => {
+            let found = game.inspect_law(query, budget, |known| {
+                let certificate = request.certificate.then(|| certificate::write(&request.game, known)).transpose()?;
+                Ok((certificate, request.dot.then(|| known.law.drawing()).flatten()))
+            });
+            found.map_err(|error| match error.kind() {
+                ErrorKind::BadInput | ErrorKind::Cancelled => error,
+                _ => early_fault(&game, &from, budget).unwrap_or(error),
+            })?
+        }
         Some(name) if request.certificate || request.dot => {
             let error = Error::input(format!("a proof is of one game, and the parameter `{name}` has no value"));
             return Err(error.cure(format!("give it, as in `-p {name}=3`")));
@@ -59,6 +65,17 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let pattern = game.rules().main_pattern();
     let variables = if pattern.form == Form::Fixed { pattern.to_string() } else { pattern.names.concat() };
     Ok(Report { finding, variables, codes: input::codes_in_words(&game), certificate, dot })
+}
+
+/// A fault of the rule at the first positions. Provers and finders may all have declined it without playing a move.
+fn early_fault(game: &Game, from: &Int, spent: &Budget) -> Option<Error> {
+    const STEPS: u64 = 1 << 20;
+    let form = game.rules().main_pattern().form;
+    let numbers = Interval::new(from.clone(), from + if form == Form::Single { 64 } else { 3 });
+    let range = game.table_range(numbers, (form == Form::Starred).then(|| Int::new(2)), false).ok()?;
+    let budget = Budget::untimed().with_memory(spent.memory()).with_threads(1);
+    let filling = Filling { without_laws: true, ..Filling::default() };
+    budget.attempt(STEPS, || filling.run(game, range, &budget)).err().filter(|error| error.is_in(&game.rules().source))
 }
 
 /// What a report said, for a front that has kept it and now wants values from it.

@@ -69,7 +69,7 @@ fn written(value: &Value) -> Option<String> {
     let each = |values: &[Value]| values.iter().map(written).collect::<Option<Vec<_>>>();
     Some(match value {
         Value::Int(number) => number.to_string(),
-        Value::Fraction(ratio) => ratio.to_string(),
+        Value::Fraction(ratio) => format!("{}/{}", ratio.numerator(), ratio.denominator()),
         Value::Tuple(items) => format!("({}{})", each(items)?.join(", "), if items.len() == 1 { "," } else { "" }),
         Value::Set(set) => {
             let members = set.numbers().intervals().iter().flat_map(range).chain(each(set.others())?);

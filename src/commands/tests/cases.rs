@@ -210,8 +210,12 @@ impl<'m, 'a> Maker<'m, 'a> {
         self.waiting = waiting;
         positions = self.after_winning_move(&positions)?.unwrap_or(positions);
         let index = self.space.index(positions.len());
-        let (place, shift) = (self.space.index(positions[index].coordinates().len()), 2 * self.space.rng.i64(0..2) - 1);
-        let moved = with_number(&positions[index], place, &positions[index].coordinates()[place] + shift);
+        let numbers = positions[index].coordinates();
+        if numbers.is_empty() {
+            return Ok(Proposal { positions, ..Proposal::default() });
+        }
+        let (place, shift) = (self.space.index(numbers.len()), 2 * self.space.rng.i64(0..2) - 1);
+        let moved = with_number(&positions[index], place, &numbers[place] + shift);
         if self.allows(&moved)? {
             positions[index] = moved;
         }
