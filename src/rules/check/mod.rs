@@ -28,8 +28,8 @@ pub(super) fn rule(
     }
     simplify::rules(&mut rules, budget)?;
     let is_declared = |helper: &Helper| declared.iter().any(|(name, _)| *name == helper.name);
-    let parameters = [setting.parameters.clone(), constants(&rules, is_declared, budget)?].concat();
-    let lets = constants(&rules, |helper| !is_declared(helper), budget)?;
+    let parameters = [setting.parameters.clone(), constants(&mut rules, is_declared, budget)?].concat();
+    let lets = constants(&mut rules, |helper| !is_declared(helper), budget)?;
     Ok(Rules { parameters: parameters.len(), constants: [parameters, lets].concat(), ..rules })
 }
 
@@ -57,7 +57,7 @@ fn declared(
 
 /// The wanted helpers that have no arguments, with their values. A faulty or costly one is left
 /// out: play may never need it.
-fn constants(rules: &Rules, is_wanted: impl Fn(&Helper) -> bool, budget: &Budget) -> Result<Vec<(String, Value)>> {
+fn constants(rules: &mut Rules, is_wanted: impl Fn(&Helper) -> bool, budget: &Budget) -> Result<Vec<(String, Value)>> {
     const STEPS: u64 = 1 << 20;
     let (evaluator, mut constants) = (Evaluator::new(rules, budget), Vec::new());
     for (index, helper) in rules.helpers.iter().enumerate().filter(|(_, it)| it.arguments.is_empty() && is_wanted(it)) {
@@ -66,6 +66,8 @@ fn constants(rules: &Rules, is_wanted: impl Fn(&Helper) -> bool, budget: &Budget
             outcome => constants.extend(outcome?.map(|value| (helper.name.clone(), value))),
         }
     }
+    // A formula may use a constant that no statement does.
+    rules.in_doubt = evaluator.in_doubt();
     Ok(constants)
 }
 
@@ -91,7 +93,8 @@ pub(super) fn open(source: Source, setting: &Setting, open: &[String], budget: &
     resolver.unbound = Some(Vec::new());
     resolver.rules(&mut rules)?;
     simplify::rules(&mut rules, budget)?;
-    Ok(Rules { constants: [setting.parameters.clone(), constants(&rules, |_| true, budget)?].concat(), ..rules })
+    let constants = [setting.parameters.clone(), constants(&mut rules, |_| true, budget)?].concat();
+    Ok(Rules { constants, ..rules })
 }
 
 /// Checks the helpers of a formula, of which the last is the formula itself.

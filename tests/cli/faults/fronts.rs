@@ -41,3 +41,9 @@ fn every_command_keeps_to_its_memory() {
         assert!(run.status == 3 && run.stderr.contains("of memory"), "{line}: {}", run.stderr);
     }
 }
+
+#[test]
+fn a_probable_prime_counts_in_a_constant_that_only_a_formula_uses() {
+    let checked = json("check 'let c = 3 if prime(2^89-1) else 4; take {1, 2}' --value 'n % c'");
+    assert_eq!(checked["evidence"], "conjectured");
+}
