@@ -11,10 +11,13 @@ use super::{Outcome, Trial, within};
 use crate::base::{Result, Source};
 use crate::exact::Method;
 use crate::law::{Known, Subject};
+use crate::number::Interval;
+use crate::properties::Verdict;
 use crate::properties::plain::{self, Plain};
 use crate::rules::syntax::Form;
 use crate::rules::{Evaluator, Formula, MoveSet, Rules};
-use crate::solver::{Finding, LawQuery};
+use crate::solver::count::{Counting, Scope};
+use crate::solver::{Finding, LawQuery, Umpire};
 use crate::{Budget, Evidence, Game, Int, NimValue, Part, Position, Query, Solution, Sum, Winner};
 
 /// So many moves are all looked at; of more, a sample.
@@ -39,7 +42,7 @@ pub fn compare(trial: &mut Trial, truth: &Truth) -> Outcome {
     let mut sites: Vec<Site> = (0..8).filter_map(|_| Site::random(trial.game.rules(), &mut trial.random)).collect();
     let claims = law(trial, truth, subject, &sites)?;
     let Some(site) = sites.pop() else { return Ok(()) };
-    solve(trial, &site, claims.get(&site.in_play).map(|value| (subject, value)))
+    if solve(trial, &site, claims.get(&site.in_play).map(|value| (subject, value)))? { count(trial, &site) } else { Ok(()) }
 }
 
 impl Site {
@@ -219,9 +222,10 @@ fn solved(game: &Game, parts: &[Part], steps: u64) -> Option<Solution> {
     solution.filter(|solution| solution.evidence != Evidence::Conjectured)
 }
 
-fn solve(trial: &Trial, site: &Site, by_law: Option<(Subject, &NimValue)>) -> Outcome {
+/// Tells whether there is an answer at all.
+fn solve(trial: &Trial, site: &Site, by_law: Option<(Subject, &NimValue)>) -> Verdict {
     let (rules, at, alone) = (trial.game.rules(), &site.typed, [site.typed.clone().into()]);
-    let Some(solution) = solved(&trial.game, &alone, trial.steps) else { return Ok(()) };
+    let Some(solution) = solved(&trial.game, &alone, trial.steps) else { return Ok(false) };
     trial.tally.count("huge answers");
     let value = |solution: &Solution| solution.values.as_ref().map(|values| values[0].clone());
     if let Some((subject, claimed)) = by_law {
@@ -241,7 +245,7 @@ fn solve(trial: &Trial, site: &Site, by_law: Option<(Subject, &NimValue)>) -> Ou
     }
     // What a move leaves cannot be typed.
     if !rules.start.is_empty() {
-        return Ok(());
+        return Ok(true);
     }
     if let Some(winning) = solution.winning_move.as_ref().filter(|_| rules.win.is_empty())
         && let Some(after) = solved(&trial.game, winning.to.parts(), 2 * trial.steps)
@@ -261,5 +265,26 @@ fn solve(trial: &Trial, site: &Site, by_law: Option<(Subject, &NimValue)>) -> Ou
             trial.tally.count("huge positions");
         }
     }
+    Ok(true)
+}
+
+/// The sums of two heaps beside the site, counted at once and solved one by one.
+fn count(trial: &Trial, site: &Site) -> Outcome {
+    let (game, Some(heap)) = (&trial.game, site.typed.as_heap()) else { return Ok(()) };
+    let heaps = Interval::new((heap - 2).max(Int::ZERO), heap + 1);
+    let is_legal = |heap: &Int| within(MOVES_STEPS, |budget| Umpire::new(game, budget).is_legal(&heap.clone().into()));
+    let Some(legal) = heaps.iter().map(|heap| is_legal(&heap)?.ok()).collect::<Option<Vec<bool>>>() else { return Ok(()) };
+    let parts: Vec<Part> = heaps.iter().zip(legal).filter(|(_, is_legal)| *is_legal).map(|(it, _)| it.into()).collect();
+    let scope = Scope { range: game.table_range(heaps, None, true).unwrap(), is_sorted: false, strict: true };
+    let (two, total, modulus, summand) = (Some(Int::new(2)), None, None, None);
+    let counting = Counting { parts: two, is_ordered: true, is_distinct: false, total, modulus, summand };
+    let Some(Ok(counts)) = within(trial.steps, |budget| game.count(scope, &counting, budget)) else { return Ok(()) };
+    prop_assert_eq!(&counts.losing + &counts.winning, Int::from_usize(parts.len().pow(2)), "beside {}: {:?}", heap, counts);
+    let values = solved(game, &parts, trial.steps).and_then(|solution| solution.values);
+    if let Some(values) = values.filter(|_| game.rules().win.is_empty()) {
+        let equal = values.iter().flat_map(|a| values.iter().filter(move |b| a == *b)).count();
+        prop_assert_eq!(&counts.losing, &Int::from_usize(equal), "beside {}: {:?}", heap, counts);
+    }
+    trial.tally.count("huge counts");
     Ok(())
 }

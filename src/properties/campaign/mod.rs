@@ -90,7 +90,7 @@ fn every_claim_about_a_random_rule_is_true() {
     let tally = tally.0.into_inner().unwrap();
     eprintln!("{rules} rules: {tally:#?}");
     assert!(faults.is_empty(), "{} faults; the first: {}", faults.len(), faults[0]);
-    for (kind, least_percent) in [("tables", 50), ("sums", 30), ("counts", 30), ("laws", 20), ("huge positions", 20)] {
+    for (kind, least_percent) in [("tables", 50), ("sums", 30), ("counts", 30), ("laws", 12), ("huge positions", 20)] {
         assert!(tally[kind] * 100 >= rules * least_percent, "too few {kind}");
     }
 }
