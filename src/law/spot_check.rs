@@ -175,8 +175,9 @@ impl Options<'_, '_, '_, '_> {
             }
         }
         self.has_move = true;
-        let (mut total, adds) =
-            (Int::ZERO, self.known.subject == Subject::Values || matches!(parts, [it] if it.copies == 1));
+        let adds = self.known.subject == Subject::Values || matches!(parts, [it] if it.copies == 1);
+        // In misère play, whoever is left with nothing has won.
+        let mut total = Int::new((parts.is_empty() && self.context.rules().misere).into());
         for part in parts {
             match self.known.law.value(&part.position)?.filter(|_| adds) {
                 Some(NimValue::Number(value)) if part.copies.is_odd() => total ^= &value,

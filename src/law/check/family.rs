@@ -25,7 +25,8 @@ fn choices(parameters: usize) -> (Vec<Vec<i64>>, i64) {
     };
     let mut choices = (0..parameters).fold(vec![Vec::new()], longer);
     choices.sort_by_key(|choice| choice.iter().max().copied());
-    choices.extend(FAR.map(|far| (0..parameters as i64).map(|place| far + place * (far / 8)).collect()));
+    let spread = |far: i64| (0..parameters as i64).map(move |place| far.saturating_add(place.saturating_mul(far / 8)));
+    choices.extend(FAR.map(|far| spread(far).collect()));
     (choices, greatest)
 }
 

@@ -62,7 +62,7 @@ fn change(
     {
         return blame(*span, "grows too slowly for the table to show it");
     }
-    let mut size = reach * INSIDE;
+    let mut size = reach.max(1.0) * INSIDE;
     while size < top {
         // Past the machine's words, tests that have not changed yet do so slowly.
         size = (size * if size < 1e20 { 4.0 } else { 1e10 }).min(top);

@@ -29,7 +29,12 @@ impl Size {
         Size { low: low.clamp(-LARGEST, LARGEST), high: high.clamp(-LARGEST, LARGEST), grows, members: None }
     }
 
-    /// Of a constant. An endless set is taken to go as far as the position does.
+    /// An endless set is taken to go as far as the position does.
+    pub fn endless(position: f64) -> Size {
+        Size::new(1.0, position, true).holding(position)
+    }
+
+    /// Of a constant.
     pub fn of(value: &Value, position: f64) -> Size {
         let point = |number: f64| Size::new(number, number, false);
         let of_all = |members: &mut dyn Iterator<Item = &Value>, count: f64| {
@@ -41,7 +46,7 @@ impl Size {
             Value::Tuple(items) => of_all(&mut items.iter(), items.len() as f64),
             Value::Sum(parts) => of_all(&mut parts.iter().map(|(part, _)| part), parts.len() as f64),
             Value::Set(set) => of_all(&mut set.extremes().iter().chain(set.others()), float(&set.len())),
-            Value::Endless(_) => Size::new(1.0, position, true).holding(position),
+            Value::Endless(_) => Size::endless(position),
         }
     }
 

@@ -14,6 +14,7 @@ use std::collections::BinaryHeap;
 pub(crate) use progression::Progression;
 
 use super::periodic::Tally;
+use super::periodic::repeat::{ABSENT, WON, value_of};
 use super::{Description, Histogram, Law, Stretch, Subject};
 use crate::base::{Budget, Error, Result, Source, limits};
 use crate::exact::NimValue;
@@ -38,6 +39,14 @@ pub(crate) struct FormulaLaw<'a> {
     pub checked_to: Option<Int>,
 }
 
+/// Whether a search must find out that the formula is at fault at some heap, even in a part that
+/// cannot change its value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Faults {
+    Ignored,
+    Sought,
+}
+
 /// What a formula gives at a position, as a law's value. `None` if that is no value.
 pub(crate) fn value_at(
     formula: &Formula,
@@ -52,7 +61,7 @@ pub(crate) fn value_at(
     let blame = |error: Error| error.at(&formula.rules.source, formula.body().span);
     Ok(match (subject, value) {
         (Subject::Losing, value) => Some(NimValue::small((!value.is_true().map_err(blame)?).into())),
-        (_, Value::Int(number)) => super::periodic::repeat::value_of(number),
+        (_, Value::Int(number)) => value_of(number),
         (_, other) => other.ratio().map(|_| None).map_err(blame)?,
     })
 }
@@ -77,19 +86,24 @@ impl<'a> FormulaLaw<'a> {
         })
     }
 
-    fn estimate(&self, heaps: &Progression, evaluator: &Evaluator) -> Result<Estimate> {
+    fn estimate(&self, heaps: &Progression, faults: Faults, evaluator: &Evaluator) -> Result<Estimate> {
         let known = self.bounds.clone().map(|bounds| (self.formula.index(), bounds));
-        let mut estimator = Estimator { evaluator, count: heaps.count.clone(), known, calls: limits::RECURSION };
+        let mut estimator =
+            Estimator { known, calls: limits::RECURSION, ..Estimator::new(evaluator, heaps.count.clone()) };
         if heaps.count == 1 {
             let value = value_at(&self.formula, self.subject, &heaps.first.clone().into(), evaluator)?;
-            let cell = value.map_or(Int::new(-2), |value| value.number().cloned().unwrap_or(Int::new(-1)));
+            let cell = value.map_or(ABSENT, |value| value.number().cloned().unwrap_or(WON));
             return Ok(estimator.line(cell, Int::ZERO));
         }
         let scope = [Estimate::Line(heaps.clone())];
-        match self.subject {
-            Subject::Values => estimator.estimate(self.formula.body(), &scope),
-            Subject::Losing => estimator.negation(self.formula.body(), &scope),
-        }
+        let estimate = match self.subject {
+            Subject::Values => estimator.estimate(self.formula.body(), &scope)?,
+            Subject::Losing => estimator.negation(self.formula.body(), &scope)?,
+        };
+        Ok(match (estimate, estimator.hazard) {
+            (Estimate::Line(_), Some(cut)) if faults == Faults::Sought => Estimate::Within(None, cut),
+            (estimate, _) => estimate,
+        })
     }
 
     /// Cuts the heaps into progressions, nearest to their first heap first, and visits those on which
@@ -98,7 +112,8 @@ impl<'a> FormulaLaw<'a> {
     fn explore(
         &self,
         heaps: Progression,
-        may_matter: impl Fn(&Progression, &Interval) -> bool,
+        faults: Faults,
+        may_matter: impl Fn(&Interval) -> bool,
         mut visit: impl FnMut(&Progression, &Progression) -> Result<Option<Int>>,
     ) -> Result<Option<Int>> {
         let (evaluator, mut lease) = (Evaluator::new(&self.formula.rules, self.budget), self.budget.lease());
@@ -109,12 +124,12 @@ impl<'a> FormulaLaw<'a> {
             if best.as_ref().is_some_and(|best| distance(best) <= start) {
                 break;
             }
-            let cut = match self.estimate(&heaps, &evaluator)? {
+            let cut = match self.estimate(&heaps, faults, &evaluator)? {
                 Estimate::Line(values) => {
                     best = best.into_iter().chain(visit(&heaps, &values)?).min_by_key(distance);
                     continue;
                 }
-                Estimate::Within(Some(bounds), _) if !may_matter(&heaps, &bounds) => continue,
+                Estimate::Within(Some(bounds), _) if !may_matter(&bounds) => continue,
                 Estimate::Within(_, cut) => cut,
                 Estimate::Other(_) => Cut::Halves,
             };
@@ -141,8 +156,13 @@ impl<'a> FormulaLaw<'a> {
             return Ok(());
         }
         let heaps = Progression::of(within, Prefer::Smallest);
-        self.explore(heaps, |_, bounds| bounds.contains(value), |heaps, values| found(heaps, values).map(|()| None))
-            .map(drop)
+        self.explore(
+            heaps,
+            Faults::Ignored,
+            |bounds| bounds.contains(value),
+            |heaps, values| found(heaps, values).map(|()| None),
+        )
+        .map(drop)
     }
 
     /// The heaps as ranges with weights, so that a period without a saltus is looked at only once.
@@ -168,7 +188,8 @@ impl<'a> FormulaLaw<'a> {
         let expected = |heap: &Int| first + (heap - &heaps.first).div_floor(&heaps.step) * step;
         self.explore(
             heaps.clone(),
-            |_, _| true,
+            Faults::Sought,
+            |_| true,
             |part, values| {
                 let mut indices = [Int::ZERO, Int::ONE].into_iter().filter(|index| *index < part.count);
                 Ok(indices.find(|index| values.at(index) != expected(&part.at(index))).map(|index| part.at(&index)))
@@ -202,7 +223,8 @@ impl Law for FormulaLaw<'_> {
         for (range, _) in ranges {
             let solve =
                 |heaps: &Progression, values: &Progression| Ok(values.index_of(value).map(|index| heaps.at(&index)));
-            if let Some(heap) = self.explore(Progression::of(&range, end), |_, bounds| bounds.contains(value), solve)? {
+            let heaps = Progression::of(&range, end);
+            if let Some(heap) = self.explore(heaps, Faults::Ignored, |bounds| bounds.contains(value), solve)? {
                 return Ok(Some(heap));
             }
         }
@@ -241,7 +263,8 @@ impl Law for FormulaLaw<'_> {
         for (range, weight) in self.folded(numbers) {
             let overflow = self.explore(
                 Progression::of(&range, Prefer::Smallest),
-                |_, _| true,
+                Faults::Ignored,
+                |_| true,
                 |heaps, values| {
                     let (distinct, each) = if values.step.is_zero() {
                         (Int::ONE, &heaps.count * &weight)

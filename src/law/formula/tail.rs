@@ -80,7 +80,7 @@ impl Tails<'_> {
         if let Op::Const(Value::Set(set)) = &expr.op {
             return Ok(set.as_numbers().and_then(|set| set.first().cloned().zip(set.last().cloned())));
         }
-        let mut estimator = Estimator { evaluator: self.0, count: tail.period.clone(), known: None, calls: 0 };
+        let mut estimator = Estimator::new(self.0, tail.period.clone());
         let heaps = estimator.line(tail.first.clone(), Int::ONE);
         Ok(estimator.estimate(expr, &[heaps])?.bounds().map(|bounds| (bounds.first, bounds.last)))
     }

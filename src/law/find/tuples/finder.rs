@@ -16,6 +16,8 @@ const LONGEST_FIXED: usize = 6;
 const MODEST: i64 = 12;
 /// A position with no more bits in all its numbers may well be searched to the end.
 const SEARCHABLE_BITS: u64 = 48;
+/// The families work on machine words, so a sample must start well within them.
+const LATEST_START: i64 = 1 << 62;
 
 #[derive(Clone, Copy)]
 struct Plan {
@@ -44,7 +46,7 @@ impl<'a> Finder<'a> {
         }
         // A rule for lists may have a law only at the length in question.
         shapes.extend(asked.first().and_then(|it| it.length()).filter(|length| *length <= 4).map(Shape::Fixed));
-        if shapes.is_empty() {
+        if shapes.is_empty() || question.from > LATEST_START {
             return None;
         }
         // A box shows what a modest constant does, and short lists may not.

@@ -45,7 +45,10 @@ impl Estimator<'_> {
 
     /// Whatever has bounds is whole. Anything else may not be, in a formula that divides exactly.
     fn has_fractions(&self) -> bool {
-        let is_fraction = |expr: &Expr| matches!(expr.op, Op::Binary(Binary::Divide) | Op::Const(Value::Fraction(_)));
+        let is_fraction = |expr: &Expr| match &expr.op {
+            Op::Const(value) => holds_a_fraction(value),
+            op => *op == Op::Binary(Binary::Divide),
+        };
         self.evaluator.rules.helpers.iter().any(|helper| helper.body.any(&is_fraction))
     }
 
@@ -68,6 +71,16 @@ impl Estimator<'_> {
             Binary::FloorDivide => self.within(Some(blocks), cut),
             _ => Estimate::Within(None, cut),
         }
+    }
+}
+
+fn holds_a_fraction(value: &Value) -> bool {
+    match value {
+        Value::Int(_) | Value::Endless(_) => false,
+        Value::Fraction(_) => true,
+        Value::Tuple(items) => items.iter().any(holds_a_fraction),
+        Value::Sum(parts) => parts.iter().any(|(part, _)| holds_a_fraction(part)),
+        Value::Set(set) => set.others().iter().any(holds_a_fraction),
     }
 }
 

@@ -27,16 +27,7 @@ impl Estimator<'_> {
             }
             (Op::Negate, [operand]) => self.arithmetic(Binary::Subtract, &self.line(Int::ZERO, Int::ZERO), operand),
             (Op::Binary(op), [left, right]) => self.arithmetic(*op, left, right),
-            (Op::Index, [Estimate::Other(Value::Tuple(items)), index]) => {
-                let places = index.bounds().filter(|it| it.first >= 0).map_or(0..items.len(), |it| {
-                    let end = (&it.last + 1).to_usize().map_or(items.len(), |end| end.min(items.len()));
-                    it.first.to_usize().map_or(end, |start| start.min(end))..end
-                });
-                self.evaluator.budget.spend(places.len() as u64)?;
-                let ends = [items[places.clone()].iter().min(), items[places].iter().max()];
-                let [low, high] = ends.map(|end| end.and_then(|it| it.int().ok()).cloned());
-                self.within(low.zip(high).map(|(low, high)| Interval::new(low, high)), cut)
-            }
+            (Op::Index, [Estimate::Other(Value::Tuple(items)), index]) => self.item(items, index.bounds(), cut)?,
             (Op::Builtin(Builtin::Popcount), [number]) => self.digit_tally(Builtin::Sum, number, Some(&Int::new(2)))?,
             (Op::Builtin(Builtin::Valuation), [Estimate::Line(line), base]) => self.valuation(line, base.constant())?,
             (Op::Builtin(Builtin::Isqrt | Builtin::Ilog), [number, rest @ ..]) => {
@@ -69,6 +60,24 @@ impl Estimator<'_> {
         })
     }
 
+    /// The item of a constant tuple at an index within these bounds.
+    fn item(&mut self, items: &[Value], index: Option<Interval>, cut: Cut) -> Result<Estimate> {
+        let len = Int::from_usize(items.len());
+        if index.as_ref().is_none_or(|it| it.first < -&len || it.last >= len) {
+            self.hazard.get_or_insert_with(|| cut.clone());
+        }
+        let places = index.filter(|it| it.first >= 0).map_or(0..items.len(), |it| {
+            let end = (&it.last + 1).to_usize().map_or(items.len(), |end| end.min(items.len()));
+            it.first.to_usize().map_or(end, |start| start.min(end))..end
+        });
+        self.evaluator.budget.spend(places.len() as u64)?;
+        let items = &items[places];
+        let are_whole = items.iter().all(|item| matches!(item, Value::Int(_)));
+        let ends = [items.iter().min(), items.iter().max()];
+        let [low, high] = ends.map(|end| end.filter(|_| are_whole).and_then(|it| it.int().ok()).cloned());
+        Ok(self.within(low.zip(high).map(|(low, high)| Interval::new(low, high)), cut))
+    }
+
     /// The floor or the ceiling of a quotient or a root.
     pub(super) fn rounded(&mut self, whole: &Expr, inner: &Expr, scope: &[Estimate]) -> Result<Estimate> {
         let (Op::Binary(Binary::Divide) | Op::Builtin(Builtin::Sqrt | Builtin::Root), [number, rest @ ..]) =
@@ -97,10 +106,11 @@ impl Estimator<'_> {
 
     /// A function that never falls, given as the expression of its value at a number.
     fn monotone(&self, number: &Estimate, at: impl Fn(Int) -> Expr) -> Result<Estimate> {
-        let Some(Interval { first, last }) = number.bounds() else { return Ok(number.clone()) };
+        let cut = number.cut().unwrap_or(Cut::Halves);
+        let Some(Interval { first, last }) = number.bounds() else { return Ok(Estimate::Within(None, cut)) };
         let (low, high) = (self.plainly(&at(first), Vec::new())?, self.plainly(&at(last), Vec::new())?);
         let bounds = low.constant().zip(high.constant()).map(|(low, high)| Interval::new(low.clone(), high.clone()));
-        Ok(self.within(bounds, number.cut().unwrap_or(Cut::Halves)))
+        Ok(self.within(bounds, cut))
     }
 
     fn valuation(&self, line: &Progression, base: Option<&Int>) -> Result<Estimate> {

@@ -30,6 +30,8 @@ pub(super) struct Estimator<'e> {
     pub known: Option<(usize, Interval)>,
     /// How many more calls may be followed.
     pub calls: usize,
+    /// Where to cut for the first part that may be at fault. An estimate holds only where none is.
+    pub hazard: Option<Cut>,
 }
 
 impl Estimate {
@@ -56,7 +58,12 @@ impl Estimate {
     }
 }
 
-impl Estimator<'_> {
+impl<'e> Estimator<'e> {
+    /// For progressions of `count` members. It follows no calls.
+    pub fn new(evaluator: &'e Evaluator<'e>, count: Int) -> Self {
+        Estimator { evaluator, count, known: None, calls: 0, hazard: None }
+    }
+
     pub fn line(&self, first: Int, step: Int) -> Estimate {
         Estimate::Line(Progression { first, step, count: self.count.clone() })
     }
@@ -91,7 +98,7 @@ impl Estimator<'_> {
 
     pub fn estimate(&mut self, expr: &Expr, scope: &[Estimate]) -> Result<Estimate> {
         self.evaluator.budget.spend(24 * self.count.cost())?;
-        Ok(match expr.parts() {
+        let estimate = match expr.parts() {
             (Op::Local(index), _) => scope[*index].clone(),
             (Op::Const(_), _) => self.plainly(expr, Vec::new())?,
             (Op::Not | Op::And | Op::Or | Op::Compare(_), _) => {
@@ -131,7 +138,11 @@ impl Estimator<'_> {
                     None => self.operate(op, &args)?,
                 }
             }
-        })
+        };
+        if let Estimate::Within(None, cut) = &estimate {
+            self.hazard.get_or_insert_with(|| cut.clone());
+        }
+        Ok(estimate)
     }
 }
 

@@ -93,8 +93,11 @@ impl<'r> Route<'r> {
         {
             return Ok(Some(Members::Many(numbers.intervals().to_vec())));
         }
-        let members =
-            collection.members()?.map(|member| evaluator.budget.spend(8).map(|()| member)).collect::<Result<_>>()?;
+        let (mut members, mut lease) = (Vec::new(), evaluator.budget.lease());
+        for member in collection.members()? {
+            evaluator.budget.spend(8)?;
+            lease.push(&mut members, member)?;
+        }
         Ok(Some(if counts_places { Members::Places(members) } else { Members::Few(members) }))
     }
 
