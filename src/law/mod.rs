@@ -9,6 +9,7 @@ mod find;
 mod formula;
 mod inquiry;
 mod known;
+mod notation;
 pub(crate) mod periodic;
 pub(crate) mod prove;
 mod sample;

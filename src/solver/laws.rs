@@ -114,16 +114,20 @@ impl Game {
     }
 }
 
-/// The condition for a formula of the values to be 0.
+/// The condition for a formula of the values to be 0. One that calls itself or has cases becomes a helper.
 fn as_condition(formula: &str, pattern: &Pattern) -> String {
-    let (helpers, value) = formula.split_at(formula.rfind("; ").map_or(0, |end| end + 2));
-    let is_call =
-        |(at, _): &(usize, &str)| !formula[..*at].ends_with(|letter: char| letter.is_alphanumeric() || letter == '_');
-    let (mut renamed, variables) = (formula.to_string(), pattern.names.join(", "));
-    let calls: Vec<_> = formula.match_indices("g(").filter(is_call).collect();
-    calls.iter().rev().for_each(|(at, _)| renamed.replace_range(at..=at, "value"));
-    match renamed.split_at(renamed.rfind("; ").map_or(0, |end| end + 2)) {
-        _ if calls.is_empty() && !value.contains(" if ") => format!("{helpers}{value} == 0"),
-        (helpers, value) => format!("{helpers}let value({variables}) = {value}; value({variables}) == 0"),
+    let is_in_a_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let renamed: String = (formula.split_inclusive("g("))
+        .map(|piece| match piece.strip_suffix("g(").filter(|before| !before.ends_with(is_in_a_name)) {
+            Some(before) => format!("{before}value("),
+            None => piece.into(),
+        })
+        .collect();
+    let (helpers, value) = renamed.split_at(renamed.rfind("; ").map_or(0, |end| end + 2));
+    if renamed == formula && !value.contains(" if ") {
+        // Without brackets, a comparison would chain. Tidying drops them where they change nothing.
+        return format!("{helpers}({value}) == 0");
     }
+    let variables = pattern.names.join(", ");
+    format!("{helpers}let value({variables}) = {value}; value({variables}) == 0")
 }

@@ -6,6 +6,7 @@
 use crate::base::{Result, Source};
 use crate::exact::{Context, NimValue, Referee};
 use crate::law::formula::{FormulaLaw, Progression};
+use crate::law::periodic::repeat::WON;
 use crate::law::{Known, Law, Question, Stretch, Subject};
 use crate::number::{Int, Interval};
 use crate::rules::Formula;
@@ -96,7 +97,7 @@ impl<'a> Comparison<'a> {
 
     fn first_in_class(&self, mut class: Progression, value: NimValue, saltus: &Int) -> Result<Option<Int>> {
         let rises = value.number().is_some() && !saltus.is_zero();
-        let first = self.subject.of(value).number().cloned().unwrap_or(Int::new(-1));
+        let first = self.subject.of(value).number().cloned().unwrap_or(WON);
         if self.subject == Subject::Values || !rises {
             return self.guess.first_unlike(&class, &first, &(saltus * i64::from(rises)));
         }

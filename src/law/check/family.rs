@@ -1,8 +1,8 @@
 //! A formula with parameters in it, against the tables of many values of them.
 
 use super::against_table::Tester;
-use super::{Checked, Counterexample};
-use crate::base::{Budget, Error, ErrorKind, Evidence, Result, Source};
+use super::{Checked, Counterexample, in_doubt};
+use crate::base::{Budget, Error, ErrorKind, Result, Source};
 use crate::exact::analysed;
 use crate::law::{Question, Subject, doubt};
 use crate::number::Int;
@@ -58,16 +58,14 @@ pub(crate) fn check_family(
         match outcome {
             Ok((Some(found), _)) => {
                 let found = Counterexample { parameters: parameters().collect(), ..found };
-                return Ok(Checked::refuted(found, Evidence::Computed, "A table of the true values shows it.".into()));
+                return Ok(Checked::refuted_by_table(found));
             }
             Ok((None, Some(reach))) if largest == 1 || reaches.is_empty() => {
                 if let Some(doubt) = doubt::change_beyond(&rules, &reach, None, budget)?
                     .or(doubt::formula_change_beyond(&formula, &reach, budget)?)
                 {
-                    let error = Error::new(ErrorKind::NoAnswer, "the formula is neither proved nor refuted");
-                    return Err(error
-                        .note(format!("with {}, it holds up to {reach}, but {doubt}", setting()))
-                        .cure("give the parameters with `-p`"));
+                    let error = in_doubt(format!("with {}, it holds up to {reach}, but {doubt}", setting()));
+                    return Err(error.cure("give the parameters with `-p`"));
                 }
                 reaches.push(reach);
             }
@@ -87,5 +85,5 @@ pub(crate) fn check_family(
         "The formula holds at least up to {checked_to} for {names} from 1 to {greatest}, but it is not proved. \
          With the parameters given, it may be."
     );
-    Ok(Checked { counterexample: None, checked_to: Some(checked_to), evidence: Evidence::Conjectured, reason })
+    Ok(Checked::holds_to(checked_to, reason))
 }

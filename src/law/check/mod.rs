@@ -93,11 +93,7 @@ impl<'a> Check<'a, '_> {
     fn turn(&mut self, steps: u64) -> Result<Option<Checked>> {
         let budget = self.context.budget();
         if let Some(found) = self.table.extend(steps.min(TABLE_STEPS))? {
-            return Ok(Some(Checked::refuted(
-                found,
-                Evidence::Computed,
-                "A table of the true values shows it.".into(),
-            )));
+            return Ok(Some(Checked::refuted_by_table(found)));
         }
         if let Some(known) = self.theorems.as_mut().map(|theorems| theorems.turn(steps / 4)).transpose()?.flatten() {
             self.theorems = None;
@@ -114,12 +110,7 @@ impl<'a> Check<'a, '_> {
                 }
                 Some(None) if comparison.is_proof => {
                     let reason = format!("{} The formula agrees with that at every heap.", comparison.known.reason());
-                    return Ok(Some(Checked {
-                        counterexample: None,
-                        checked_to: None,
-                        evidence: Evidence::Proved,
-                        reason,
-                    }));
+                    return Ok(Some(Checked::holds(Evidence::Proved, reason)));
                 }
                 _ => {}
             }
@@ -127,14 +118,7 @@ impl<'a> Check<'a, '_> {
         let decide = || automatic::decide(self.context, self.formula, &self.question);
         match if self.out_of_reach.is_none() { budget.attempt(4 * steps, decide) } else { Ok(None) } {
             Ok(None) => {}
-            Ok(Some(Verdict::Proved(known))) => {
-                return Ok(Some(Checked {
-                    counterexample: None,
-                    checked_to: None,
-                    evidence: known.evidence(),
-                    reason: known.reason(),
-                }));
-            }
+            Ok(Some(Verdict::Proved(known))) => return Ok(Some(Checked::holds(known.evidence(), known.reason()))),
             Ok(Some(Verdict::Refuted(position))) => {
                 let reason = "Automata over the digits found it.";
                 return self.refuted_at(position, None, Evidence::Proved, reason.into()).map(Some);
@@ -176,16 +160,31 @@ impl<'a> Check<'a, '_> {
         }
         let held = format!("up to {}", checked_to.brief());
         if let Some(doubt) = doubt {
-            let error = Error::new(ErrorKind::NoAnswer, "the formula is neither proved nor refuted");
-            return Err(error.note(format!("it holds {held}, but {doubt}")).cure("allow more time, as in `--time 5m`"));
+            return Err(in_doubt(format!("it holds {held}, but {doubt}")).cure("allow more time, as in `--time 5m`"));
         }
         let why = self.out_of_reach.unwrap_or("the automata grew too large".into());
         let reason = format!("The formula holds {held}, but it is not proved: {why}.");
-        Ok(Checked { counterexample: None, checked_to: Some(checked_to), evidence: Evidence::Conjectured, reason })
+        Ok(Checked::holds_to(checked_to, reason))
     }
 }
 
+fn in_doubt(why: String) -> Error {
+    Error::new(ErrorKind::NoAnswer, "the formula is neither proved nor refuted").note(why)
+}
+
 impl Checked {
+    fn holds(evidence: Evidence, reason: String) -> Checked {
+        Checked { counterexample: None, checked_to: None, evidence, reason }
+    }
+
+    fn holds_to(last: Int, reason: String) -> Checked {
+        Checked { checked_to: Some(last), ..Checked::holds(Evidence::Conjectured, reason) }
+    }
+
+    fn refuted_by_table(counterexample: Counterexample) -> Checked {
+        Checked::refuted(counterexample, Evidence::Computed, "A table of the true values shows it.".into())
+    }
+
     fn refuted(counterexample: Counterexample, evidence: Evidence, reason: String) -> Checked {
         Checked { counterexample: Some(counterexample), checked_to: None, evidence, reason }
     }

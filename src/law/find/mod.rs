@@ -2,6 +2,7 @@
 
 mod heaps;
 mod parametric;
+mod text;
 pub(super) mod tuples;
 
 pub(crate) use heaps::guess_from;

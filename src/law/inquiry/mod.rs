@@ -172,7 +172,7 @@ impl<'a> Inquiry<'a> {
     }
 
     fn decide(&mut self, steps: u64) -> Result<Option<Known<'a>>> {
-        let Some(Guess { undecided: undecided @ Some(_), .. }) = &mut self.guess else { return Ok(None) };
+        let Some(Guess { undecided, .. }) = &mut self.guess else { return Ok(None) };
         let Some(formula) = undecided else { return Ok(None) };
         match self.context.budget().attempt(4 * steps, || automatic::decide(self.context, formula, &self.question)) {
             Ok(None) => {}

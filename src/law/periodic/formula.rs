@@ -3,6 +3,7 @@
 use super::repeat::{ABSENT, Cells, Repeat, WON};
 use crate::base::{Budget, Result};
 use crate::law::Subject;
+use crate::law::notation::{bracketed, membership, plus, tuple};
 use crate::number::{Int, IntSet, Interval};
 
 /// A formula longer than this, in bytes, is not given.
@@ -157,7 +158,7 @@ fn level(known: &[Option<Int>], n: &str) -> (String, Vec<Int>) {
         }
     }
     let rows: Vec<Int> = known.iter().map(|row| row.clone().unwrap_or(Int::ZERO)).collect();
-    (format!("{}[{n} % {period}]", tuple(rows.iter().cloned())), rows)
+    (format!("{}[{n} % {period}]", tuple(rows.iter().take(LONGEST))), rows)
 }
 
 /// `(saltus*n + offset) // period`, or a multiple of `n` or of `n // period` plus a periodic part.
@@ -201,21 +202,6 @@ fn congruence(residues: &IntSet, period: &Int, n: &str) -> String {
     }
 }
 
-/// That a number from 0 up is, or is not, in a set that is not empty.
-pub(crate) fn membership(number: &str, set: &IntSet, is_member: bool) -> String {
-    let (equal, below, inside) = if is_member { ("==", "<", "in") } else { ("!=", ">=", "not in") };
-    let item = |Interval { first, last }: &Interval| match (last - first).word() {
-        Some(0) => first.to_string(),
-        Some(1) => format!("{first}, {last}"),
-        _ => format!("{first}..{last}"),
-    };
-    match set.intervals() {
-        [only] if only.first == only.last => format!("{number} {equal} {}", only.first),
-        [only] if only.first.is_zero() => format!("{number} {below} {}", &only.last + 1),
-        all => format!("{number} {inside} {{{}}}", all.iter().map(item).collect::<Vec<_>>().join(", ")),
-    }
-}
-
 fn never(n: &str) -> String {
     format!("{n} < 0")
 }
@@ -231,27 +217,8 @@ fn indexed(cells: &[Int], index: &str) -> String {
     if known.all(|cell| *cell == first) {
         return first.to_string();
     }
-    format!("{}[{index}]", tuple(cells.iter().map(|cell| if *cell == ABSENT { Int::ZERO } else { cell.clone() })))
-}
-
-fn tuple(numbers: impl Iterator<Item = Int>) -> String {
-    format!("({})", numbers.take(LONGEST).map(|number| number.to_string()).collect::<Vec<_>>().join(", "))
-}
-
-pub(crate) fn plus(term: &str, constant: &Int) -> String {
-    match constant {
-        _ if constant.is_zero() => term.into(),
-        _ => format!("{term} {} {}", if constant.is_negative() { "-" } else { "+" }, constant.abs()),
-    }
-}
-
-/// In brackets, if it has an operator outside any.
-pub(crate) fn bracketed(term: &str) -> String {
-    let mut depths = term.chars().scan(0, |depth, next| {
-        *depth += i32::from("([{".contains(next)) - i32::from(")]}".contains(next));
-        Some((next, *depth))
-    });
-    if depths.any(|it| it == (' ', 0)) { format!("({term})") } else { term.into() }
+    let items = cells.iter().take(LONGEST).map(|cell| if *cell == ABSENT { Int::ZERO } else { cell.clone() });
+    format!("{}[{index}]", tuple(items))
 }
 
 fn times(factor: &Int, term: &str) -> String {

@@ -5,10 +5,11 @@
 //! equalities: the classes that were split are the states of its automaton.
 
 use super::features::bases;
-use super::text::{Test, Text, sum};
 use super::{Guess, Table};
 use crate::base::Result;
 use crate::law::Subject;
+use crate::law::find::text::{Test, Text};
+use crate::law::notation::{sum, tuple};
 use crate::number::Int;
 use crate::rules::Formula;
 
@@ -176,10 +177,8 @@ impl Relation {
             }
             (Relation::Mapped { other, images }, _) => {
                 let greatest = (0..table.cells.len()).filter_map(|heap| table.at(heap)).max().unwrap_or(0) as usize;
-                let images: Vec<String> = (0..=greatest.max(1))
-                    .map(|it| images.get(it).copied().flatten().unwrap_or(0).to_string())
-                    .collect();
-                format!("({})[{}]", images.join(", "), call(other))
+                let images = (0..=greatest.max(1)).map(|it| images.get(it).copied().flatten().unwrap_or(0));
+                format!("{}[{}]", tuple(images), call(other))
             }
         })
     }

@@ -6,10 +6,11 @@
 use rustc_hash::FxHashMap;
 
 use super::features::{Feature, Property, Sieve, features, properties};
-use super::text::{Text, atom, sum};
 use super::{Guess, Table, sequence};
 use crate::base::Result;
 use crate::law::Subject;
+use crate::law::find::text::Text;
+use crate::law::notation::{atom, sum};
 use crate::number::Int;
 
 const MOST_CASES: usize = 2;
@@ -48,7 +49,7 @@ pub(super) fn find(table: &Table) -> Result<Option<Guess>> {
     let features = chosen.features.iter().map(|place| &features[*place]).collect();
     let search =
         Search { table, features, properties: chosen.properties.iter().map(|place| &properties[*place]).collect() };
-    let formula = search.shortest(&heaps, MOST_CASES)?.map(|fit| table.mended("", fit.text)).transpose()?.flatten();
+    let formula = search.shortest(&heaps, MOST_CASES)?.map(|fit| table.mended(fit.text)).transpose()?.flatten();
     Ok(formula.map(|formula| Guess {
         kind: "expression",
         formula,

@@ -1,7 +1,8 @@
 //! What a small expression may look at in a heap.
 
 use super::Table;
-use super::text::Test;
+use crate::law::find::text::Test;
+use crate::law::notation::atom;
 
 /// The bases that are always tried. The rule's own small constants are too.
 const BASES: [usize; 3] = [2, 3, 10];
@@ -93,7 +94,7 @@ pub(super) fn features<'s>(table: &Table, sieve: &'s Sieve) -> Vec<Feature<'s>> 
     let mut add = |text: String, at: Box<dyn Fn(usize) -> usize + 's>| all.push(Feature { text, at });
     add(n.into(), Box::new(|heap| heap));
     for (x, shift) in [(n.to_string(), 0), (format!("{n} + 1"), 1), (format!("{n} - 1"), -1)] {
-        let (operand, at) = (super::text::atom(&x), move |heap: usize| heap.saturating_add_signed(shift));
+        let (operand, at) = (atom(&x), move |heap: usize| heap.saturating_add_signed(shift));
         for base in bases(table) {
             let (order, log) = (format!("valuation({x}, {base})"), format!("ilog({x}, {base})"));
             let lowest = move |heap| base.pow(valuation(at(heap), base) as u32);

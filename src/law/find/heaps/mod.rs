@@ -1,13 +1,13 @@
 //! Finders for one typed heap. Each is a function from a table to a formula, simplest kind first.
 
 mod digits;
+mod exceptions;
 mod expression;
 mod features;
 mod least_prime;
 mod polynomial;
 mod runs;
 mod sequence;
-pub(super) mod text;
 
 use crate::base::{Budget, Result};
 use crate::exact::Context;
@@ -65,21 +65,6 @@ impl Table<'_> {
             WIN => Some(-1),
             value => Some(value.into()),
         }
-    }
-
-    /// The heaps below this one may be exceptions.
-    fn settled(&self) -> usize {
-        (self.cells.len() / (2 * FITTED_SHARE)).min(64)
-    }
-
-    /// Whether these ascending exceptions can be all. Ones that thin out fast may have a next member
-    /// beyond the table.
-    fn ends_exceptions(&self, heaps: impl Iterator<Item = usize>) -> bool {
-        let (mut last, mut widest) = (0.0, 1.0f64);
-        for heap in heaps.map(|heap| heap as f64) {
-            (last, widest) = (heap, widest.max((heap + 4.0) / (last + 4.0)));
-        }
-        last * (widest * widest).max(FITTED_SHARE as f64) <= self.cells.len() as f64
     }
 
     /// The period of the table, if it shows in a small part and holds on the rest.

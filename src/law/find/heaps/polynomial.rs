@@ -1,9 +1,10 @@
 //! A polynomial on each residue class.
 
-use super::text::{Text, atom, sum};
 use super::{FITTED_SHARE, Guess, Table};
 use crate::base::Result;
 use crate::law::Subject;
+use crate::law::find::text::Text;
+use crate::law::notation::{atom, sum};
 use crate::number::Int;
 
 const LONGEST_PERIOD: usize = 64;
@@ -15,7 +16,7 @@ pub(super) fn find(table: &Table) -> Result<Option<Guess>> {
         let classes = (0..period).map(|remainder| on_class(table, remainder, period));
         if let Some(texts) = classes.collect::<Option<Vec<Text>>>() {
             table.budget.spend(4 * table.cells.len() as u64)?;
-            let formula = table.mended("", Text::by_remainder(&texts, table.variable, table.subject))?;
+            let formula = table.mended(Text::by_remainder(&texts, table.variable, table.subject))?;
             let likeness = if period == 1 {
                 "The values are a polynomial"
             } else {

@@ -1,9 +1,10 @@
 //! Runs of equal values whose starts follow a recurrence; and losing heaps that follow one.
 
-use super::text::{Test, Text, atom, sum};
 use super::{FITTED_SHARE, Guess, Table, sequence};
 use crate::base::Result;
 use crate::law::Subject;
+use crate::law::find::text::{Test, Text};
+use crate::law::notation::{atom, sum, tuple};
 use crate::number::Int;
 
 /// With more terms than this they grow too slowly for a recursion to reach a huge heap.
@@ -166,7 +167,7 @@ impl Recurrence {
             self.steps.iter().map(|(step, offset)| Text::Other(step.written(*offset, x, i))).collect();
         let listed = match &terms[..self.first] {
             [only] => only.to_string(),
-            all => format!("({})[{i}]", all.iter().map(usize::to_string).collect::<Vec<_>>().join(", ")),
+            all => format!("{}[{i}]", tuple(all)),
         };
         let text = Text::Other(listed).or_else(
             &Test::below(i, self.first),

@@ -1,8 +1,8 @@
 //! The simplest rule for a short sequence with gaps: the values by some feature of the heap, or by run.
 
-use super::text::Text;
 use crate::base::{Budget, Result};
 use crate::law::Subject;
+use crate::law::find::text::Text;
 use crate::law::periodic::repeat::ABSENT;
 use crate::law::periodic::{Repeat, formula};
 use crate::number::Int;

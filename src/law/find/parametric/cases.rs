@@ -1,6 +1,6 @@
 //! Small values of the parameters to learn from, and the ways to sort them into cases.
 
-use crate::law::find::heaps::text::Test;
+use crate::law::find::text::Test;
 use crate::number::Int;
 
 /// Below this, a parameter's game often differs from the rest of its kind.

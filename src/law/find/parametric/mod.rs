@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::heaps::Table;
-use super::heaps::text::{Test, Text};
+use super::text::{Test, Text};
 use crate::base::{Budget, Result};
 use crate::exact::Context;
 use crate::law::formula::FormulaLaw;

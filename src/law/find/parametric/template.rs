@@ -1,6 +1,6 @@
 //! One text with parameters in it, from texts that differ only in their numbers.
 
-use crate::law::find::heaps::text::{atom, sum};
+use crate::law::notation::{atom, sum};
 use crate::number::Int;
 
 /// A fit must be confirmed by this many points more than determine it.

@@ -71,14 +71,13 @@ impl Confirmed {
 }
 
 impl Conjecture<'_> {
-    /// For an outcome, 0 if the position is lost. A value of -1 stands for `win`.
+    /// As [`Guess::value`], or `None` for a position of another shape.
     pub fn number(&self, position: &Position) -> Result<Option<Int>> {
         let Confirmed { guess, shape, subject, .. } = &self.confirmed;
         if !shape.fits(position) {
             return Ok(None);
         }
-        let target = guess.at(position.coordinates(), &self.dials, self.context.budget())?;
-        Ok(target.map(|it| if *subject == Subject::Values { it } else { Int::new(it.is_zero().into()) }))
+        guess.value(*subject, position.coordinates(), &self.dials, self.context.budget())
     }
 
     fn nim_value(&self, position: &Position) -> Result<Option<NimValue>> {

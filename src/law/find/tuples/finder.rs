@@ -3,15 +3,13 @@
 use super::conjecture::{Confirmed, Conjecture};
 use super::dials::{self, Dials, SMALL};
 use super::sample::{Sample, Shape};
-use super::study::{SAMPLING, Study, Variant};
+use super::study::{Study, Variant};
 use crate::base::Result;
 use crate::exact::Context;
 use crate::law::{Known, Question, Seeker, doubt};
 use crate::number::Int;
 use crate::rules::Position;
 
-/// The longest tuples that are sampled in a box.
-const LONGEST_FIXED: usize = 6;
 /// A rule on pairs whose constants are no greater is first sampled as it is.
 const MODEST: i64 = 12;
 /// A position with no more bits in all its numbers may well be searched to the end.
@@ -54,9 +52,7 @@ impl<'a> Finder<'a> {
         let is_modest = |shape| shape == Shape::Fixed(2) && greatest.as_ref().is_none_or(|it| *it <= MODEST);
         let mut plans = Vec::<Plan>::new();
         for shape in shapes.into_iter().filter(|shape| asked.iter().all(|position| shape.fits(position))) {
-            if matches!(shape, Shape::Lists | Shape::Fixed(1..=LONGEST_FIXED))
-                && plans.iter().all(|it| it.shape != shape)
-            {
+            if shape.can_be_sampled() && plans.iter().all(|it| it.shape != shape) {
                 plans.extend([!is_modest(shape), is_modest(shape)].map(|varies| Plan { shape, varies }));
             }
         }
@@ -76,7 +72,7 @@ impl<'a> Finder<'a> {
         let sample = Sample::new(plan.shape, self.question.subject, self.question.from.saturating_u64(), budget);
         let as_it_is = |dials| Variant { rules: rules.clone(), dials };
         if !plan.varies {
-            let study = Study::new(sample, SAMPLING, Vec::new(), vec![as_it_is(Vec::new())], Vec::new());
+            let study = Study::new(sample, Vec::new(), vec![as_it_is(Vec::new())], Vec::new());
             return Ok(Some((study, Vec::new())));
         }
         let Some(dials) = Dials::of(rules, budget)? else { return Ok(None) };
@@ -85,7 +81,7 @@ impl<'a> Finder<'a> {
         };
         let (sampled, mut probed) = (variants(dials.sampled())?, variants(dials.probed())?);
         probed.push(as_it_is(dials.actual.clone()));
-        Ok(Some((Study::new(sample, SAMPLING, dials.labels, sampled, probed), dials.actual)))
+        Ok(Some((Study::new(sample, dials.labels, sampled, probed), dials.actual)))
     }
 
     fn carry_on(&mut self, plan: Plan) -> Result<Option<Conjecture<'a>>> {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::term::{Point, Smaller, Term};
 use crate::base::{Budget, Result};
+use crate::law::Subject;
 use crate::number::Int;
 
 #[derive(Clone, Debug)]
@@ -36,6 +37,12 @@ impl Descent {
 impl Guess {
     pub fn new(kind: &'static str, term: Term) -> Guess {
         Guess { kind, term, descent: None }
+    }
+
+    /// As a law gives it: for an outcome, 0 if the position is lost. A value of -1 stands for `win`.
+    pub fn value(&self, subject: Subject, numbers: &[Int], dials: &[Int], budget: &Budget) -> Result<Option<Int>> {
+        let target = self.at(numbers, dials, budget)?;
+        Ok(target.map(|it| if subject == Subject::Values { it } else { Int::new(it.is_zero().into()) }))
     }
 
     /// The value, or whether the position is lost. `None` where the term is at fault.

@@ -3,7 +3,7 @@
 use super::super::parametric::Parametric;
 use super::dials::{self, SMALL};
 use super::sample::{Sample, Shape};
-use super::study::{SAMPLING, Study, Variant};
+use super::study::{Study, Variant};
 use crate::base::{Budget, Result};
 use crate::law::Subject;
 use crate::number::Int;
@@ -20,7 +20,7 @@ pub(in super::super) fn parametric(family: &Family, subject: Subject, budget: &B
         return Ok(None);
     }
     for least in [1, 2] {
-        match from(least, family, subject, budget) {
+        match learnt_from(least, family, subject, budget) {
             Ok(None) => {}
             Err(error) if error.is_bad_input() && least == 1 => {}
             found => return found,
@@ -29,7 +29,7 @@ pub(in super::super) fn parametric(family: &Family, subject: Subject, budget: &B
     Ok(None)
 }
 
-fn from(least: i64, family: &Family, subject: Subject, budget: &Budget) -> Result<Option<Parametric>> {
+fn learnt_from(least: i64, family: &Family, subject: Subject, budget: &Budget) -> Result<Option<Parametric>> {
     let variants = |table: &[[i64; 3]]| -> Result<Vec<Variant>> {
         let mut settings: Vec<&[i64]> = table.iter().map(|row| &row[..family.names.len()]).collect();
         settings.retain(|setting| setting.iter().all(|value| *value >= least));
@@ -40,14 +40,14 @@ fn from(least: i64, family: &Family, subject: Subject, budget: &Budget) -> Resul
     };
     let sampled = variants(&SAMPLED)?;
     let Some(rules) = sampled.first().map(|variant| &variant.rules) else { return Ok(None) };
-    let Some(shape @ (Shape::Lists | Shape::Fixed(1..=6))) = Shape::of(rules.main_pattern()) else { return Ok(None) };
+    let Some(shape) = Shape::of(rules.main_pattern()).filter(|shape| shape.can_be_sampled()) else { return Ok(None) };
     // A large constant may be compared with a parameter, which no small setting would show.
     if rules.misere && rules.may_split() || dials::greatest_numeral(&rules.source.text).is_some_and(|it| it > 2 * SMALL)
     {
         return Ok(None);
     }
     let sample = Sample::new(shape, subject, 0, budget);
-    let mut study = Study::new(sample, SAMPLING, family.names.clone(), sampled, variants(&PROBED)?);
+    let mut study = Study::new(sample, family.names.clone(), sampled, variants(&PROBED)?);
     let confirmed = if study.take_sample(budget)? { study.next(budget)? } else { None };
     Ok(confirmed.map(|it| {
         let statement = format!("{} It is meant for {} from {least} up.", it.statement(), family.names.join(" and "));

@@ -118,10 +118,8 @@ impl Probe<'_> {
         Ok(if own == expected { Finding::Holds(next) } else { Finding::Fails })
     }
 
-    /// For an outcome, 0 if the position is lost.
     fn value(&self, numbers: &[Int]) -> Result<Option<Int>> {
-        let target = self.guess.at(numbers, self.dials, self.budget)?;
-        Ok(target.map(|it| if self.sample.subject == Subject::Values { it } else { Int::new(it.is_zero().into()) }))
+        self.guess.value(self.sample.subject, numbers, self.dials, self.budget)
     }
 }
 

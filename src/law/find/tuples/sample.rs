@@ -15,8 +15,9 @@ use crate::rules::compile::Engine;
 use crate::rules::syntax::{Form, Pattern};
 use crate::rules::{Evaluator, Found, Position, Rules, finished};
 
-/// The most positions of a box.
+/// The most positions of a box, and the longest tuples that are sampled in one.
 const BOX: usize = 1 << 16;
+const LONGEST_FIXED: usize = 6;
 /// The longest lists that are searched, but for those with a single counter.
 const LONGEST: usize = 9;
 const LONGEST_UNIT: usize = 26;
@@ -60,6 +61,10 @@ impl Shape {
             Form::Fixed => Some(Shape::Fixed(pattern.names.len())),
             Form::Starred => Some(Shape::Lists),
         }
+    }
+
+    pub fn can_be_sampled(self) -> bool {
+        matches!(self, Shape::Lists | Shape::Fixed(1..=LONGEST_FIXED))
     }
 
     pub fn fits(self, position: &Position) -> bool {

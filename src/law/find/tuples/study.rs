@@ -34,7 +34,6 @@ pub(super) struct Study {
     variants: Vec<Variant>,
     sampled: usize,
     labels: Vec<String>,
-    steps: u64,
     sample: Sample,
     /// How many variants are in the sample, and how many families have been tried.
     added: usize,
@@ -44,9 +43,9 @@ pub(super) struct Study {
 }
 
 impl Study {
-    pub fn new(sample: Sample, steps: u64, labels: Vec<String>, sampled: Vec<Variant>, probed: Vec<Variant>) -> Study {
+    pub fn new(sample: Sample, labels: Vec<String>, sampled: Vec<Variant>, probed: Vec<Variant>) -> Study {
         let (sampled, variants) = (sampled.len(), sampled.into_iter().chain(probed).collect());
-        Study { variants, sampled, labels, steps, sample, added: 0, tried: 0, testing: None }
+        Study { variants, sampled, labels, sample, added: 0, tried: 0, testing: None }
     }
 
     pub fn sample(&self) -> &Sample {
@@ -62,7 +61,7 @@ impl Study {
     pub fn take_sample(&mut self, budget: &Budget) -> Result<bool> {
         for Variant { rules, dials } in &self.variants[self.added..self.sampled] {
             // A setting has at least a quarter, since a small box says little about a large dial.
-            self.sample.add(rules, dials, self.steps / self.sampled.min(4) as u64, budget)?;
+            self.sample.add(rules, dials, SAMPLING / self.sampled.min(4) as u64, budget)?;
             self.added += 1;
         }
         Ok(self.sample.rows.len() >= FEWEST_ROWS)

@@ -8,7 +8,7 @@ use crate::rules::{Builtin, Evaluator, Part, Position, Sum, Value};
 
 /// One result of a statement, under all its clauses.
 pub(super) struct Route<'r> {
-    pub clauses: Vec<&'r Expr>,
+    clauses: Vec<&'r Expr>,
     result: &'r Expr,
 }
 

@@ -1,6 +1,7 @@
 //! Terms in the rule language.
 
 use super::{Binary, Fold, List, Op, Smaller, Term, Unary};
+use crate::law::notation::tuple;
 use crate::number::Int;
 
 /// What the leaves of a term are called.
@@ -105,7 +106,7 @@ impl Writer<'_> {
     }
 
     fn among(&self, test: &str, positions: &[Vec<Int>]) -> Text {
-        let positions: Vec<String> = positions.iter().map(|numbers| tuple(numbers)).collect();
+        let positions: Vec<String> = positions.iter().map(tuple).collect();
         (format!("{} {test} {{{}}}", self.whole, positions.join(", ")), Level::Comparison)
     }
 
@@ -269,9 +270,4 @@ impl Writer<'_> {
         self.item = outer;
         format!("({item} {clause}{keep})")
     }
-}
-
-fn tuple(numbers: &[impl ToString]) -> String {
-    let numbers: Vec<String> = numbers.iter().map(ToString::to_string).collect();
-    format!("({}{})", numbers.join(", "), if numbers.len() == 1 { "," } else { "" })
 }
