@@ -125,8 +125,6 @@ impl Run<'_> {
             }
             // What a recursion gives is not known. The slowest plausible growth raises the most doubt.
             (Op::Helper(_), _) => Size::new(0.0, self.position.log2().max(1.0), true),
-            // An endless set is left as a name inside a constant that is at fault.
-            (Op::Builtin(_), []) => Size::endless(self.position),
             (Op::Builtin(builtin), _) => self.builtin(*builtin, args, expr.span),
             (Op::Binary(_), [left, right]) if left.members.is_some() || right.members.is_some() => hull,
             (Op::Binary(op), [left, right]) => self.binary(*op, *left, *right, expr),

@@ -28,11 +28,8 @@ fn fold(expr: &mut Expr, scope: usize, evaluator: &Evaluator) -> Result<()> {
             Err(error) if error.is_bad_input() => {}
             Err(error) => return Err(error.note("a constant of the rule was being worked out")),
         }
-        // Beside an open parameter, there may still be constants.
-        if !expr.any(&|inner| matches!(inner.op, Op::Written(_))) {
-            return Ok(());
-        }
     }
+    // Inside a faulty part, or beside an open parameter, there may still be constants.
     let bindings = expr.bindings();
     for (index, arg) in expr.args.iter_mut().enumerate() {
         fold(arg, if index == 0 { scope } else { scope + bindings }, evaluator)?;

@@ -1,4 +1,4 @@
-//! The right answers where the soundness campaign or a fuzzer has found wrong ones.
+//! Rules that mix kinds of position, of set, or of number.
 
 use serde_json::json;
 
