@@ -118,8 +118,12 @@ impl<'a> Phases<'a> {
     }
 
     /// For play from these positions. The heap of a tuple is where their largest number is.
-    pub fn from(evaluator: &'a Evaluator<'a>, positions: &[Position]) -> Option<Self> {
+    pub fn from_positions(evaluator: &'a Evaluator<'a>, positions: &[Position]) -> Option<Self> {
         let tuples = positions.iter().filter(|position| position.length().is_some());
+        // A trace sees one arrangement of a tuple, and would miss the moves of the others.
+        if evaluator.rules.symmetric && tuples.clone().next().is_some() {
+            return None;
+        }
         let numbers = tuples.flat_map(|tuple| tuple.coordinates().iter().enumerate());
         let mut states =
             States { axis: numbers.max_by_key(|(_, it)| *it).map_or(0, |(axis, _)| axis), all: Vec::new() };

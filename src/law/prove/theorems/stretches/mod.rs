@@ -69,7 +69,7 @@ impl<'a> Leaping<'a> {
         let of_heaps = self.asked.iter().all(|typed| typed.as_heap().is_some());
         let (phases, origin) = match Phases::from_typed_heaps(evaluator)?.filter(|_| of_heaps) {
             Some((phases, origin)) => (Some(phases), Some(origin)),
-            None => (Phases::from(evaluator, &in_play).filter(|_| !in_play.is_empty()), None),
+            None => (Phases::from_positions(evaluator, &in_play).filter(|_| !in_play.is_empty()), None),
         };
         let Some(phases) = phases else { return Ok(None) };
         let top = in_play.iter().flat_map(Position::coordinates).max().cloned();
