@@ -140,7 +140,8 @@ impl Law for Barrier<'_> {
     }
 
     fn histogram(&mut self, numbers: &Interval, length: Option<usize>, most: usize) -> Result<Option<Histogram>> {
-        let Some(all) = typed_heaps(self.context, numbers, length, &self.takes.floor)? else { return Ok(None) };
+        let legal = self.takes.left_up_to(&numbers.last);
+        let Some(all) = typed_heaps(self.context, numbers, length, &legal)? else { return Ok(None) };
         let mut tally = Tally::new(most, self.context.budget());
         for mut rest in all.intervals().iter().cloned() {
             while let Some(Gap { origin, heaps }) = self.next_gap(&mut rest, Prefer::Smallest)? {

@@ -62,12 +62,16 @@ fn is_typed_as_heaps(context: Context) -> bool {
     context.rules().main_pattern().fits(None)
 }
 
-/// The heaps that a histogram ranges over, for a rule that leaves none illegal from `all_legal` on.
+/// The heaps that a histogram ranges over, given some that are known to be `legal`.
 /// `None` if it is not of heaps in play, or too many would have to be asked.
-fn typed_heaps(context: Context, numbers: &Interval, length: Option<usize>, all_legal: &Int) -> Result<Option<IntSet>> {
-    let rules = context.rules();
-    let last = if rules.legal.is_empty() { Int::new(-1) } else { all_legal - 1 };
-    let doubtful = numbers.intersection(&Interval::new(Int::ZERO, last));
+fn typed_heaps(
+    context: Context,
+    numbers: &Interval,
+    length: Option<usize>,
+    legal: &Interval,
+) -> Result<Option<IntSet>> {
+    let (rules, all) = (context.rules(), IntSet::from(numbers.clone()));
+    let doubtful = if rules.legal.is_empty() { IntSet::default() } else { all.difference(&legal.clone().into()) };
     if length.is_some() || !rules.start.is_empty() || doubtful.len() > MOST_ASKED {
         return Ok(None);
     }
@@ -75,7 +79,7 @@ fn typed_heaps(context: Context, numbers: &Interval, length: Option<usize>, all_
     for heap in doubtful.iter() {
         illegal.extend(context.evaluator.forbidding(&heap.clone().into())?.map(|_| heap));
     }
-    Ok(Some(IntSet::from(numbers.clone()).difference(&illegal.into_iter().collect())))
+    Ok(Some(all.difference(&illegal.into_iter().collect())))
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

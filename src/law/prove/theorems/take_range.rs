@@ -71,7 +71,8 @@ impl Law for TakeRange<'_> {
     }
 
     fn histogram(&mut self, numbers: &Interval, length: Option<usize>, most: usize) -> Result<Option<Histogram>> {
-        let Some(heaps) = typed_heaps(self.context, numbers, length, &self.takes.floor)? else { return Ok(None) };
+        let legal = self.takes.left_up_to(&numbers.last);
+        let Some(heaps) = typed_heaps(self.context, numbers, length, &legal)? else { return Ok(None) };
         let mut tally = Tally::new(most, self.context.budget());
         for heaps in heaps.intervals() {
             if !self.takes.tally(&self.takes.floor, heaps, &mut tally)? {
@@ -90,7 +91,7 @@ impl Law for TakeRange<'_> {
     }
 
     fn statement(&self) -> String {
-        let Takes { least, most, floor } = &self.takes;
+        let Takes { least, most, floor, .. } = &self.takes;
         let amount = match most {
             Some(most) if most == least => least.brief(),
             Some(most) => format!("{} to {}", least.brief(), most.brief()),

@@ -20,6 +20,8 @@ pub(super) struct Takes {
     /// `None` if there is no limit on the heaps of the pieces.
     pub most: Option<Int>,
     pub floor: Int,
+    /// The last heap of the pieces, if they end.
+    last: Option<Int>,
 }
 
 impl Takes {
@@ -30,7 +32,8 @@ impl Takes {
             pieces.last().and_then(|it| Some((&it.heaps.last, it.windows.as_ref()?.first()?.at(&it.heaps.last))));
         let (Some(floor), Some((top, options))) = (lowest, last) else { return Ok(None) };
         let most = (options.first > floor).then(|| top - &options.first);
-        let takes = Takes { least: top - options.last, most, floor };
+        let last = pieces.last().and_then(|piece| piece.domain(budget).last.cloned());
+        let takes = Takes { least: top - options.last, most, floor, last };
         for piece in pieces {
             if !takes.describes(piece, budget)? {
                 return Ok(None);
@@ -56,6 +59,12 @@ impl Takes {
                 }
                 None => is(&only.low, &self.floor)?,
             })
+    }
+
+    /// The heaps that a move within the pieces leaves, and that are therefore legal. If the pieces
+    /// never end, those up to `top`.
+    pub fn left_up_to(&self, top: &Int) -> Interval {
+        Interval::new(self.floor.clone(), self.last.as_ref().map_or(top.clone(), |last| last - &self.least))
     }
 
     pub fn period(&self) -> Option<Int> {

@@ -159,11 +159,12 @@ impl Law for Levine<'_> {
         // A heap that the next can move to is legal.
         let stuck =
             self.segments.iter().rev().find(|segment| segment.low.at(&segment.heaps.first) == segment.heaps.first);
-        let all_legal = stuck.map_or(Int::ZERO, |segment| &segment.heaps.last + 1).max(self.listings[0].anchor());
+        let first = stuck.map_or(Int::ZERO, |segment| &segment.heaps.last + 1).max(self.listings[0].anchor());
+        let legal = Interval::new(first, self.segments.last().map_or(Int::ZERO, |last| last.heaps.last.clone()) - 1);
         let (greatest, mut tally) = (self.greatest(&numbers.last), Tally::new(most, self.context.budget()));
         let is_worthwhile =
             greatest < Int::from_usize(most).min(numbers.len()) && self.listings[0].values.iter().all(Result::is_ok);
-        let Some(heaps) = typed_heaps(self.context, numbers, length, &all_legal)?.filter(|_| is_worthwhile) else {
+        let Some(heaps) = typed_heaps(self.context, numbers, length, &legal)?.filter(|_| is_worthwhile) else {
             return Ok(None);
         };
         for value in Interval::new(Int::ZERO, greatest).iter() {
