@@ -21,3 +21,10 @@ fn an_illegal_heap_at_the_end_of_a_proof_is_not_counted() {
     let barrier = "take 1..3; win if n == 7; legal if n < 10^12";
     assert_eq!(count(barrier, "10^12"), count(barrier, "10^12-1"));
 }
+
+#[test]
+fn the_formula_of_a_barrier_can_quote_a_conditional() {
+    let rule = "take 1..3; win if prime(n) if n > 5 else 0";
+    let law = json(&format!("law '{rule}'"));
+    assert_eq!(json(&format!("check '{rule}' --value '{}'", law["formula"].as_str().unwrap()))["holds"], true);
+}

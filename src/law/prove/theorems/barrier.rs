@@ -93,7 +93,8 @@ impl Barrier<'_> {
         let [win] = &rules.win[..] else { return None };
         let (n, x) = (&rules.main_pattern().names[0], win.pattern.names.first()?);
         let condition = rules.source.text.get(win.body.span.start..win.body.span.end)?;
-        let stuck = if floor.is_zero() { String::new() } else { format!("0 if {n} < {floor} else ") };
+        let condition = if condition.contains("else") { format!("({condition})") } else { condition.into() };
+        let stuck = self.takes.stuck_case(n);
         let is_quotable = rules.helpers.iter().all(|it| it.arguments.is_empty()) && !condition.contains(['#', '\n']);
         (is_quotable && win.pattern.fits(None)).then(|| {
             format!(

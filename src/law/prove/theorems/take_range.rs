@@ -42,10 +42,8 @@ impl TakeRange<'_> {
     }
 
     fn formula(&self) -> String {
-        let (rules, floor) = (self.context.rules(), &self.takes.floor);
-        let n = &rules.main_pattern().names[0];
-        let stuck = if floor.is_zero() { String::new() } else { format!("0 if {n} < {floor} else ") };
-        stuck + &self.expression(n, Int::to_string)
+        let n = &self.context.rules().main_pattern().names[0];
+        self.takes.stuck_case(n) + &self.expression(n, Int::to_string)
     }
 }
 

@@ -67,6 +67,11 @@ impl Takes {
         Interval::new(self.floor.clone(), self.last.as_ref().map_or(top.clone(), |last| last - &self.least))
     }
 
+    /// How a formula in the heap `n` begins, if there are heaps below the floor.
+    pub fn stuck_case(&self, n: &str) -> String {
+        if self.floor.is_zero() { String::new() } else { format!("0 if {n} < {} else ", self.floor) }
+    }
+
     pub fn period(&self) -> Option<Int> {
         self.most.as_ref().map(|most| &self.least + most)
     }
