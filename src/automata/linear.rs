@@ -19,6 +19,11 @@ impl Linear {
         vars.into_iter().fold(Int::ZERO.into(), |total: Linear, var| total + var)
     }
 
+    /// A form for each variable.
+    pub fn each(vars: &[Var]) -> Vec<Linear> {
+        vars.iter().copied().map(Linear::from).collect()
+    }
+
     pub fn terms(&self) -> &[(Var, Int)] {
         &self.terms
     }

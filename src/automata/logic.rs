@@ -73,8 +73,8 @@ impl<'a> Logic<'a> {
                 return Ok(Some(numbers.split_off(1)));
             }
             // A better solution may need a longer word, for the sake of the other variables.
-            let forms: Vec<Linear> = all.iter().map(|var| Linear::from(*var)).collect();
-            let better = Claim::before(&forms, &numbers.iter().cloned().map(Linear::from).collect::<Vec<_>>());
+            let better =
+                Claim::before(&Linear::each(&all), &numbers.iter().cloned().map(Linear::from).collect::<Vec<_>>());
             rest = self.automaton(&(Claim::accepted(&rest, &all) & better), &all)?;
             best = Some(numbers.split_off(1));
         }

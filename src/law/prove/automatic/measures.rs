@@ -61,9 +61,8 @@ impl Measure {
             terms.fold(Linear::from(Int::ZERO), |total, term| total + term)
         };
         // An empty tuple measures 0.
-        let forms = |vars: &[Var]| -> Vec<Linear> {
-            if vars.is_empty() { vec![Int::ZERO.into()] } else { vars.iter().map(|var| Linear::from(*var)).collect() }
-        };
+        let forms =
+            |vars: &[Var]| -> Vec<Linear> { if vars.is_empty() { vec![Int::ZERO.into()] } else { Linear::each(vars) } };
         let less = |a: &Linear, b: &Linear| Claim::less(a.clone(), b.clone());
         match self {
             Measure::Total => Claim::less(Linear::total(ours.iter().copied()), Linear::total(theirs.iter().copied())),

@@ -176,7 +176,7 @@ fn canonical(arena: &Arena, stage: usize, moves: &[Move]) -> Result<Vec<Move>> {
     /// The parts' new variables lie beyond those of any written part.
     const RENAMED: usize = 8;
     let length = |part: &Piece| arena.model.stages[part.stage].length;
-    let forms = |part: &Piece| part.vars.iter().copied().map(Linear::from).collect::<Vec<_>>();
+    let forms = |part: &Piece| Linear::each(&part.vars);
     let mut all: Vec<Move> = Vec::new();
     for (claim, order) in moves.iter().flat_map(|it| orders(&it.parts).into_iter().map(move |order| (&it.claim, order)))
     {

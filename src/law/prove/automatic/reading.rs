@@ -48,8 +48,8 @@ pub(super) fn unknown(_: &[Var], result: Var) -> (Claim, Claim) {
 pub(super) fn is_smaller(ours: &[Var], theirs: &[Var]) -> Claim {
     let has_greater =
         |a: &[Var], b: &[Var]| Claim::any(a.iter().map(|a| Claim::all(b.iter().map(|b| Claim::less(*b, *a)))));
-    let forms = |vars: &[Var]| vars.iter().copied().map(Linear::from).collect::<Vec<_>>();
-    has_greater(theirs, ours) | (!has_greater(ours, theirs) & Claim::before(&forms(ours), &forms(theirs)))
+
+    has_greater(theirs, ours) | (!has_greater(ours, theirs) & Claim::before(&Linear::each(ours), &Linear::each(theirs)))
 }
 
 fn calls(body: &Expr, helper: usize) -> bool {

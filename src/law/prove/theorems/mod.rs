@@ -57,7 +57,8 @@ pub(crate) fn seekers<'a>(context: Context<'a>, question: &Question) -> Result<V
     Ok([tabled::seeker(context, question)?, stretches::seeker(context, question)].into_iter().flatten().collect())
 }
 
-/// The law of a whole game is about its first pattern. Heaps that only arise from tuples have a law too, but not that one.
+/// The law of a whole game is about its first pattern. Heaps that only arise from tuples have a law
+/// too, but not that one.
 fn is_typed_as_heaps(context: Context) -> bool {
     context.rules().main_pattern().fits(None)
 }

@@ -17,9 +17,9 @@ pub(crate) use runs::by_runs;
 
 use serde::{Deserialize, Serialize};
 
-use super::super::Proof;
 use crate::base::Result;
 use crate::exact::Context;
+use crate::law::prove::Proof;
 use crate::law::{Known, Question, Seeker, Subject};
 use crate::number::Int;
 use crate::rules::Position;

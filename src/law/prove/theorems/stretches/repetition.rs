@@ -1,4 +1,5 @@
-//! Guesses at what repeats: a pattern among the latest cells, or an echo of whole parts.
+//! What repeats: a pattern among the latest cells, which is a guess for `leap` to prove, or an echo
+//! of whole parts, which is proved here.
 
 use super::sequence::{Kind, Sequence};
 use crate::base::{Budget, Result};
@@ -35,8 +36,8 @@ pub(super) fn pattern(cells: &[Int], latest: usize, rises: bool, budget: &Budget
     let recurs =
         |index: &usize| !(rises && cells[*index].is_negative()) && &cells[*index] + &saltus == cells[index + period];
     let recurring = (0..cells.len() - period).rev().take_while(recurs).count();
-    let is_sound = if rises { saltus > 0 && recurring >= period } else { true };
-    Ok(is_sound.then(|| Pattern { start: cells.len() - period - recurring, period, saltus }))
+    let is_plausible = !rises || (saltus > 0 && recurring >= period);
+    Ok(is_plausible.then(|| Pattern { start: cells.len() - period - recurring, period, saltus }))
 }
 
 /// A period with which the sequence repeats to the end of the phase: all that the next heaps can

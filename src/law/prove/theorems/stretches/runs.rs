@@ -1,10 +1,10 @@
 //! Runs of equal values, as a law up to the last heap for which the rule's windows are known.
 
-use super::super::super::Proof;
 use super::law::Stretches;
 use super::sequence::Sequence;
 use crate::base::Result;
 use crate::exact::{Context, Method, Runs};
+use crate::law::prove::Proof;
 use crate::law::{Known, Question, Seeker, Subject};
 use crate::number::Int;
 

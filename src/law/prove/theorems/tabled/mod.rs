@@ -9,12 +9,12 @@ mod theorem;
 
 use serde::{Deserialize, Serialize};
 
-use super::super::Proof;
 use super::Certificate;
 use crate::base::{Error, ErrorKind, Result};
 use crate::exact::Context;
 use crate::exact::table::{Tabulator, Values};
 use crate::law::periodic::{Cycle, Periodic};
+use crate::law::prove::Proof;
 use crate::law::{Known, Question, Seeker, Subject, prove};
 use crate::number::Int;
 use listed::Listed;
