@@ -42,7 +42,11 @@ pub fn compare(trial: &mut Trial, truth: &Truth) -> Outcome {
     let mut sites: Vec<Site> = (0..8).filter_map(|_| Site::random(trial.game.rules(), &mut trial.random)).collect();
     let claims = law(trial, truth, subject, &sites)?;
     let Some(site) = sites.pop() else { return Ok(()) };
-    if solve(trial, &site, claims.get(&site.in_play).map(|value| (subject, value)))? { count(trial, &site) } else { Ok(()) }
+    if solve(trial, &site, claims.get(&site.in_play).map(|value| (subject, value)))? {
+        count(trial, &site)
+    } else {
+        Ok(())
+    }
 }
 
 impl Site {
@@ -60,7 +64,14 @@ impl Site {
         };
         let typed = match rules.main_pattern() {
             pattern if pattern.form == Form::Single => Position::Heap(number()),
-            pattern => Position::Tuple((0..pattern.names.len().max(2)).map(|_| number()).collect()),
+            pattern => {
+                let mut numbers: Vec<Int> = (0..pattern.names.len().max(2)).map(|_| number()).collect();
+                // A heap beside a small state has methods of its own.
+                if let Some(small) = numbers.get_mut(random.usize(..4)) {
+                    *small = random.u64(..5).into();
+                }
+                Position::Tuple(numbers.into())
+            }
         };
         let in_play = within(MOVES_STEPS, |budget| Evaluator::new(rules, budget).admitted(&typed))?.ok()?;
         let moves = moves(rules, &in_play);
@@ -273,13 +284,21 @@ fn count(trial: &Trial, site: &Site) -> Outcome {
     let (game, Some(heap)) = (&trial.game, site.typed.as_heap()) else { return Ok(()) };
     let heaps = Interval::new((heap - 2).max(Int::ZERO), heap + 1);
     let is_legal = |heap: &Int| within(MOVES_STEPS, |budget| Umpire::new(game, budget).is_legal(&heap.clone().into()));
-    let Some(legal) = heaps.iter().map(|heap| is_legal(&heap)?.ok()).collect::<Option<Vec<bool>>>() else { return Ok(()) };
+    let Some(legal) = heaps.iter().map(|heap| is_legal(&heap)?.ok()).collect::<Option<Vec<bool>>>() else {
+        return Ok(());
+    };
     let parts: Vec<Part> = heaps.iter().zip(legal).filter(|(_, is_legal)| *is_legal).map(|(it, _)| it.into()).collect();
     let scope = Scope { range: game.table_range(heaps, None, true).unwrap(), is_sorted: false, strict: true };
     let (two, total, modulus, summand) = (Some(Int::new(2)), None, None, None);
     let counting = Counting { parts: two, is_ordered: true, is_distinct: false, total, modulus, summand };
     let Some(Ok(counts)) = within(trial.steps, |budget| game.count(scope, &counting, budget)) else { return Ok(()) };
-    prop_assert_eq!(&counts.losing + &counts.winning, Int::from_usize(parts.len().pow(2)), "beside {}: {:?}", heap, counts);
+    prop_assert_eq!(
+        &counts.losing + &counts.winning,
+        Int::from_usize(parts.len().pow(2)),
+        "beside {}: {:?}",
+        heap,
+        counts
+    );
     let values = solved(game, &parts, trial.steps).and_then(|solution| solution.values);
     if let Some(values) = values.filter(|_| game.rules().win.is_empty()) {
         let equal = values.iter().flat_map(|a| values.iter().filter(move |b| a == *b)).count();

@@ -78,6 +78,8 @@ pub fn edge_rule() -> Text {
             "n -> [E of n // 2] if n > 0",
             "take 1..#; win if n == E",
             "take 1..#; legal if n != E",
+            "take 1 + #; legal if n < E",
+            "n -> E + # if n == 3",
         ],
         &holes,
     );
@@ -87,11 +89,14 @@ pub fn edge_rule() -> Text {
             "(a, b) -> {(a - t, b), (a, b - t)} for t in 1..E",
             "(a, b) -> {(a - 1, b), (a, b - #)} if a + b != E",
             "symmetric; (a, b) -> (a - t, b) for t in 1..a; (a, b) -> (a - E, b - E)",
+            "symmetric; (a, b) -> (a - 1 - #, b)",
+            "symmetric; (a, b) -> {(a - 2, b), (a - 1, b - #)}",
+            "(a, b) -> (a - 1 - #, b); (a, b) -> (a, b - 1) if a < E",
             "start n -> (n, 0); (n, s) -> (n - t, t) for t in 1..3 if t != s or n > E",
         ],
         &holes,
     );
-    templates(&["W", "C; W", "C; W", "W; W", "misere; C; W", "P"], &[('C', &calm), ('W', &wild), ('P', &pair)])
+    templates(&["W", "C; W", "C; W", "W; W", "misere; C; W", "P", "P"], &[('C', &calm), ('W', &wild), ('P', &pair)])
 }
 
 /// Any of the kinds, most often those that have a prover.
