@@ -216,7 +216,7 @@ fn small(pattern: &Pattern, random: &mut Rng) -> Vec<(Position, Int)> {
 
 /// Its numbers are at the scale, near it, of any size below it, round in binary, or close together.
 fn large(pattern: &Pattern, scale: &Int, index: usize, random: &mut Rng) -> Position {
-    let (top, length) = (scale.word().unwrap_or(i64::MAX), random.usize(1..=6));
+    let (top, length) = (scale.word().unwrap_or(i64::MAX), random.u64(1..=6) as usize);
     let base = random.i64(top / 2..=top);
     let number = || {
         let (any, shift) = (random.i64(0..=top), random.u32(0..=top.ilog2()));

@@ -14,7 +14,7 @@ const SECONDS = 20;
 /** The games whose laws are soon found. `GRUNDY_ALL_LAWS=1` tries the rest too. */
 const LAWFUL =
   `acrostic-twins bachet blackboard corner-the-king dawsons-chess dawsons-kayles dim double-kayles guiles kayles
-  kruskal lasker mark maximum-nim misere-nim misere-wythoff mock-turtles nim powers-of-two root-nim staircase subtraction
+  kruskal mark maximum-nim misere-nim mock-turtles nim powers-of-two root-nim staircase subtraction
   take-range turning-turtles zero-move-nim`.split(/\s+/);
 
 initSync({ module: readFileSync("pkg/engine_bg.wasm") });

@@ -8,8 +8,8 @@ use super::{Expr, Function, Kind, Name, Native, Op, Program, Statement};
 use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::number::{Int, Interval};
 
-/// Calls in progress at once. Compiled without optimisation, so many fit in a usual stack.
-const DEPTH: usize = 5000;
+/// Calls in progress at once. Compiled without optimisation, so many fit in a usual stack, but not in a browser's.
+const DEPTH: usize = if cfg!(target_family = "wasm") { 120 } else { 5000 };
 const STACK: usize = 1 << 20;
 /// The longest list, which keeps a rehearsal's memory small.
 const LONGEST: usize = 1 << 21;
