@@ -10,11 +10,15 @@ use super::args::Cli;
 type Section = fn(&Man, &mut dyn io::Write) -> io::Result<()>;
 
 pub(super) fn page() -> String {
-    let program = Cli::command();
+    let mut program = Cli::command().disable_help_subcommand(true);
+    program.build();
     let mut page = roff(&program, &[Man::render_title, Man::render_name_section, Man::render_synopsis_section]);
     page += &format!(".SH DESCRIPTION\n{}{}", verbatim(&program), roff(&program, &[Man::render_options_section]));
     for command in program.get_subcommands() {
-        let command = command.clone().bin_name(format!("grundy {}", command.get_name())).disable_help_flag(true);
+        let command = command.clone().mut_args(|arg| {
+            let is_common = arg.is_global_set() || arg.get_id() == "help";
+            if is_common { arg.hide(true) } else { arg }
+        });
         let sections = [Man::render_synopsis_section, Man::render_description_section, Man::render_options_section];
         let text = roff(&command, &sections);
         let lines: Vec<&str> = text.lines().map(|line| if line.starts_with(".SH") { ".PP" } else { line }).collect();

@@ -67,7 +67,11 @@ impl<'a> Rehearsal<'a> {
             // Half are small, so that a search can confirm the law.
             let most =
                 if choice % 2 == 0 { 2 + choice as i64 } else { scales.get(choice / 2).copied().unwrap_or(SMALL) };
-            let parameters: Vec<Int> = family.names.iter().map(|_| Int::new(random.i64(1..=most))).collect();
+            // Of several large ones, each in turn is much less than the others.
+            let is_lesser =
+                |place: usize| most > SMALL && family.names.len() > 1 && (choice / 2 + place).is_multiple_of(2);
+            let drawn = |place| Int::new(random.i64(1..=if is_lesser(place) { most.isqrt() } else { most }));
+            let parameters: Vec<Int> = (0..family.names.len()).map(drawn).collect();
             let drawn = job.member(&parameters).and_then(|rules| {
                 let mut positions = small(rules.main_pattern(), &mut random);
                 for scale in scales.iter().map(|scale| top.clone().min(Int::new(*scale))) {

@@ -92,7 +92,7 @@ fn grouped_digits_are_ambiguous() {
         assert!(run.status == 2 && run.stderr.contains("one number or several"), "{typed}: {}", run.stderr);
     }
     assert!(run("judge root-nim", "2\n1,000\n").stderr.contains("one number or several"));
-    for (typed, count) in [("12 345", 2), ("001 002", 2), ("1,000,5", 3), ("1,2,3", 3), ("1000,100", 2), ("5 0", 2)] {
+    for (typed, count) in [("12 345", 2), ("001 002", 2), ("1,200,5", 3), ("1,2,3", 3), ("1000,100", 2), ("5 0", 2)] {
         assert_eq!(json(&format!("solve nim '{typed}'"))["values"].as_array().unwrap().len(), count, "{typed}");
     }
 }

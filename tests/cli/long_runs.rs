@@ -64,11 +64,12 @@ fn format_1_still_opens() {
 
 #[test]
 fn a_killed_run_leaves_a_checkpoint_that_loads() {
+    const SLOW: &str = "'take t for t in 1..n if popcount(t*n) % 3 == 0'";
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("run");
     for _ in 0..3 {
         let (before, line) =
-            (saved_heaps(&file), with_checkpoint("mark --to 10^9 --summary --checkpoint-every 0s", &file));
+            (saved_heaps(&file), with_checkpoint(&format!("{SLOW} --to 10^6 --summary --checkpoint-every 0s"), &file));
         let mut child = command(&shlex::split(&line).unwrap()).spawn().unwrap();
         while saved_heaps(&file) == before {
             assert!(child.try_wait().unwrap().is_none());
@@ -77,7 +78,7 @@ fn a_killed_run_leaves_a_checkpoint_that_loads() {
         child.kill().unwrap();
         child.wait().unwrap();
     }
-    let line = format!("mark --to {} --summary", saved_heaps(&file) + 1000);
+    let line = format!("{SLOW} --to {} --summary", saved_heaps(&file) + 100);
     assert_eq!(json(&with_checkpoint(&line, &file))["checksum"], json(&format!("table {line}"))["checksum"]);
 }
 

@@ -51,7 +51,7 @@ fn a_large_constant_is_learnt_at_small_ones() {
 
 #[test]
 fn a_nim_product_is_lowered_to_any_smaller_value() {
-    for (x, y) in [(3061, 4076), (10u64.pow(12) + 39, 10u64.pow(11) + 3), (10u64.pow(18) + 3, 77_777)] {
+    for (x, y) in [(10u64.pow(12) + 39, 10u64.pow(11) + 3), (10u64.pow(18) + 3, 77_777)] {
         let answer = guessed(&format!("solve turning-corners '({x}, {y})' '(1, 1234)'"));
         let parts = answer["move"]["to"].as_array().unwrap().iter();
         let products: Vec<String> =

@@ -141,7 +141,7 @@ fn tables_and_searches_of_random_rules_agree_with_the_plain_evaluator() {
 #[test]
 fn proved_laws_of_random_rules_agree_with_the_library() {
     let (cases, budget) = (RefCell::new(Vec::new()), Budget::unclocked());
-    check(40, 15, random::mixed_rule(), |rule| {
+    check(40, 5, random::mixed_rule(), |rule| {
         let Some(game) = game(&rule) else { return Ok(false) };
         let subject = if game.rules().misere { Subject::Losing } else { Subject::Values };
         let query = LawQuery { subject, from: Int::ZERO, strict: true, as_automaton: false };

@@ -53,12 +53,14 @@ impl<'a> Evaluator<'a> {
     /// The parts of a sum with their copies, in the order in which they are written.
     pub(in crate::rules) fn parts(&self, items: &[Expr], scope: &mut Scope) -> Result<Vec<(Value, Int)>> {
         let (mut parts, mut lease) = (Vec::new(), self.budget.lease());
+        // A sum that a move leaves is bounded by the budget alone.
+        let most = if self.rules.moves.is_empty() { limits::HEAPS } else { u64::MAX };
         let mut add = |value: Value, copies: &Int| -> Flow {
             let values = match value {
                 _ if copies.is_zero() => Vec::new(),
                 // Whatever it counts, a negative count makes the sum illegal.
                 _ if copies.is_negative() => vec![Value::Int(Int::ZERO)],
-                Value::Set(set) if set.len().saturating_u64() > limits::HEAPS => return Err(too_many_heaps().into()),
+                Value::Set(set) if set.len().saturating_u64() > most => return Err(too_many_heaps().into()),
                 Value::Set(_) => Collector::of(&value, self.budget)?.into_values(),
                 Value::Endless(set) => {
                     let listed = set.listed(&self.primes, self.budget)?.unwrap_or(Value::Endless(set));
@@ -66,7 +68,7 @@ impl<'a> Evaluator<'a> {
                 }
                 _ => vec![value],
             };
-            if (parts.len() + values.len()) as u64 > limits::HEAPS {
+            if (parts.len() + values.len()) as u64 > most {
                 return Err(too_many_heaps().into());
             }
             for value in values {

@@ -138,7 +138,7 @@ pub(crate) fn grouped_digits(text: &str) -> Option<usize> {
     while let Some(group) = rest.strip_prefix(mark).filter(|group| is_grouped && digits(group) == 3) {
         rest = &group[3..];
     }
-    // In `1,000,5` the commas can only separate.
+    // In `1,200,5` the commas can only separate.
     let goes_on = mark == ',' && rest.strip_prefix(',').is_some_and(|next| digits(next) > 0);
     Some(text.len() - rest.len()).filter(|length| *length > lead.len() && !goes_on)
 }

@@ -49,7 +49,8 @@ impl Draw {
         };
         let digits = factors.saturating_u64() as f64 * each;
         if ring.modulus.is_none() && digits > limits::DIGITS as f64 {
-            let what = format!("the number of sums has more than {} digits", limits::DIGITS);
+            let digits = if digits < 1e15 { format!("about {digits:.0}") } else { "over 10^15".into() };
+            let what = format!("the number of sums has {digits} digits, and the limit is {}", limits::DIGITS);
             return Err(too_large(what).cure("ask for a remainder, as in `--mod 10^9+7`"));
         }
         let what = || format!("the number of sums has {} factors", factors.brief());
