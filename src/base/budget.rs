@@ -95,10 +95,10 @@ impl Budget {
         }
     }
 
-    /// For tests, which must not depend on a clock: it chooses methods as the default does, and never runs out.
+    /// For tests, which must not depend on a clock: it plans as if it had so many seconds, and never runs out.
     #[cfg(test)]
-    pub(crate) fn unclocked() -> Self {
-        Budget { planned: Duration::from_secs(10), ..Budget::untimed() }
+    pub(crate) fn planning_for(seconds: u64) -> Self {
+        Budget { planned: Duration::from_secs(seconds), ..Budget::untimed() }
     }
 
     /// Limits the time since the budget was made.

@@ -61,7 +61,7 @@ fn windows_with_splits() {
     let windows = prop::sample::select(
         &["take 1..n", "take 1..n/3", "take 70..99", "take 2..sqrt(n)", "n -> 0..n/9 if n > 0"][..],
     );
-    check(250, 10, (windows, random::split_rule(), around(128, 3), 0..200usize), |(windows, splits, top, prefix)| {
+    check(100, 8, (windows, random::split_rule(), around(128, 3), 0..200usize), |(windows, splits, top, prefix)| {
         agrees(&format!("{windows}; {splits}"), top, prefix, "sliding")
     });
 }

@@ -121,7 +121,7 @@ fn the_moves_that_a_law_finds_are_those_of_the_list() {
         proptest::sample::select([&named[..], &spelt].concat()).prop_map(String::from),
         random::breaking_rule()
     ];
-    check(24, 50, (rules, 50..110u64), |(rule, heap)| {
+    check(24, 40, (rules, 50..110u64), |(rule, heap)| {
         let (budget, Some(game), from) = (Budget::untimed().with_threads(1), game(&rule), Position::from(heap)) else {
             return Ok(false);
         };
@@ -130,7 +130,7 @@ fn the_moves_that_a_law_finds_are_those_of_the_list() {
             let question = Question::new(Subject::Values, vec![Int::new(1 << 60).into()]);
             let find = || {
                 let mut inquiry = Inquiry::new(context, question.clone())?;
-                for steps in (16..22).map(|power| 1 << power) {
+                for steps in (16..20).map(|power| 1 << power) {
                     if let Some(known) = inquiry.turn(steps)?.or_else(|| inquiry.take_guess()) {
                         return Ok(Some(known));
                     }

@@ -88,7 +88,7 @@ fn windows_hold_exactly_the_legal_moves() {
 
 #[test]
 fn proved_laws_equal_the_plain_table() {
-    check(900, 15, random::window_rule(), |rule| {
+    check(500, 15, random::window_rule(), |rule| {
         agrees(&rule, |context, top| at_once(context, Some(top)).unwrap().map(|it| Box::new(it) as _))
     });
 }

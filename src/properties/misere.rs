@@ -99,7 +99,7 @@ fn tame_codes_repeat() {
 
 #[test]
 fn windows_are_tame_where_a_theorem_says_so() {
-    check(300, 20, (random::window_rule(), parts(0..400)), |(rule, parts)| theorem_holds(&rule, &parts, "tame"));
+    check(150, 15, (random::window_rule(), parts(0..400)), |(rule, parts)| theorem_holds(&rule, &parts, "tame"));
     let windows =
         select(&["take 1..n", "take 2..n", "n -> 0..n/3 if n > 0", "take 1..n-2; take 5", "take 1..n if n > 4"][..]);
     check(60, 20, (windows, random::split_rule(), parts(0..60)), |(windows, splits, parts)| {

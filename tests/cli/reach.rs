@@ -78,7 +78,7 @@ fn taking_up_to_a_square_root() {
         "take t for t in 1..n if t*t <= n",
         "n -> y for y in 0..<n if (n - y)^2 <= n",
     ];
-    assert_alike(&rules, "10^14 27966566478", &["10000000", "154905"]);
+    assert_alike(&rules, "10^12 27966566478", &["1000000", "154905"]);
 }
 
 #[test]

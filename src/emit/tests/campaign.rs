@@ -24,7 +24,7 @@ use crate::{Budget, Int, Part, Position, Sum};
 fn a_translated_formula_has_the_same_values_within_its_width() {
     let heap = prop_oneof![0..50u64, 0..=1_000_000_000_000_000_000u64];
     check(1500, 80, (random::formula(), prop::collection::vec(heap, 6)), |(text, heaps)| {
-        let (nim, budget, mut draft) = (game("take 1..n").unwrap(), Budget::unclocked(), Draft::new(&[]));
+        let (nim, budget, mut draft) = (game("take 1..n").unwrap(), Budget::untimed(), Draft::new(&[]));
         let formula = Formula::of(nim.rules(), Source::new(None, &text), &budget).unwrap();
         values::by_formula(&mut draft, &formula, nim.rules().main_pattern(), ("value", Type::Number), false).unwrap();
         let (evaluator, width) =
@@ -74,7 +74,7 @@ fn tables_and_searches_of_random_rules_agree_with_the_plain_evaluator() {
         1 => random::triple_rule(),
         1 => random::divisor_rule(),
     ];
-    let (cases, budget, top) = (RefCell::new(Vec::new()), Budget::unclocked(), Int::new(20));
+    let (cases, budget, top) = (RefCell::new(Vec::new()), Budget::untimed(), Int::new(20));
     check(60, 35, (rules, any::<bool>()), |(rule, is_table)| {
         let Some((positions, game)) = game(&rule).and_then(|game| Some((playable(game.rules(), &budget)?, game)))
         else {
@@ -140,7 +140,7 @@ fn tables_and_searches_of_random_rules_agree_with_the_plain_evaluator() {
 
 #[test]
 fn proved_laws_of_random_rules_agree_with_the_library() {
-    let (cases, budget) = (RefCell::new(Vec::new()), Budget::unclocked());
+    let (cases, budget) = (RefCell::new(Vec::new()), Budget::untimed());
     check(40, 5, random::mixed_rule(), |rule| {
         let Some(game) = game(&rule) else { return Ok(false) };
         let subject = if game.rules().misere { Subject::Losing } else { Subject::Values };

@@ -72,7 +72,7 @@ fn positions(rules: &Rules, edges: Vec<Int>, top: i64, random: &mut Rng) -> Vec<
 
 fn prepared(name: &str, rule: &str, parameters: &[i64]) -> Subjected {
     let family = family(rule);
-    let sources = emit(&order(&family, None, is_among(LOSING, name)), &LANGUAGES, &Budget::unclocked())
+    let sources = emit(&order(&family, None, is_among(LOSING, name)), &LANGUAGES, &Budget::planning_for(2))
         .unwrap_or_else(|error| panic!("{name}: {error}"));
     let warnings = &sources[0].warnings;
     assert!(warnings.is_empty() || is_among(LIMITED, name) || name == BY_SIGNATURE, "{name}: {warnings:?}");
@@ -83,7 +83,7 @@ fn prepared(name: &str, rule: &str, parameters: &[i64]) -> Subjected {
 
 /// The code, with the positions to try it on.
 pub(super) fn subjected(name: &str, family: &Family, sources: Vec<Emitted>, parameters: &[i64]) -> Subjected {
-    let (budget, mut random) = (Budget::unclocked(), Rng::with_seed(1));
+    let (budget, mut random) = (Budget::untimed(), Rng::with_seed(1));
     let Emitted { warnings, subject, formula, source, .. } = &sources[0];
     let parameters: Vec<Int> = parameters.iter().copied().map(Int::new).collect();
     let rules = family.at(&parameters, &budget).unwrap();
@@ -110,7 +110,7 @@ pub(super) fn subjected(name: &str, family: &Family, sources: Vec<Emitted>, para
 
 /// The library's values, with `None` for `win`, and outcomes as 0 and 1.
 fn library(rules: &Rules, emitted: &Emitted, positions: &[Position]) -> Vec<Option<Int>> {
-    let (game, budget, subject) = (Game::of(rules.clone()), Budget::unclocked(), emitted.subject);
+    let (game, budget, subject) = (Game::of(rules.clone()), Budget::untimed(), emitted.subject);
     let (evaluator, number) = (Evaluator::new(rules, &budget), |value: NimValue| subject.of(value).number().cloned());
     match (&emitted.formula, emitted.evidence) {
         // The library would take seconds to arrive at the same guess again.
@@ -158,7 +158,7 @@ pub(super) fn read_move(rules: &Rules, emitted: &Emitted, numbers: &[Int]) -> (u
 }
 
 fn compare(Subjected { case, rules }: &Subjected, output: &Output) {
-    let (name, emitted, budget, game) = (&case.name, &case.sources[0], Budget::unclocked(), Game::of(rules.clone()));
+    let (name, emitted, budget, game) = (&case.name, &case.sources[0], Budget::untimed(), Game::of(rules.clone()));
     let umpire = Umpire::new(&game, &budget);
     // Each sum after its move, which must then be lost.
     let mut lost: Vec<Vec<Part>> = Vec::new();
@@ -230,7 +230,7 @@ fn the_code_for_each_other_method_agrees_with_the_library() {
 
 #[test]
 fn the_code_for_misere_sums_agrees_with_the_library() {
-    let (budget, mut random) = (Budget::unclocked(), Rng::with_seed(1));
+    let (budget, mut random) = (Budget::untimed(), Rng::with_seed(1));
     let rules = ["misere; take 1..n", "misere; take {2, 3, 7}", "misere; take 1..n/2", "misere; take 5..10^9"];
     let case = |rule: &str| {
         let (family, mut heap) =

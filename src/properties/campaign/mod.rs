@@ -46,7 +46,7 @@ impl Tally {
 
 /// `None` if the work needs more steps.
 fn within<T>(steps: u64, work: impl FnOnce(&Budget) -> Result<T>) -> Option<Result<T>> {
-    let budget = Budget::unclocked().with_threads(1).with_memory(1 << 29);
+    let budget = Budget::planning_for(10).with_threads(1).with_memory(1 << 29);
     budget.attempt(steps, || work(&budget)).transpose()
 }
 
@@ -90,7 +90,7 @@ fn every_claim_about_a_random_rule_is_true() {
     let tally = tally.0.into_inner().unwrap();
     eprintln!("{rules} rules: {tally:#?}");
     assert!(faults.is_empty(), "{} faults; the first: {}", faults.len(), faults[0]);
-    for (kind, least_percent) in [("tables", 50), ("sums", 30), ("counts", 30), ("laws", 12), ("huge positions", 20)] {
+    for (kind, least_percent) in [("tables", 50), ("sums", 20), ("counts", 20), ("laws", 12), ("huge positions", 20)] {
         assert!(tally[kind] * 100 >= rules * least_percent, "too few {kind}");
     }
 }

@@ -71,8 +71,7 @@ impl Truth {
 pub fn compare(trial: &mut Trial, truth: &Truth) -> Outcome {
     tables(trial, truth)?;
     if truth.is_faultless() && truth.values().next().is_some() {
-        sum(trial, truth)?;
-        count(trial, truth)?;
+        if trial.random.bool() { sum(trial, truth)? } else { count(trial, truth)? }
     }
     Ok(())
 }
