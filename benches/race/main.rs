@@ -16,6 +16,7 @@ use timing::{GRUNDY, best};
 const GROUPS: &[(&str, fn())] = &[
     ("startup", startup),
     ("judge", judge::race),
+    ("tenfold", judge::tenfold),
     ("rules", tables::rules),
     ("kernel", tables::kernel),
     ("threads", tables::threads),
