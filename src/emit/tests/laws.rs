@@ -72,7 +72,9 @@ fn positions(rules: &Rules, edges: Vec<Int>, top: i64, random: &mut Rng) -> Vec<
 
 fn prepared(name: &str, rule: &str, parameters: &[i64]) -> Subjected {
     let family = family(rule);
-    let sources = emit(&order(&family, None, is_among(LOSING, name)), &LANGUAGES, &Budget::planning_for(2))
+    // Where the search for a move falls short anyway, it would use up any budget.
+    let budget = Budget::planning_for(if is_among(LIMITED, name) { 2 } else { 10 });
+    let sources = emit(&order(&family, None, is_among(LOSING, name)), &LANGUAGES, &budget)
         .unwrap_or_else(|error| panic!("{name}: {error}"));
     let warnings = &sources[0].warnings;
     assert!(warnings.is_empty() || is_among(LIMITED, name) || name == BY_SIGNATURE, "{name}: {warnings:?}");
