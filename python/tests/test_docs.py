@@ -26,7 +26,7 @@ def test_the_docstrings():
 
 
 def test_the_notebook():
-    notebook = NotebookClient(nbformat.read(FOLDER / "tour.ipynb", as_version=4)).execute()
+    notebook = NotebookClient(nbformat.read(FOLDER / "examples" / "tour.ipynb", as_version=4)).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     kinds = [kind for output in outputs for kind in output.get("data", {})]
     assert (kinds.count("text/html"), kinds.count("image/png")) == (4, 2)

@@ -1,6 +1,6 @@
 """Times `Game.table` against the command line, and `Game.value` on known laws.
 
-Run it with a release wheel installed: python python/benchmark.py target/release/grundy
+Run it with a release wheel installed: python python/benches/race.py target/release/grundy
 The exit status is 1 if a target is missed.
 """
 
