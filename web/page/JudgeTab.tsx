@@ -84,7 +84,7 @@ export function JudgeTab({ state, update }: Shared): VNode {
             <Listing label="Verdicts" text={output} />
           </Answer>
         )}
-        <Status work={work} doing="Solving" />
+        <Status work={work} doing="Solving" input={state.input} />
       </Panel>
     </div>
   );

@@ -7,6 +7,7 @@ import { type Work, stopAll } from "../engine/work.ts";
 
 /** More text than this would make the page slow. */
 const LONGEST_TEXT = 50_000;
+const LONGEST_QUOTE = 40;
 
 const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -87,9 +88,10 @@ export function Complaint({ fault, children }: { fault: Fault; children?: Compon
   );
 }
 
-/** Shows work in progress with a way to stop it, or else its fault with a way to try again. */
-export function Status({ work, doing }: { work: Work<unknown>; doing: string }): VNode {
+/** Shows work in progress with a way to stop it, or else its fault, quoted from `input`, with a way to try again. */
+export function Status({ work, doing, input }: { work: Work<unknown>; doing: string; input?: string }): VNode {
   const { fault, nextSeconds } = work;
+  const quoted = fault?.place && input?.slice(fault.place.from, fault.place.to).slice(0, LONGEST_QUOTE);
   return (
     <div class="status" role="status">
       {work.isBusy && (
@@ -102,6 +104,11 @@ export function Status({ work, doing }: { work: Work<unknown>; doing: string }):
       )}
       {fault && (
         <Complaint fault={fault}>
+          {quoted && (
+            <p>
+              The place: <code>{quoted}</code>
+            </p>
+          )}
           {["time", "stopped", "crash"].includes(fault.kind) && (
             <button type="button" onClick={work.retry}>
               {fault.kind === "time" ? `Allow ${nextSeconds / 60} min` : "Try again"}
