@@ -1,5 +1,7 @@
 //! The four contest problems at their judges' limits, against single-purpose C++.
 
+use std::fs::File;
+use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 use fastrand::Rng;
@@ -38,10 +40,13 @@ fn mancala(rng: &mut Rng, times: u64) -> Vec<u64> {
 }
 
 fn input(generate: Generator, times: u64) -> PathBuf {
-    let numbers = generate(&mut Rng::with_seed(1), times);
-    let (file, lines) = (scratch("judge.in"), numbers.iter().map(|number| format!("{number}\n")));
-    std::fs::write(&file, lines.collect::<String>()).unwrap();
-    file
+    let path = scratch("judge.in");
+    let mut file = BufWriter::new(File::create(&path).unwrap());
+    for number in generate(&mut Rng::with_seed(1), times) {
+        writeln!(file, "{number}").unwrap();
+    }
+    file.flush().unwrap();
+    path
 }
 
 pub fn tenfold() {

@@ -12,7 +12,7 @@ pub const GRUNDY: &str = env!("CARGO_BIN_EXE_grundy");
 
 pub struct Timing {
     pub seconds: f64,
-    /// The peak resident memory.
+    /// The peak resident memory. It is never less than this program's own, which must therefore stay small.
     pub bytes: u64,
     pub output: String,
 }
@@ -23,17 +23,18 @@ pub fn scratch(name: &str) -> PathBuf {
 
 /// The best of as many runs as fit in a second, up to twenty.
 pub fn best(program: impl AsRef<Path>, args: &[&str], input: Option<&Path>) -> Timing {
-    let (program, mut runs) = (program.as_ref(), Vec::<Timing>::new());
-    while runs.len() < 20 && runs.iter().map(|run| run.seconds).sum::<f64>() < 1.0 {
+    let (program, first_start) = (program.as_ref(), Instant::now());
+    let run = |_| {
         let stdin = input.map_or(Stdio::null(), |path| File::open(path).unwrap().into());
         let start = Instant::now();
         let mut child = Command::new(program).args(args).stdin(stdin).stdout(Stdio::piped()).spawn().unwrap();
         let output = read_to_string(child.stdout.take().unwrap()).unwrap();
         let ended = child.wait4().unwrap();
         assert!(ended.status.success(), "{} {args:?} failed", program.display());
-        runs.push(Timing { seconds: start.elapsed().as_secs_f64(), bytes: ended.rusage.maxrss, output });
-    }
-    runs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap()
+        Timing { seconds: start.elapsed().as_secs_f64(), bytes: ended.rusage.maxrss, output }
+    };
+    let runs = (0..20).take_while(|done| *done == 0 || first_start.elapsed().as_secs() < 1).map(run);
+    runs.min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap()
 }
 
 /// The single-purpose C++ programs, built as a contestant would build them.
