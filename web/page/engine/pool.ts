@@ -12,6 +12,7 @@ const BUDGET_BYTES = 512 << 20;
 const RETIRING_BYTES = 128 << 20;
 /** How long the engine has to stop by itself, which lets it say what it knows. */
 const GRACE_SECONDS = 2;
+const QUICK_MILLISECONDS = 100;
 
 const idle: Worker[] = [];
 const compiled = compile();
@@ -23,11 +24,10 @@ async function compile(): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
 }
 
-/** Always leaves one in waiting, since a worker takes a while to start. */
+/** Leaves one in waiting, since a worker takes a while to start. A quick question is answered before that begins. */
 function hire(): Worker {
-  const worker = idle.pop() ?? new EngineWorker();
-  if (idle.length === 0) idle.push(new EngineWorker());
-  return worker;
+  setTimeout(() => idle.length === 0 && idle.push(new EngineWorker()), QUICK_MILLISECONDS);
+  return idle.pop() ?? new EngineWorker();
 }
 
 const STOPPED: Fault = { kind: "stopped", message: "stopped" };
