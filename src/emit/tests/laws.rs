@@ -151,7 +151,8 @@ pub(super) fn read_move(rules: &Rules, emitted: &Emitted, numbers: &[Int]) -> (u
             if pattern.form == Form::Single { Position::Heap(own[0].clone()) } else { Position::Tuple(own.into()) };
         Part::new(position, copies.first().cloned().unwrap_or(Int::ONE))
     };
-    let parts = if pattern.form == Form::Starred {
+    // A lone tuple may be longer or shorter than the pattern that made it.
+    let parts = if pattern.form == Form::Starred || !(rules.may_split() || numbers.is_empty()) {
         vec![part(numbers)]
     } else {
         numbers.chunks(pattern.names.len() + copies).map(part).collect()
