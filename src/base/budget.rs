@@ -39,6 +39,9 @@ pub struct Budget {
     threads: Option<usize>,
     spent: Cell<u64>,
     next_check: Cell<u64>,
+    /// How often a probable prime has been taken for a prime. All work on a question shares its
+    /// budget, so no part of it can keep that to itself.
+    doubts: Cell<u64>,
     /// The step at which the current [`Budget::attempt`] ends.
     ceiling: Cell<u64>,
     /// The time at which the current [`Budget::leaving_time`] ends.
@@ -90,6 +93,7 @@ impl Budget {
             threads: None,
             spent: Cell::new(0),
             next_check: Cell::new(0),
+            doubts: Cell::new(0),
             ceiling: Cell::new(u64::MAX),
             curfew: Cell::new(None),
         }
@@ -181,6 +185,15 @@ impl Budget {
         let outcome = work();
         self.curfew.set(outer);
         self.unless_cut_short(outcome)
+    }
+
+    /// Notes that the work now rests on a probable prime.
+    pub(crate) fn raise_doubt(&self) {
+        self.doubts.set(self.doubts.get() + 1);
+    }
+
+    pub(crate) fn doubts(&self) -> u64 {
+        self.doubts.get()
     }
 
     /// The steps so far.

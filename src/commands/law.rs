@@ -48,7 +48,7 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
         None => {
             let found = game.inspect_law(query, budget, |known| {
                 let certificate = request.certificate.then(|| certificate::write(&request.game, known)).transpose()?;
-                Ok((certificate, request.dot.then(|| known.law.drawing()).flatten()))
+                Ok((certificate, request.dot.then(|| known.law().drawing()).flatten()))
             });
             found.map_err(|error| match error.kind() {
                 ErrorKind::BadInput | ErrorKind::Cancelled => error,

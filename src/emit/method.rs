@@ -209,13 +209,13 @@ fn by_law<'a>(job: Job<'a>, subject: Subject, strict: bool) -> Result<Script<'a>
 
 /// The values to the end of the first period, if the law has one and no formula.
 fn long_period(known: &mut Known) -> Result<Option<(Stretch, Vec<Int>)>> {
-    let repeat = known.law.periodicity().filter(|repeat| &repeat.first + &repeat.period <= LONGEST_LIST);
-    let Some(repeat) = repeat.filter(|_| known.law.describe().is_ok_and(|it| it.formula.is_none())) else {
+    let repeat = known.periodicity().filter(|repeat| &repeat.first + &repeat.period <= LONGEST_LIST);
+    let Some(repeat) = repeat.filter(|_| known.law().describe().is_ok_and(|it| it.formula.is_none())) else {
         return Ok(None);
     };
     let mut values = Vec::new();
     for heap in Interval::new(Int::ZERO, &repeat.first + &repeat.period - 1).iter() {
-        let value = known.law.value(&heap.into())?;
+        let value = known.law().value(&heap.into())?;
         values.push(value.map_or(Int::ZERO, |value| value.number().cloned().unwrap_or(Int::new(-1))));
     }
     Ok((repeat.saltus.is_zero() || values.iter().all(|value| !value.is_negative())).then_some((repeat, values)))

@@ -1,15 +1,16 @@
 //! A law together with the grounds for believing it.
 
-use super::prove::Proof;
-use super::{Law, Subject};
+use super::prove::{Certificate, Proof};
+use super::{Law, Stretch, Subject};
 use crate::base::{Error, ErrorKind, Evidence, Result};
 use crate::exact::{Method, NimValue};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::Position;
 
 pub(crate) struct Known<'a> {
-    pub law: Box<dyn Law + 'a>,
-    pub subject: Subject,
+    // Private, so that no code can swap the law and keep the proof.
+    law: Box<dyn Law + 'a>,
+    subject: Subject,
     proof: Option<Proof>,
     /// The law itself in a sentence, where its statement does not say it.
     pub(super) headline: String,
@@ -22,6 +23,22 @@ impl<'a> Known<'a> {
 
     pub(super) fn proved(law: Box<dyn Law + 'a>, subject: Subject, proof: Proof) -> Self {
         Known { law, subject, proof: Some(proof), headline: String::new() }
+    }
+
+    pub fn law(&mut self) -> &mut (dyn Law + 'a) {
+        &mut *self.law
+    }
+
+    pub fn subject(&self) -> Subject {
+        self.subject
+    }
+
+    pub fn periodicity(&self) -> Option<Stretch> {
+        self.law.periodicity()
+    }
+
+    pub fn certificate(&self) -> Option<Certificate> {
+        self.law.certificate()
     }
 
     /// The last heap that the proof covers, if it does not cover them all.

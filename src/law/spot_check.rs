@@ -83,11 +83,11 @@ fn flaw_at(
     typed: &Position,
     position: &Position,
 ) -> Result<Option<String>> {
-    let Some(claimed) = known.law.value_as_typed(typed)?.or(known.law.value(position)?) else { return Ok(None) };
+    let Some(claimed) = known.law().value_as_typed(typed)?.or(known.law().value(position)?) else { return Ok(None) };
     let wins_at_once = !context.rules().win.is_empty() && referee.immediate_win(position)?.is_some();
     let value = match (claimed, wins_at_once) {
         (NimValue::Win, true) => return Ok(None),
-        (NimValue::Number(value), true) if known.subject == Subject::Losing && !value.is_zero() => return Ok(None),
+        (NimValue::Number(value), true) if known.subject() == Subject::Losing && !value.is_zero() => return Ok(None),
         (NimValue::Number(value), false) => value,
         _ => return Ok(Some("it is wrong about whether one move wins".into())),
     };
@@ -128,7 +128,7 @@ struct Options<'o, 'a, 'k, 'r> {
 impl Options<'_, '_, '_, '_> {
     /// From a position that is only said to be won, a move may lead to another such.
     fn may_keep(&self) -> bool {
-        self.known.subject == Subject::Losing && !self.value.is_zero()
+        self.known.subject() == Subject::Losing && !self.value.is_zero()
     }
 
     fn follow(&mut self, lead: Lead) -> Flow {
@@ -152,16 +152,16 @@ impl Options<'_, '_, '_, '_> {
 
     fn range(&mut self, heaps: &Interval) -> Flow {
         let has_inverse =
-            self.context.rules().legal.is_empty() && self.known.law.value(&heaps.last.clone().into())?.is_some();
+            self.context.rules().legal.is_empty() && self.known.law().value(&heaps.last.clone().into())?.is_some();
         if heaps.len() <= LOOP_ENDS || !has_inverse {
             return self.ends(heaps).into_iter().try_for_each(|heap| self.sum(&[heap.into()]));
         }
         self.has_move = true;
-        if !self.may_keep() && self.known.law.end_worth(self.value, heaps, Prefer::Largest)?.is_some() {
+        if !self.may_keep() && self.known.law().end_worth(self.value, heaps, Prefer::Largest)?.is_some() {
             return Err(Halt::Stop);
         }
         for lower in std::mem::take(&mut self.missing) {
-            if self.known.law.end_worth(&lower, heaps, Prefer::Largest)?.is_none() {
+            if self.known.law().end_worth(&lower, heaps, Prefer::Largest)?.is_none() {
                 self.missing.push(lower);
             }
         }
@@ -175,11 +175,11 @@ impl Options<'_, '_, '_, '_> {
             }
         }
         self.has_move = true;
-        let adds = self.known.subject == Subject::Values || matches!(parts, [it] if it.copies == 1);
+        let adds = self.known.subject() == Subject::Values || matches!(parts, [it] if it.copies == 1);
         // In misère play, whoever is left with nothing has won.
         let mut total = Int::new((parts.is_empty() && self.context.rules().misere).into());
         for part in parts {
-            match self.known.law.value(&part.position)?.filter(|_| adds) {
+            match self.known.law().value(&part.position)?.filter(|_| adds) {
                 Some(NimValue::Number(value)) if part.copies.is_odd() => total ^= &value,
                 Some(NimValue::Number(_)) => {}
                 Some(NimValue::Win) => return Ok(()),

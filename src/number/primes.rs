@@ -1,5 +1,3 @@
-use std::cell::Cell;
-
 use num_prime::PrimalityTestConfig;
 use num_prime::nt_funcs::{factorize64, is_prime, is_prime64};
 
@@ -11,7 +9,7 @@ use crate::base::{Budget, Error, Result, limits};
 #[derive(Debug)]
 pub(crate) struct Primes<'a> {
     budget: &'a Budget,
-    doubt: Cell<bool>,
+    earlier_doubts: u64,
 }
 
 /// Trial division up to here is cheaper than one test of a number above 2^64.
@@ -19,20 +17,16 @@ const TRIAL_DIVISORS: i64 = 1_000;
 
 impl<'a> Primes<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        Primes { budget, doubt: Cell::new(false) }
+        Primes { budget, earlier_doubts: budget.doubts() }
     }
 
     pub fn budget(&self) -> &'a Budget {
         self.budget
     }
 
-    /// Whether a probable prime has been taken for a prime.
+    /// Whether any work on the budget has taken a probable prime for a prime, since this was made.
     pub fn in_doubt(&self) -> bool {
-        self.doubt.get()
-    }
-
-    pub fn raise_doubt(&self) {
-        self.doubt.set(true);
+        self.budget.doubts() > self.earlier_doubts
     }
 
     pub fn is_prime(&self, number: &Int) -> Result<bool> {
@@ -50,7 +44,9 @@ impl<'a> Primes<'a> {
         }
         self.budget.spend(number.bits() * number.cost())?;
         let probable = is_prime(number.big().magnitude(), Some(PrimalityTestConfig::bpsw())).probably();
-        self.doubt.set(self.doubt.get() | probable);
+        if probable {
+            self.budget.raise_doubt();
+        }
         Ok(probable)
     }
 

@@ -78,7 +78,9 @@ fn a_learned_law_is_true_in_all_that_it_says() {
     check(120, 40, (random::linear_game(), select(&[Subject::Values, Subject::Losing][..])), |(rule, subject)| {
         let Some(game) = game(&rule) else { return Ok(false) };
         in_context(&game, |context| {
-            let Some(Known { mut law, subject, .. }) = learned(context, subject) else { return Ok(false) };
+            let Some(mut known) = learned(context, subject) else { return Ok(false) };
+            let subject = known.subject();
+            let law = known.law();
             let (evaluator, (numbers, typed)) = (context.evaluator, small_positions(&game));
             let printed = law.describe().unwrap().formula.map(|text| formula(context, &text));
             let printed = printed.as_ref().map(|it| (it, Evaluator::new(&it.rules, context.budget())));
@@ -147,7 +149,8 @@ fn the_best_of_many_moves_is_the_best_of_those_listed() {
     ];
     for (rule, position) in rules {
         in_context(&game(rule).unwrap(), |context| {
-            let mut law = learned(context, Subject::Values).unwrap().law;
+            let mut known = learned(context, Subject::Values).unwrap();
+            let law = known.law();
             let all = law.moves_worth(&position, &Int::ZERO, Need::All).unwrap().unwrap();
             assert!(all.count() > 2000, "{rule}");
             assert_eq!(law.count_moves_worth(&position, &Int::ZERO).unwrap(), Some(all.count()), "{rule}");
@@ -244,7 +247,7 @@ fn a_certificate_with_one_transition_or_label_changed_is_rejected() {
             let Verdict::Proved(known) = decided(context, &law.replace(['«', '»'], ""), subject) else {
                 panic!("{law}")
             };
-            let mut stored = json!(known.law.certificate().unwrap())["automata"].take();
+            let mut stored = json!(known.certificate().unwrap())["automata"].take();
             // The automaton must fall by itself, and not by disagreeing with the formula.
             stored["formula"] = Json::Null;
             let table = &mut stored["automata"][0];

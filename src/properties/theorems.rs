@@ -51,7 +51,7 @@ fn laws<'a>(context: Context<'a>, question: &Question) -> Vec<Known<'a>> {
 }
 
 fn values_agree(context: Context, known: &mut Known, truth: &Truth) -> Verdict {
-    let text = known.law.describe().unwrap().formula;
+    let text = known.law().describe().unwrap().formula;
     let formula = text.map(|text| Formula::of(context.rules(), Source::new(None, &text), context.budget()).unwrap());
     let evaluator = formula.as_ref().map(|formula| Evaluator::new(&formula.rules, context.budget()));
     for (heap, expected) in (0..=TOP).zip(truth).filter_map(|(heap, it)| Some((Position::from(heap), (*it)?))) {
@@ -59,7 +59,7 @@ fn values_agree(context: Context, known: &mut Known, truth: &Truth) -> Verdict {
         prop_assert_eq!(cell(&value), expected, "at {:?}: {}", heap, known.reason());
         if let Some((formula, evaluator)) = formula.as_ref().zip(evaluator.as_ref()) {
             let given = formula.at(&heap, evaluator).unwrap().int().unwrap().word().unwrap();
-            let given = if known.subject == Subject::Losing { i64::from(given == 0) } else { given };
+            let given = if known.subject() == Subject::Losing { i64::from(given == 0) } else { given };
             prop_assert_eq!(given, expected, "at {:?}: {}", heap, formula.text());
         }
     }
@@ -68,7 +68,7 @@ fn values_agree(context: Context, known: &mut Known, truth: &Truth) -> Verdict {
 
 fn inverses_agree(known: &mut Known, truth: &Truth) -> Verdict {
     for (first, last) in [(0, TOP), (97, 1250), (900, 901), (5, 17), (1700, 2400)] {
-        let (heaps, law) = (Interval::new(first.into(), last.into()), &mut known.law);
+        let (heaps, law) = (Interval::new(first.into(), last.into()), known.law());
         let worth = |value: i64| (first..=last).filter(move |heap| truth[*heap as usize] == Some(value));
         let is_legal = (first..=last).all(|heap| truth[heap as usize].is_some());
         for value in [0, 1, 2, 3, 7, 40, 333].into_iter().filter(|_| is_legal) {
@@ -94,9 +94,9 @@ fn stretches_agree(known: &mut Known, truth: &Truth) -> Verdict {
         (early, late) => early == late || late.is_none(),
     };
     let numbers = |it: &Stretch| (it.first.saturating_u64(), it.period.saturating_u64(), it.saltus.word().unwrap());
-    let mut stretches = Vec::from_iter(known.law.periodicity());
+    let mut stretches = Vec::from_iter(known.periodicity());
     for heap in [0, 50, 500, 1000, 2000].map(Int::new) {
-        let stretch = known.law.stretch_at(&heap).unwrap();
+        let stretch = known.law().stretch_at(&heap).unwrap();
         prop_assert!(stretch.iter().all(|it| it.first <= heap && it.last.as_ref().is_none_or(|last| heap <= *last)));
         stretches.extend(stretch);
     }
@@ -106,8 +106,7 @@ fn stretches_agree(known: &mut Known, truth: &Truth) -> Verdict {
         let mut heaps = (first..end.saturating_sub(period)).filter(|heap| truth[*heap as usize].is_some());
         prop_assert!(heaps.all(|heap| holds(heap, period, saltus)), "{:?}", stretch);
     }
-    let cycle =
-        known.law.periodicity().filter(|it| known.proved_to().is_none() && &it.first + &it.period * 2 < TOP as i64);
+    let cycle = known.periodicity().filter(|it| known.proved_to().is_none() && &it.first + &it.period * 2 < TOP as i64);
     if let Some((first, period, saltus)) = cycle.as_ref().map(numbers).filter(|_| !truth.contains(&None)) {
         prop_assert!(first == 0 || !holds(first - 1, period, saltus), "{:?} starts late", cycle);
         for shorter in (1..period).filter(|it| period % it == 0 && saltus * *it as i64 % period as i64 == 0) {
@@ -119,7 +118,7 @@ fn stretches_agree(known: &mut Known, truth: &Truth) -> Verdict {
 }
 
 fn is_verified(context: Context, known: &Known) -> Verdict {
-    let Some(Certificate::Theorem(certificate)) = known.law.certificate() else {
+    let Some(Certificate::Theorem(certificate)) = known.certificate() else {
         return Err(TestCaseError::fail("a theorem gave no certificate"));
     };
     let stored = serde_json::from_str(&serde_json::to_string(&certificate).unwrap()).unwrap();
@@ -137,7 +136,7 @@ fn agrees(rule: &str, is_asked: bool, is_losing: bool) -> Verdict {
     let compare = |context: Context| -> Verdict {
         let mut laws = laws(context, &question);
         for known in &mut laws {
-            let Some(truth) = truth(context, known.subject) else { return Ok(false) };
+            let Some(truth) = truth(context, known.subject()) else { return Ok(false) };
             values_agree(context, known, &truth)?;
             stretches_agree(known, &truth)?;
             if context.rules().start.is_empty() {

@@ -71,19 +71,19 @@ fn values_agree(context: Context, known: &mut Known, positions: &[Position]) -> 
     let mut plain = Plain::new(context.evaluator);
     for position in positions {
         let truth = plain.value(position).unwrap().unwrap();
-        let truth = if known.subject == Subject::Losing { truth.min(1) } else { truth };
+        let truth = if known.subject() == Subject::Losing { truth.min(1) } else { truth };
         prop_assert_eq!(number(known, position), Int::from(truth), "at {}", position);
     }
     Ok(true)
 }
 
 fn formula_agrees(context: Context, known: &mut Known, positions: &[Position]) -> Verdict {
-    let text = known.law.describe().unwrap().formula.unwrap();
+    let text = known.law().describe().unwrap().formula.unwrap();
     let formula = Formula::of(context.rules(), Source::new(None, &text), context.budget()).unwrap();
     let evaluator = Evaluator::new(&formula.rules, context.budget());
     for position in positions {
         let value = number(known, position);
-        let expected = if known.subject == Subject::Losing { Value::truth(value == 0) } else { Value::Int(value) };
+        let expected = if known.subject() == Subject::Losing { Value::truth(value == 0) } else { Value::Int(value) };
         prop_assert_eq!(formula.at(position, &evaluator).unwrap(), expected, "{} at {}", text, position);
     }
     Ok(true)
@@ -92,11 +92,11 @@ fn formula_agrees(context: Context, known: &mut Known, positions: &[Position]) -
 /// One move is always found where there is one. The best, or all, may be declined.
 fn moves_agree(context: Context, known: &mut Known, from: &Position, needs: &[Need]) -> Verdict {
     let own = number(known, from);
-    let wanted = if known.subject == Subject::Losing { Int::ZERO } else { own.shr(1) };
+    let wanted = if known.subject() == Subject::Losing { Int::ZERO } else { own.shr(1) };
     let mut listed = plain::moves(context.evaluator, from).unwrap();
     listed.others.retain(|sum| worth(known, sum) == wanted);
     for &need in needs.iter().filter(|_| own != 0) {
-        let found: Option<MoveSet> = known.law.moves_worth(from, &wanted, need).unwrap();
+        let found: Option<MoveSet> = known.law().moves_worth(from, &wanted, need).unwrap();
         match (need, found) {
             (Need::Any, None) => prop_assert!(listed.is_empty(), "no move from {}", from),
             (Need::Any, Some(found)) => {
@@ -200,7 +200,7 @@ fn a_move_that_a_helper_makes_is_found_without_running_it() {
         let outcome = analysed(&Evaluator::new(game.rules(), &budget), None, |context| {
             let mut known = tuple_finders(context, &Question::new(Subject::Losing, Vec::new()))?[0].seek()?.unwrap();
             for from in positions(context, Some(20), 1 << 60, 5, 1) {
-                let moves = known.law.moves_worth(&from, &Int::ZERO, Need::Any)?.expect(&rule);
+                let moves = known.law().moves_worth(&from, &Int::ZERO, Need::Any)?.expect(&rule);
                 let to = moves.others[0].lone().unwrap();
                 let changes = || from.coordinates().iter().zip(to.coordinates()).filter(|(old, new)| old != new);
                 assert!(counts.contains(&changes().count()) && changes().all(|(old, new)| new < old), "{from} -> {to}");

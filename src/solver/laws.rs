@@ -38,14 +38,13 @@ pub(crate) struct Finding {
 impl Finding {
     /// What a law says of this subject.
     pub(super) fn of(known: &mut Known, subject: Subject, context: Context) -> Result<Finding> {
-        let description = known.law.describe()?;
+        let description = known.law().describe()?;
         // A period that is read off a formula need not be the least.
         let periodicity = known
-            .law
             .periodicity()
             .filter(|_| known.evidence() != Evidence::Conjectured || description.kind.ends_with("periodic"));
         let (evidence, reason) = grounds(context.evaluator, known.evidence(), known.reason());
-        let is_values = known.subject != subject;
+        let is_values = known.subject() != subject;
         let formula = description
             .formula
             .map(|text| if is_values { as_condition(&text, context.rules().main_pattern()) } else { text });

@@ -91,7 +91,7 @@ impl<'a> Oracle<'a> {
             return choose::values(context, &[in_play], None, false)
                 .map(|(_, mut values)| subject.of(values.swap_remove(0)));
         }
-        let known = self.finder.law().zip(typed).map(|(known, typed)| known.law.value_as_typed(typed));
+        let known = self.finder.law().zip(typed).map(|(known, typed)| known.law().value_as_typed(typed));
         known.transpose()?.flatten().map_or_else(|| self.finder.value(in_play), Ok)
     }
 
@@ -140,18 +140,18 @@ impl<'a> Oracle<'a> {
     pub fn heap_worth(&mut self, value: &Int, within: &Interval, end: Prefer) -> Result<Option<Int>> {
         let budget = self.budget();
         let Some(known) = self.finder.law().filter(|_| !within.is_empty()) else { return Ok(None) };
-        match budget.attempt(INVERSE_STEPS, || known.law.end_worth(value, within, end)) {
+        match budget.attempt(INVERSE_STEPS, || known.law().end_worth(value, within, end)) {
             Err(error) if matches!(error.kind(), ErrorKind::NoAnswer | ErrorKind::OutOfMemory) => Ok(None),
             found => Ok(found?.flatten()),
         }
     }
 
     pub fn periodicity(&mut self) -> Option<Stretch> {
-        self.finder.law()?.law.periodicity()
+        self.finder.law()?.periodicity()
     }
 
     pub fn stretch_at(&mut self, heap: &Int) -> Result<Option<Stretch>> {
-        self.finder.law().map_or(Ok(None), |known| known.law.stretch_at(heap))
+        self.finder.law().map_or(Ok(None), |known| known.law().stretch_at(heap))
     }
 
     /// The heaps at which the rule's moves take a new form.

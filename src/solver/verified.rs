@@ -42,9 +42,9 @@ impl Game {
                 Ok(known) => known,
                 Err(flaw) => return Ok(Err(flaw)),
             };
-            let (formula, proved_to) = (known.law.describe()?.formula, known.proved_to().cloned());
+            let (formula, proved_to) = (known.law().describe()?.formula, known.proved_to().cloned());
             Ok(match grounds(&evaluator, known.evidence(), known.reason()) {
-                _ if known.subject != subject => Err("the proof is of another subject than the file names".into()),
+                _ if known.subject() != subject => Err("the proof is of another subject than the file names".into()),
                 (evidence @ Evidence::Proved, reason) => {
                     Ok(Verified { subject, formula, from, proved_to, evidence, reason })
                 }

@@ -28,7 +28,7 @@ pub(super) struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     pub fn new(context: Context<'a>, known: Known<'a>, guess: FormulaLaw<'a>, question: &Question) -> Self {
-        let tails = known.law.periodicity().zip(guess.periodicity()).filter(|_| known.proved_to().is_none());
+        let tails = known.periodicity().zip(guess.periodicity()).filter(|_| known.proved_to().is_none());
         let decisive = tails.map(|(ours, theirs)| {
             let common = ours.period.div_floor(&ours.period.gcd(&theirs.period)) * theirs.period;
             ours.first.max(theirs.first).max(question.from.clone()) + common * 2
@@ -55,13 +55,13 @@ impl<'a> Comparison<'a> {
     /// After running out of steps, it carries on.
     pub fn first_difference(&mut self, formula: &Formula) -> Result<Option<Int>> {
         let mut referee = Referee::new(self.context);
-        if self.known.proved_to().is_none() && self.known.subject == self.subject && self.is_the_laws_own(formula)? {
+        if self.known.proved_to().is_none() && self.known.subject() == self.subject && self.is_the_laws_own(formula)? {
             (self.is_proof, self.rest.last) = (true, self.checked_to());
         }
         while !self.rest.is_empty() {
             let heap = self.rest.first.clone();
             let lone = Stretch { first: heap.clone(), last: Some(heap.clone()), period: Int::ONE, saltus: Int::ZERO };
-            let Stretch { last, period, saltus, .. } = self.known.law.stretch_at(&heap)?.unwrap_or(lone);
+            let Stretch { last, period, saltus, .. } = self.known.law().stretch_at(&heap)?.unwrap_or(lone);
             let heaps = Interval::new(heap, last.into_iter().fold(self.rest.last.clone(), Int::min));
             match self.first_in(&heaps, &period, &saltus)? {
                 Some(heap) if referee.is_legal(&heap.clone().into())? => return Ok(Some(heap)),
@@ -73,7 +73,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn is_the_laws_own(&mut self, formula: &Formula) -> Result<bool> {
-        let Some(text) = self.known.law.describe()?.formula else { return Ok(false) };
+        let Some(text) = self.known.law().describe()?.formula else { return Ok(false) };
         let own = Formula::of(self.context.rules(), Source::new(None, &text), self.context.budget())?;
         Ok(own.rules.is_same_as(&formula.rules))
     }
@@ -85,7 +85,7 @@ impl<'a> Comparison<'a> {
                 break;
             }
             self.context.budget().spend(64 * first.cost())?;
-            let Some(value) = self.known.law.value(&first.clone().into())? else { continue };
+            let Some(value) = self.known.law().value(&first.clone().into())? else { continue };
             let class = Progression { count: (&last - &first).div_floor(period) + 1, first, step: period.clone() };
             if let Some(heap) = self.first_in_class(class, value, saltus)? {
                 last = &heap - 1;

@@ -38,10 +38,10 @@ impl<'a> Inquiry<'a> {
         let mut heap = self.question.from.clone();
         while known.evidence() == Evidence::Conjectured
             && runs.proved_to().is_some_and(|last| heap <= *last)
-            && let Some(last) = runs.law.stretch_at(&heap)?.and_then(|run| run.last)
+            && let Some(last) = runs.law().stretch_at(&heap)?.and_then(|run| run.last)
         {
             for end in [heap, last.clone()].map(Position::Heap) {
-                if known.law.value(&end)? != runs.law.value(&end)? {
+                if known.law().value(&end)? != runs.law().value(&end)? {
                     return Ok(runs);
                 }
             }
@@ -108,7 +108,7 @@ impl<'a> Inquiry<'a> {
         // The losing set's period may be shorter than that of the values, and another prover finds it.
         let is_whole = |known: &Known| {
             known.proved_to().is_none_or(|last| *last >= 1 << 62)
-                && (known.subject == self.question.subject || known.law.periodicity().is_none())
+                && (known.subject() == self.question.subject || known.periodicity().is_none())
         };
         Ok(known.filter(|known| !asked.is_empty() || is_whole(known)))
     }
@@ -116,13 +116,13 @@ impl<'a> Inquiry<'a> {
     /// An automaton's own formula is a table of its states. A finder may have one that reads better.
     fn shortened(mut self, mut known: Known<'a>) -> Result<Known<'a>> {
         let (context, budget) = (self.context, self.context.budget());
-        let Some(Certificate::Automata(automaton)) = known.law.certificate() else { return Ok(known) };
-        let length = known.law.describe()?.formula.map_or(usize::MAX, |formula| formula.len());
+        let Some(Certificate::Automata(automaton)) = known.certificate() else { return Ok(known) };
+        let length = known.law().describe()?.formula.map_or(usize::MAX, |formula| formula.len());
         let shorter = |inquiry: &mut Self| {
             inquiry.finders = find::seekers(context, &inquiry.question)?;
             while length > SHORT_FORMULA && !inquiry.finders.is_empty() {
                 let Some(mut guess) = inquiry.first_found(false, u64::MAX)? else { break };
-                let Some(text) = guess.law.describe()?.formula.filter(|text| text.len() < length) else { continue };
+                let Some(text) = guess.law().describe()?.formula.filter(|text| text.len() < length) else { continue };
                 let formula = Formula::of(context.rules(), Source::new(None, &text), budget)?;
                 if let Verdict::Proved(shorter) =
                     automatic::decide_by(context, &automaton, &formula, &inquiry.question)?

@@ -160,10 +160,10 @@ impl<'a> Inquiry<'a> {
             return Ok(());
         }
         let (rules, budget) = (self.context.rules(), self.context.budget());
-        let text = known.law.describe()?.formula;
+        let text = known.law().describe()?.formula;
         if let Some(text) = text.as_ref().filter(|text| text.len() <= SHORT_FORMULA && !self.question.asked.is_empty())
         {
-            let says = if known.subject == Subject::Values { "The value is" } else { "A position is lost if" };
+            let says = if known.subject() == Subject::Values { "The value is" } else { "A position is lost if" };
             known.headline = format!("{says} `{}`. ", Formula::tidied(text, budget));
         }
         let formula = text.map(|text| Formula::of(rules, Source::new(None, &text), budget));

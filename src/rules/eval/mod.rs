@@ -72,12 +72,16 @@ pub(crate) struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn new(rules: &'a Rules, budget: &'a Budget) -> Self {
-        Evaluator { rules, budget, primes: Primes::new(budget), calls: Cell::new(0), remembered: RefCell::default() }
+        let primes = Primes::new(budget);
+        if rules.in_doubt {
+            budget.raise_doubt();
+        }
+        Evaluator { rules, budget, primes, calls: Cell::new(0), remembered: RefCell::default() }
     }
 
     /// Whether anything evaluated so far rests on a probable prime.
     pub fn in_doubt(&self) -> bool {
-        self.rules.in_doubt || self.primes.in_doubt()
+        self.primes.in_doubt()
     }
 
     /// The value of an expression that uses none of the `scope` variables around it.

@@ -92,5 +92,5 @@ fn by_law<'a>(mut known: Known<'a>, ask: Ask) -> Result<Answer<'a>> {
         let unknown = || format!("the value of {} is not known", typed.brief());
         values.push(known.value_of(typed, in_play).map_err(|error| error.known(unknown))?);
     }
-    Ok(Answer { subject: known.subject, source: Source::Law(known), values })
+    Ok(Answer { subject: known.subject(), source: Source::Law(known), values })
 }

@@ -79,7 +79,7 @@ impl<'a> Chart<'a> {
     pub fn each_lost(&mut self, mut visit: impl FnMut(Position) -> Flow) -> Result<()> {
         let (mut rest, budget) = (self.scope.range.numbers.clone(), self.context.budget());
         if let Some(known) = self.law_of_heaps() {
-            while let Some(heap) = known.law.end_worth(&Int::ZERO, &rest, Prefer::Smallest)? {
+            while let Some(heap) = known.law().end_worth(&Int::ZERO, &rest, Prefer::Smallest)? {
                 budget.spend(VISIT * heap.cost())?;
                 rest.first = &heap + 1;
                 if !finished(visit(Position::Heap(heap)))? || rest.is_empty() {
@@ -103,7 +103,7 @@ impl<'a> Chart<'a> {
     pub fn lost_and_legal(&mut self) -> Result<(Int, Int)> {
         let Scope { range, is_sorted, .. } = self.scope.clone();
         if self.law_of_heaps().is_some()
-            && let Some(lost) = self.ask_law(&range, |it| it.law.count_worth(&Int::ZERO, &range.numbers).map(Some))?
+            && let Some(lost) = self.ask_law(&range, |it| it.law().count_worth(&Int::ZERO, &range.numbers).map(Some))?
         {
             return Ok((lost, range.size()));
         }

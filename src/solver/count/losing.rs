@@ -89,7 +89,7 @@ fn nth(chart: &mut Chart, rank: &Int) -> Result<Result<Position, Int>> {
     let heaps = chart.scope.range.numbers.clone();
     if let Some(known) = chart.law_of_heaps() {
         let mut count =
-            |last: &Int| known.law.count_worth(&Int::ZERO, &Interval::new(heaps.first.clone(), last.clone()));
+            |last: &Int| known.law().count_worth(&Int::ZERO, &Interval::new(heaps.first.clone(), last.clone()));
         let found = first_true(&heaps, |last| Ok(count(last)? >= *rank))?;
         return found.map_or_else(|| count(&heaps.last).map(Err), |heap| Ok(Ok(Position::Heap(heap))));
     }
@@ -129,9 +129,6 @@ pub(super) fn alone(mut chart: Chart, counting: &Counting, sum: &mut Option<Int>
             }
             Ok(())
         })?;
-        if evaluator.in_doubt() {
-            context.evaluator.primes.raise_doubt();
-        }
     }
     Ok((counts, chart.grounds()))
 }

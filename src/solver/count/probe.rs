@@ -119,7 +119,7 @@ impl Probe<'_> {
     pub fn counts(&mut self, heaps: &Interval, most: usize) -> Result<Option<Vec<(Entry, Int)>>> {
         let budget = self.chart.context.budget();
         let Some(known) = self.chart.law_of_heaps() else { return Ok(None) };
-        let histogram = budget.attempt(LAW_STEPS, || known.law.histogram(heaps, None, most))?.flatten();
+        let histogram = budget.attempt(LAW_STEPS, || known.law().histogram(heaps, None, most))?.flatten();
         let entries = |all: Histogram| all.into_iter().map(|(value, count)| (self.entry_of(value), count)).collect();
         Ok(histogram.map(entries))
     }
@@ -128,7 +128,7 @@ impl Probe<'_> {
     pub fn some_lost(&mut self, heaps: &Interval) -> Result<Option<Int>> {
         let budget = self.chart.context.budget();
         let Some(known) = self.chart.law_of_heaps() else { return Ok(None) };
-        match budget.attempt(LAW_STEPS, || known.law.end_worth(&Int::ZERO, heaps, Prefer::Smallest)) {
+        match budget.attempt(LAW_STEPS, || known.law().end_worth(&Int::ZERO, heaps, Prefer::Smallest)) {
             Err(error) if error.kind() == ErrorKind::NoAnswer => Ok(None),
             found => Ok(found?.flatten()),
         }

@@ -39,8 +39,7 @@ impl Tally {
 impl<'a> Chart<'a> {
     pub fn tally(&mut self) -> Result<Tally> {
         let mut tally = Tally { weights: Weights::new(self.context.budget()), won: Int::ZERO };
-        let (numbers, cycle) =
-            (self.scope.range.numbers.clone(), self.law_of_heaps().and_then(|it| it.law.periodicity()));
+        let (numbers, cycle) = (self.scope.range.numbers.clone(), self.law_of_heaps().and_then(|it| it.periodicity()));
         match cycle.filter(|cycle| cycle.first <= numbers.last) {
             Some(Stretch { first, period, saltus, .. }) => {
                 let start = first.max(numbers.first.clone());
@@ -70,7 +69,7 @@ impl<'a> Chart<'a> {
     fn add_by_stretches(&mut self, mut heaps: Interval, times: &Int, tally: &mut Tally) -> Result<()> {
         let budget = self.context.budget();
         while !heaps.is_empty() {
-            let stretch = self.law_of_heaps().map(|it| it.law.stretch_at(&heaps.first)).transpose()?.flatten();
+            let stretch = self.law_of_heaps().map(|it| it.law().stretch_at(&heaps.first)).transpose()?.flatten();
             let Some(Stretch { last, period, saltus, .. }) = stretch.filter(|it| {
                 it.period < MOST_VALUES as i64
                     && heaps.len() > &it.period * 2
@@ -101,7 +100,7 @@ impl<'a> Chart<'a> {
         if numbers.is_empty() {
             return Ok(());
         }
-        if let Some(histogram) = self.ask_law(&range, |it| it.law.histogram(numbers, range.length, MOST_VALUES))? {
+        if let Some(histogram) = self.ask_law(&range, |it| it.law().histogram(numbers, range.length, MOST_VALUES))? {
             return histogram.into_iter().try_for_each(|(value, count)| {
                 budget.spend(32)?;
                 tally.add(value, &(count * times))
@@ -152,7 +151,7 @@ impl<'a> Chart<'a> {
         else {
             return Ok(false);
         };
-        let Some(text) = known.law.describe()?.formula else { return Ok(false) };
+        let Some(text) = known.law().describe()?.formula else { return Ok(false) };
         // The formula runs as the one move of a rule, which leaves the value.
         let formula = Formula::of(rules, base::Source::new(None, &text), budget)?;
         let moves = vec![Statement { pattern: rules.main_pattern().clone(), body: formula.body().clone() }];
@@ -168,7 +167,7 @@ impl<'a> Chart<'a> {
                 left = if let Found::Heaps(heaps) = found { Some(heaps.first) } else { None };
                 Ok(())
             }))?;
-            visit(match (left, known.subject) {
+            visit(match (left, known.subject()) {
                 (Some(value), Subject::Values) => NimValue::Number(value),
                 (Some(is_lost), Subject::Losing) => NimValue::small(is_lost.is_zero().into()),
                 (None, _) => known.value_of(&Position::Heap(Int::new(heap)), &Position::Heap(Int::new(heap)))?,

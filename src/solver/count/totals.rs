@@ -57,7 +57,7 @@ pub(super) fn count(
 fn is_nim(chart: &mut Chart) -> Result<bool> {
     let heaps = chart.scope.range.numbers.clone();
     if let Some(known) = chart.law_of_heaps()
-        && let Some(Stretch { first, period, saltus, .. }) = known.law.periodicity()
+        && let Some(Stretch { first, period, saltus, .. }) = known.periodicity()
     {
         let starts_right = known.value(&heaps.first.clone().into())? == NimValue::Number(heaps.first.clone());
         return Ok(starts_right && first <= heaps.first && period == 1 && saltus == 1);

@@ -20,12 +20,7 @@ pub(in crate::solver) fn in_normal_play<T>(
 ) -> Result<T> {
     // Varying a parameter would read the text again, with its `misere`.
     let rules = Rules { misere: false, parameters: 0, ..context.rules().clone() };
-    let evaluator = Evaluator::new(&rules, context.budget());
-    let outcome = analysed(&evaluator, top, work);
-    if evaluator.in_doubt() {
-        context.evaluator.primes.raise_doubt();
-    }
-    outcome
+    analysed(&Evaluator::new(&rules, context.budget()), top, work)
 }
 
 pub(super) fn solve(context: Context, tameness: Tameness, are_fickle: bool, sum: Asked) -> Result<Solution> {

@@ -80,11 +80,7 @@ impl Hunt<'_, '_> {
         }
         let alone = Rules { moves: vec![statement.clone()], ..evaluator.rules.clone() };
         let own = Evaluator::new(&alone, evaluator.budget);
-        let flow = Engine::new(&own).each_move_from(from, &mut |found| self.follow(Lead::Found(found)));
-        if own.in_doubt() {
-            evaluator.primes.raise_doubt();
-        }
-        flow
+        Engine::new(&own).each_move_from(from, &mut |found| self.follow(Lead::Found(found)))
     }
 
     fn follow(&mut self, lead: Lead) -> Flow {
@@ -126,9 +122,9 @@ impl Hunt<'_, '_> {
         self.best.iter().for_each(|best| cut_at(&mut rest, best));
         if let (Need::All, None, true, Some(known)) =
             (self.need, line, context.rules().legal.is_empty(), self.finder.law())
-            && known.law.value(&rest.first.clone().into())?.is_some()
+            && known.law().value(&rest.first.clone().into())?.is_some()
         {
-            let all = known.law.heaps_worth(self.wanted, &rest)?;
+            let all = known.law().heaps_worth(self.wanted, &rest)?;
             return all.intervals().iter().try_for_each(|heaps| self.keep(Found::Heaps(heaps.clone())));
         }
         let mut kept = 0;
@@ -161,9 +157,9 @@ impl Hunt<'_, '_> {
     fn next_in(&mut self, heaps: &Interval, end: Prefer) -> Result<Option<Int>> {
         if heaps.first < heaps.last
             && let Some(known) = self.finder.law()
-            && known.law.value(&heaps.first.clone().into())?.is_some()
+            && known.law().value(&heaps.first.clone().into())?.is_some()
         {
-            return known.law.end_worth(self.wanted, heaps, end);
+            return known.law().end_worth(self.wanted, heaps, end);
         }
         let mut heaps = heaps.iter();
         while let Some(heap) = if end == Prefer::Smallest { heaps.next() } else { heaps.next_back() } {

@@ -52,7 +52,7 @@ impl<'a> MoveFinder<'a> {
     /// It may stop early once it has more than `most`.
     fn moves_worth(&mut self, from: &Position, wanted: &Int, need: Need, most: u64) -> Result<MoveSet> {
         if let Source::Law(known) = &mut self.source
-            && let Some(moves) = known.law.moves_worth(from, wanted, need)?
+            && let Some(moves) = known.law().moves_worth(from, wanted, need)?
         {
             return Ok(moves);
         }
@@ -93,9 +93,9 @@ impl<'a> MoveFinder<'a> {
         let is_on_heaps =
             from.as_heap().is_some() && !rules.may_split() && rules.patterns().all(|it| it.fits(None)) && *wanted > 0;
         let Some(known) = self.law().filter(|_| is_on_heaps) else { return Ok(false) };
-        let Some(tail) = known.law.periodicity().filter(|tail| tail.saltus.is_zero()) else { return Ok(false) };
+        let Some(tail) = known.periodicity().filter(|tail| tail.saltus.is_zero()) else { return Ok(false) };
         let heaps = Interval::new(Int::ZERO, tail.first + tail.period);
-        Ok(known.law.value(from)?.is_some() && known.law.end_worth(wanted, &heaps, Prefer::Smallest)?.is_none())
+        Ok(known.law().value(from)?.is_some() && known.law().end_worth(wanted, &heaps, Prefer::Smallest)?.is_none())
     }
 
     /// The heaps that the moves leave, if the rule has windows there.
@@ -111,7 +111,7 @@ impl<'a> MoveFinder<'a> {
     pub fn value(&mut self, position: &Position) -> Result<NimValue> {
         let covered = match &mut self.source {
             Source::Exact(method) => Some(method.value(position)?),
-            Source::Law(known) => known.law.value(position)?,
+            Source::Law(known) => known.law().value(position)?,
         };
         covered.map_or_else(|| self.search.get_or_insert_with(|| Searched::top_down(self.context)).value(position), Ok)
     }
@@ -123,8 +123,8 @@ impl<'a> MoveFinder<'a> {
         }
         let budget = self.context.budget();
         if let Some(known) = self.law() {
-            let formula = budget.attempt(WORKINGS_STEPS, || known.law.describe())?.and_then(|it| it.formula);
-            solution.workings.formula = formula.map(|text| (known.subject, Formula::tidied(&text, budget)));
+            let formula = budget.attempt(WORKINGS_STEPS, || known.law().describe())?.and_then(|it| it.formula);
+            solution.workings.formula = formula.map(|text| (known.subject(), Formula::tidied(&text, budget)));
         }
         if let (Some(winning), Some(_)) = (&solution.winning_move, &solution.value) {
             let values = || winning.to.parts().iter().map(|part| self.value(&part.position)).collect();
@@ -158,7 +158,8 @@ impl<'a> MoveFinder<'a> {
     /// The number of moves that leave this value, if they are ranges and splits, and a law counts them.
     fn count(&mut self, from: &Position, wanted: &Int) -> Result<Option<Int>> {
         let (context, rules) = (self.context, self.context.rules());
-        if let Some(count) = self.law().map(|known| known.law.count_moves_worth(from, wanted)).transpose()?.flatten() {
+        if let Some(count) = self.law().map(|known| known.law().count_moves_worth(from, wanted)).transpose()?.flatten()
+        {
             return Ok(Some(count));
         }
         let (Some(heap), true) = (from.as_heap(), self.law().is_some() && rules.legal.is_empty()) else {
@@ -186,10 +187,10 @@ impl<'a> MoveFinder<'a> {
         let mut count = Splits::count(&splits, known, heap, wanted, context.budget())?;
         for range in heaps.intervals() {
             // A law of what is typed does not count the heaps in play.
-            if known.law.value(&range.first.clone().into())?.is_none() {
+            if known.law().value(&range.first.clone().into())?.is_none() {
                 return Ok(None);
             }
-            count = count.map(|count| known.law.count_worth(wanted, range).map(|more| count + more)).transpose()?;
+            count = count.map(|count| known.law().count_worth(wanted, range).map(|more| count + more)).transpose()?;
         }
         Ok(count)
     }

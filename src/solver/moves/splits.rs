@@ -48,8 +48,8 @@ impl Splits {
         let is_plain = |item: &Expr| !(item.is_clause() || matches!(item.op, Op::Copies | Op::Star));
         let slots = (result.op == Op::Sum && result.args.iter().all(is_plain)).then_some(result.args.len())?;
         let periodicity =
-            known.law.periodicity().filter(|_| slots > 1 && rules.legal.is_empty() && rules.win.is_empty())?;
-        known.law.value(&Int::ZERO.into()).ok()??.number().filter(|value| value.is_zero())?;
+            known.periodicity().filter(|_| slots > 1 && rules.legal.is_empty() && rules.win.is_empty())?;
+        known.law().value(&Int::ZERO.into()).ok()??.number().filter(|value| value.is_zero())?;
         periodicity.saltus.to_usize()?;
         Some(Splits { shape: TakeAndBreak::of([statement].into_iter(), rules, budget)?, slots, periodicity })
     }

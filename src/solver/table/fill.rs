@@ -36,7 +36,7 @@ impl Filling<'_> {
         let (is_started, top) = (range.is_started(rules), range.top(rules).cloned());
         let (cells, evidence) = self.known.take().unwrap_or_else(|| (Values::new(budget), Evidence::Computed));
         if evidence == Evidence::Conjectured {
-            evaluator.primes.raise_doubt();
+            budget.raise_doubt();
         }
         let lease = budget.lease();
         let mut table = Table { range, cells, skipped: 0, large: Vec::new(), lease, evidence, reason: String::new() };

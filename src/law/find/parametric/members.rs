@@ -145,6 +145,6 @@ pub(super) fn first_cells(rules: &Rules, subject: Subject, lengths: Range<usize>
 fn by_theorem(rules: &Rules, subject: Subject, budget: &Budget) -> Result<Option<String>> {
     analysed(&Evaluator::new(rules, budget), Some(&Int::ONE), |context| {
         let known = theorems::at_once(context, None)?.filter(|_| subject == Subject::Values && rules.start.is_empty());
-        Ok(known.map(|mut known| known.law.describe()).transpose()?.and_then(|description| description.formula))
+        Ok(known.map(|mut known| known.law().describe()).transpose()?.and_then(|description| description.formula))
     })
 }

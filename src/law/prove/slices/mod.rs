@@ -142,11 +142,11 @@ impl<'a> Source<'a> {
         for range in all.heaps.intervals() {
             match (&mut *self, need) {
                 (Source::Law(known), Need::All) => {
-                    heaps.extend_from_slice(known.law.heaps_worth(wanted, range)?.intervals())
+                    heaps.extend_from_slice(known.law().heaps_worth(wanted, range)?.intervals())
                 }
                 (Source::Law(known), _) => {
                     let end = if let Need::Best(prefer) = need { prefer } else { Prefer::Largest };
-                    heaps.extend(known.law.end_worth(wanted, range, end)?.map(Interval::point));
+                    heaps.extend(known.law().end_worth(wanted, range, end)?.map(Interval::point));
                 }
                 (Source::Search(_), _) => {
                     for option in range.iter() {

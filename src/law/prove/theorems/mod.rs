@@ -109,8 +109,8 @@ pub(crate) fn verify<'a>(context: Context<'a>, certificate: &Certificate) -> Res
             let Some(mut known) = at_once(context, None)? else {
                 return Ok(Err("the rule does not have the shape that the theorem needs".into()));
             };
-            let is_same = known.law.statement() == *statement && known.law.describe()?.formula == *formula;
-            Ok(if is_same { Ok(known) } else { Err(format!("the rule has another law. {}", known.law.statement())) })
+            let is_same = known.law().statement() == *statement && known.law().describe()?.formula == *formula;
+            Ok(if is_same { Ok(known) } else { Err(format!("the rule has another law. {}", known.law().statement())) })
         }
         Certificate::Table(claim) => tabled::verify(context, claim),
         Certificate::Stretches(claim) => stretches::verify(context, claim),

@@ -168,7 +168,7 @@ pub(super) fn verify<'a>(context: Context<'a>, claim: &Claim) -> Result<Result<K
     let Some(known) = seeker.as_mut().map(|seeker| seeker.seek()).transpose()?.flatten() else {
         return Ok(Err("the moves of the rule are not offsets".into()));
     };
-    let Some(super::super::Certificate::Theorem(super::Certificate::Stretches(truth))) = known.law.certificate() else {
+    let Some(super::super::Certificate::Theorem(super::Certificate::Stretches(truth))) = known.certificate() else {
         return Ok(Err("the rule has no stretches".into()));
     };
     let is_wrong = |index: &usize| truth.parts.get(*index) != claim.parts.get(*index);
