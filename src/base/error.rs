@@ -31,6 +31,8 @@ pub enum ErrorKind {
     Cancelled,
     /// No answer of the kind asked for can be given, whatever the budget.
     NoAnswer,
+    /// The best answer is a conjecture, which was not asked for. The message gives what it says.
+    Conjectured,
 }
 
 #[derive(Clone)]
@@ -176,7 +178,11 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.render(&Renderer::plain()))
+        let error = match self.kind() {
+            ErrorKind::Conjectured => &self.clone().cure("to use it all the same, ask with `Query::guess`"),
+            _ => self,
+        };
+        f.write_str(&error.render(&Renderer::plain()))
     }
 }
 

@@ -24,8 +24,9 @@ Examples:
   grundy table kayles --to 100
   grundy law 'take {1, 2, k}'
 
-Every answer says whether it is computed, proved or conjectured.
-Exit status: 0 answered, 1 refuted, 2 bad input, 3 no answer within the budget.";
+Every answer says whether it is computed, proved or conjectured. `law`, `check` and `survey`
+report conjectures; the other commands use one only with --guess.
+Exit status: 0 answered, 1 refuted, 2 bad input, 3 no sure answer within the budget.";
 
 /// A solver for impartial games: type the rule, get the values, the winner and a winning move.
 #[derive(Parser)]
@@ -115,7 +116,10 @@ pub(super) struct Common {
     /// Use at most this many threads [default: every core]
     #[arg(long, global = true, value_name = "N")]
     pub threads: Option<String>,
-    /// Give no answer rather than a conjectured one
+    /// Use a conjecture where no sure answer is within reach; the answer may then be wrong
+    #[arg(long, global = true)]
+    pub guess: bool,
+    /// Report no conjecture from law, check or survey; the other commands use none without --guess
     #[arg(long, global = true)]
     pub strict: bool,
 }

@@ -35,7 +35,7 @@ use clap::{CommandFactory, Parser};
 use crate::base::limits::STACK_BYTES;
 use crate::base::{Error, ErrorKind, Evidence, Result};
 use crate::commands::{games, judge, mancala, moves, solve};
-use args::{Cli, Command};
+use args::{Cli, Command, Common};
 use job::Job;
 use output::Output;
 
@@ -69,6 +69,7 @@ fn complain(error: Error) -> Status {
     let error = match error.kind() {
         ErrorKind::OutOfTime => error.cure("allow more, as in `--time 5m`, or ask about smaller positions"),
         ErrorKind::OutOfMemory => error.cure("allow more, as in `--memory 16G`, or ask about smaller positions"),
+        ErrorKind::Conjectured => error.cure("add `--guess` to use it all the same; it may be wrong"),
         _ => error,
     };
     // If standard error is closed too, the status is all that can be said.
@@ -83,34 +84,48 @@ fn warn_if_conjectured(evidence: Evidence) {
 }
 
 fn run(Cli { command, common }: Cli) -> Result<Status> {
+    // clap would miss the conflict where the two flags stand on different sides of the command.
+    match (common.guess, common.strict) {
+        (true, true) => {
+            Err(Error::input("`--guess` asks for a conjecture, and `--strict` refuses one").cure("keep one"))
+        }
+        (false, true) => dispatch(command, &common).map_err(|error| match error.kind() {
+            ErrorKind::Conjectured => error.cure("write `--guess` in place of `--strict` to see it; it may be wrong"),
+            _ => error,
+        }),
+        (_, false) => dispatch(command, &common),
+    }
+}
+
+fn dispatch(command: Command, common: &Common) -> Result<Status> {
     let answered = match command {
-        Command::Law(args) => return law::run(args, &common),
-        Command::Check(args) => return check::run(args, &common),
-        Command::Verify(args) => return verify::run(args, &common),
-        Command::Count(args) => return count::run(args, &common),
-        Command::Losing(args) => return losing::run(args, &common),
-        Command::Emit(args) => return emit::run(args, &common),
-        Command::Tests(args) => return tests::run(args, &common),
-        Command::Plot(args) => return plot::run(args, &common),
-        Command::Play(args) => return play::run(args, &common),
-        Command::Survey(args) => return survey::run(args, &common),
-        Command::Mancala(args) if args.play => return play::mancala(args, &common),
+        Command::Law(args) => return law::run(args, common),
+        Command::Check(args) => return check::run(args, common),
+        Command::Verify(args) => return verify::run(args, common),
+        Command::Count(args) => return count::run(args, common),
+        Command::Losing(args) => return losing::run(args, common),
+        Command::Emit(args) => return emit::run(args, common),
+        Command::Tests(args) => return tests::run(args, common),
+        Command::Plot(args) => return plot::run(args, common),
+        Command::Play(args) => return play::run(args, common),
+        Command::Survey(args) => return survey::run(args, common),
+        Command::Mancala(args) if args.play => return play::mancala(args, common),
         Command::Solve(args) => {
-            let request = requests::solve(args, &common)?;
-            let job = Job::start(&common, Some(DEFAULT_TIME))?;
+            let request = requests::solve(args, common)?;
+            let job = Job::start(common, Some(DEFAULT_TIME))?;
             let report = solve::run(&request, &job.budget)?;
             job.answer(&report, |out| text::solve(&report, out))
         }
         Command::Moves(args) => {
-            let request = requests::moves(args, &common)?;
-            let job = Job::start(&common, Some(DEFAULT_TIME))?;
+            let request = requests::moves(args, common)?;
+            let job = Job::start(common, Some(DEFAULT_TIME))?;
             let report = moves::run(&request, &job.budget)?;
             job.answer(&report, |out| text::moves(&report, out))
         }
-        Command::Table(args) => table::run(&args, &common),
+        Command::Table(args) => table::run(&args, common),
         Command::Judge(args) => {
-            let request = requests::judge(args, &common)?;
-            let job = Job::start(&common, None)?;
+            let request = requests::judge(args, common)?;
+            let job = Job::start(common, None)?;
             let mut report = judge::run(&request, &job.budget)?;
             warn_if_conjectured(report.evidence);
             let lines = |out: &mut Output| report.verdicts.iter().try_for_each(|verdict| writeln!(out, "{verdict}"));
@@ -123,24 +138,23 @@ fn run(Cli { command, common }: Cli) -> Result<Status> {
         }
         Command::Mancala(args) => {
             let request = requests::mancala(args)?;
-            let job = Job::start(&common, None)?;
+            let job = Job::start(common, None)?;
             let report = mancala::run(&request, &job.budget)?;
             job.stream(&report, |out| text::mancala(&report, out))
         }
         Command::Games { name } => {
             let report = games::run(&games::Request { name })?;
-            Job::start(&common, None)?.answer(&report, |out| text::games(&report, out))
+            Job::start(common, None)?.answer(&report, |out| text::games(&report, out))
         }
         Command::Man => {
             let page = man::page();
-            Job::start(&common, None)?
-                .answer(&serde_json::json!({ "page": page }), |out| out.write_all(page.as_bytes()))
+            Job::start(common, None)?.answer(&serde_json::json!({ "page": page }), |out| out.write_all(page.as_bytes()))
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "grundy", &mut script);
             let report = serde_json::json!({ "script": String::from_utf8_lossy(&script) });
-            Job::start(&common, None)?.answer(&report, |out| out.write_all(&script))
+            Job::start(common, None)?.answer(&report, |out| out.write_all(&script))
         }
     };
     answered.map(|()| Status::Answered)

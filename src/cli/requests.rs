@@ -38,7 +38,7 @@ pub(super) fn table(args: &TableArgs, common: &Common) -> Result<table::Request>
 pub(super) fn judge(args: JudgeArgs, common: &Common) -> Result<judge::Request> {
     judge::check_name(&args.name)?;
     let input = args.file.as_deref().map_or_else(files::standard_input, files::file)?;
-    Ok(judge::Request { name: args.name, input, strict: common.strict })
+    Ok(judge::Request { name: args.name, input, guess: common.guess })
 }
 
 pub(super) fn mancala(args: MancalaArgs) -> Result<mancala::Request> {
@@ -83,7 +83,7 @@ pub(super) fn game(args: &GameArgs, following: &[String], common: &Common) -> Re
         Text { text: args.game.clone(), origin: None }
     };
     let parameters = args.parameters.iter().map(|text| parameter(text)).collect::<Result<_>>()?;
-    Ok(GameRequest { game, parameters, misere: args.misere, strict: common.strict })
+    Ok(GameRequest { game, parameters, misere: args.misere, guess: common.guess, strict: common.strict })
 }
 
 fn parameter(text: &str) -> Result<(String, Text)> {

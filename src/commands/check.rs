@@ -53,7 +53,10 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
         true => some_member.check(text, subject, from, budget)?,
         false => check_family(&family, &text, subject, &from, budget)?,
     };
-    super::admit(evidence, &reason, request.game.strict)?;
+    evidence.admit(!request.game.strict, &reason, || match &counterexample {
+        Some(found) => format!("the formula fails at {}", found.position.brief()),
+        None => "the formula holds".into(),
+    })?;
     let shown = |value: &NimValue| match subject {
         Subject::Values => value.to_string(),
         Subject::Losing => if *value == NimValue::small(0) { Entry::P } else { Entry::N }.to_string(),

@@ -54,7 +54,7 @@ pub(crate) fn range_wanted(command: &str, example: &str) -> Error {
 
 impl RangeRequest {
     /// `otherwise` is the last number if none is given, unless the first is greater.
-    pub(super) fn scope(&self, game: &Game, otherwise: Option<&Int>, strict: bool, budget: &Budget) -> Result<Scope> {
+    pub(super) fn scope(&self, game: &Game, otherwise: Option<&Int>, guess: bool, budget: &Budget) -> Result<Scope> {
         let first = optional(&self.from, 0, budget)?.unwrap_or(Int::ZERO);
         let last = optional(&self.to, 0, budget)?.or_else(|| otherwise.map(|last| last.max(&first).clone()));
         let last = last.ok_or_else(|| Error::input("the range has no end").cure("give one, as in `--to 100`"))?;
@@ -71,14 +71,14 @@ impl RangeRequest {
             let error = Error::input("`--sorted` is for tuples, but these positions are heaps");
             return Err(error.cure("leave it out; `count --unordered` disregards the order of a sum's heaps"));
         }
-        Ok(Scope { range, is_sorted: self.sorted, strict })
+        Ok(Scope { range, is_sorted: self.sorted, guess })
     }
 }
 
 pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let game = request.game.build(budget)?;
     let (total, modulus) = (optional(&request.total, 0, budget)?, optional(&request.modulus, 1, budget)?);
-    let scope = request.range.scope(&game, total.as_ref(), request.game.strict, budget)?;
+    let scope = request.range.scope(&game, total.as_ref(), request.game.guess, budget)?;
     let is_open = total.is_some() && request.sum.is_none();
     let parts = optional(&request.heaps, 1, budget)?.or((!is_open).then_some(Int::ONE));
     let summand = request.sum.as_ref().map(|text| Formula::of(game.rules(), text.source(), budget)).transpose()?;
@@ -89,6 +89,9 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let (is_ordered, is_distinct) = (!request.unordered, request.distinct);
     let counting = Counting { parts, is_ordered, is_distinct, total, modulus, summand };
     let counts = game.count(scope, &counting, budget)?;
-    super::admit(counts.evidence, &counts.reason, request.game.strict)?;
+    counts.evidence.admit(request.game.guess, &counts.reason, || {
+        let sum = counts.sum.as_ref().map_or(String::new(), |sum| format!(", with the sum {}", sum.brief()));
+        format!("{} are won and {} are lost{sum}", counts.winning.brief(), counts.losing.brief())
+    })?;
     Ok(Report { counts, modulus: counting.modulus, codes: input::codes_in_words(&game) })
 }

@@ -47,9 +47,7 @@ pub fn in_languages(request: &Request, languages: &[Language], budget: &Budget) 
         )
     };
     let given = request.game.parameters.iter().filter(|(name, _)| !family.names.contains(name)).map(shown).collect();
-    let is_strict = request.game.strict;
-    let order = Order { family: &family, has_main: request.main, to, is_losing: request.losing, is_strict, given };
-    let admitted =
-        |emitted: Emitted| super::admit(emitted.evidence, &emitted.reason, is_strict).map(|()| Report { emitted });
-    emit::emit(&order, languages, budget)?.into_iter().map(admitted).collect()
+    let guess = request.game.guess;
+    let order = Order { family: &family, has_main: request.main, to, is_losing: request.losing, guess, given };
+    Ok(emit::emit(&order, languages, budget)?.into_iter().map(|emitted| Report { emitted }).collect())
 }

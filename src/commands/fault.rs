@@ -27,6 +27,7 @@ impl<'a> From<&'a Error> for Fault<'a> {
             ErrorKind::BadInput => "input",
             ErrorKind::OutOfTime => "time",
             ErrorKind::OutOfMemory => "memory",
+            ErrorKind::Conjectured => "conjectured",
             _ => "unanswered",
         };
         let place = error.place().map(|(source, span)| {

@@ -23,6 +23,9 @@ pub struct GameRequest {
     pub game: Text,
     pub parameters: Vec<(String, Text)>,
     pub misere: bool,
+    /// A command that answers a question may use a conjecture.
+    pub guess: bool,
+    /// A command that proposes or tests a law may not report a conjecture.
     pub strict: bool,
 }
 
@@ -51,7 +54,7 @@ impl GameRequest {
         let text = |text: &str, origin: String| Text { text: text.into(), origin: Some(origin) };
         let parameter = |(name, value): &(String, String)| (name.clone(), text(value, format!("parameter {name}")));
         let parameters = parameters.iter().map(parameter).collect();
-        GameRequest { game: text(rule, origin.into()), parameters, misere, strict: false }
+        GameRequest { game: text(rule, origin.into()), parameters, misere, ..GameRequest::default() }
     }
 
     /// The parameters as a file keeps them.

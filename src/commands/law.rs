@@ -43,7 +43,7 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let family = request.game.builder()?.family(budget)?;
     let game = Game::of(family.some_member(budget)?);
     let subject = if request.losing || game.rules().misere { Subject::Losing } else { Subject::Values };
-    let query = LawQuery { subject, from: from.clone(), strict: request.game.strict, as_automaton: request.dot };
+    let query = LawQuery { subject, from: from.clone(), guess: !request.game.strict, as_automaton: request.dot };
     let (finding, (certificate, dot)) = match family.names.first() {
         None => {
             let found = game.inspect_law(query, budget, |known| {
@@ -61,7 +61,7 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
         }
         Some(_) => (Finding::of_family(&family, subject, budget)?, (None, None)),
     };
-    super::admit(finding.evidence, &finding.reason, request.game.strict)?;
+    finding.admit(!request.game.strict)?;
     let pattern = game.rules().main_pattern();
     let variables = if pattern.form == Form::Fixed { pattern.to_string() } else { pattern.names.concat() };
     Ok(Report { finding, variables, codes: input::codes_in_words(&game), certificate, dot })

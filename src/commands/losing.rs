@@ -29,7 +29,7 @@ pub struct Report {
 
 pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let (game, rank) = (request.game.build(budget)?, optional(&request.nth, 1, budget)?);
-    let scope = request.range.scope(&game, rank.as_ref(), request.game.strict, budget)?;
+    let scope = request.range.scope(&game, rank.as_ref(), request.game.guess, budget)?;
     let (positions, (evidence, reason)) = match (rank, request.range.to.is_none()) {
         (None, _) => game.losing(scope, budget)?,
         (Some(_), true) if scope.range.length.is_some() => {
@@ -39,6 +39,17 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
             game.nth_losing(scope, is_endless, &rank, budget).map(|(it, why)| (vec![it], why))?
         }
     };
-    super::admit(evidence, &reason, request.game.strict)?;
+    evidence.admit(request.game.guess, &reason, || gist(&positions))?;
     Ok(Report { positions, evidence, reason, codes: input::codes_in_words(&game) })
+}
+
+fn gist(lost: &[Position]) -> String {
+    const SHOWN: usize = 5;
+    let first: Vec<String> = lost.iter().take(SHOWN).map(Position::brief).collect();
+    match lost.len() {
+        0 => "no position is lost".into(),
+        1 => format!("the lost position is {}", first[0]),
+        count if count <= SHOWN => format!("the lost positions are {}", first.join(", ")),
+        count => format!("{count} positions are lost, starting with {}", first.join(", ")),
+    }
 }

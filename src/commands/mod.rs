@@ -27,14 +27,3 @@ pub mod tests;
 pub mod verify;
 
 pub use input::{GameRequest, Text};
-
-use crate::base::{Error, ErrorKind, Evidence, Result};
-
-/// With `strict`, a conjecture is no answer.
-fn admit(evidence: Evidence, reason: &str, strict: bool) -> Result<()> {
-    if strict && evidence == Evidence::Conjectured {
-        let error = Error::new(ErrorKind::NoAnswer, "the answer is only conjectured").note(reason);
-        return Err(error.cure("leave out `--strict` to see it"));
-    }
-    Ok(())
-}

@@ -156,7 +156,7 @@ impl Request {
         let is_list = game.rules().main_pattern().form == Form::Starred;
         let length = self.length.clone().or_else(|| is_list.then(|| Text { text: "2".into(), origin: None }));
         let range = RangeRequest { from: self.from.clone(), to: self.to.clone(), length, sorted: false };
-        let mut scope = range.scope(game, None, self.game.strict, budget)?;
+        let mut scope = range.scope(game, None, self.game.guess, budget)?;
         if scope.range.numbers.last > Int::new(10).pow(MOST_DIGITS) {
             return Err(Error::input(format!("a plot ends at 10^{MOST_DIGITS} at most")).cure("give a smaller `--to`"));
         }
@@ -175,7 +175,7 @@ impl Request {
             return Ok(optional(&self.fold, 1, budget)?.unwrap_or(Int::ONE));
         }
         let subject = if range.outcomes { Subject::Losing } else { Subject::Values };
-        let query = LawQuery { subject, from: Int::ZERO, strict: false, as_automaton: false };
+        let query = LawQuery { subject, from: Int::ZERO, guess: true, as_automaton: false };
         let cure = |error: Error| error.cure("give a period, as in `--fold 12`");
         let found = budget.attempt(4 * budget.patience(), || game.inspect_law(query, budget, |_| Ok(())));
         let period = found.map_err(cure)?.and_then(|(finding, ())| finding.period);
@@ -222,7 +222,7 @@ impl Request {
 
     #[cfg_attr(not(feature = "pictures"), allow(unused_variables))]
     fn draw(&self, title: String, figure: &Figure, (evidence, reason): Grounds, budget: &Budget) -> Result<Report> {
-        super::admit(evidence, &reason, self.game.strict)?;
+        evidence.admit(self.game.guess, &reason, || "the picture is right".into())?;
         let caption = Caption {
             title: self.title.clone().unwrap_or(title),
             subtitle: format!("{} ({evidence})", figure.subject),

@@ -49,8 +49,7 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     if request.explain {
         query = query.with_workings();
     }
-    let solution = game.solve_with(&parts, &query.strict_if(request.game.strict), budget)?;
-    super::admit(solution.evidence, &solution.reason, request.game.strict)?;
+    let solution = game.solve_with(&parts, &query.guess_if(request.game.guess), budget)?;
     let explanation = if request.explain { explain::sections(&game, &parts, &solution, budget)? } else { Vec::new() };
     let has_start = !game.rules().start.is_empty();
     Ok(Report { solution, explanation, codes: input::codes_in_words(&game), parts, has_start })

@@ -72,7 +72,7 @@ pub fn run(request: &Request, Hooks { mut checkpoint, mut show }: Hooks, budget:
             // A full disk must not end the run: there may be room next time.
             unsaved = checkpoint.save(&request.game, &table.cells, table.evidence()).err();
         }
-        super::admit(table.evidence(), table.reason(), request.game.strict)?;
+        table.admit(request.game.guess)?;
         show.as_mut().filter(|_| !is_last).map_or(Ok(()), |show| show(&labels, table))
     };
     let filling = Filling {
@@ -86,7 +86,7 @@ pub fn run(request: &Request, Hooks { mut checkpoint, mut show }: Hooks, budget:
         (Some(checkpoint), None) => error.known(|| checkpoint.to_string()),
         (_, unsaved) => unsaved.iter().fold(error, |error, unsaved| error.note(unsaved.message())),
     })?;
-    super::admit(table.evidence(), table.reason(), request.game.strict)?;
+    table.admit(request.game.guess)?;
     let double_checked = request.double_check.then(|| table.double_check(&game, budget)).transpose()?;
     let summary = request.summary.then(|| Summary::of(&table, &game, budget));
     Ok(Report { labels, table, summary, double_checked, unsaved })

@@ -21,12 +21,19 @@ const ROOTS: [&str; 5] = ["start", "is_won", "has_move", "is_move", "is_winning"
 const TOP: Int = Int::new(1 << 62);
 
 /// For sums of so many positions, with numbers up to `to`. The words name the first player and the second.
-pub(crate) fn checker(game: &Game, to: &Int, positions: usize, words: [&str; 2], budget: &Budget) -> Result<String> {
+pub(crate) fn checker(
+    game: &Game,
+    to: &Int,
+    positions: usize,
+    words: [&str; 2],
+    guess: bool,
+    budget: &Budget,
+) -> Result<String> {
     if *to > TOP {
         return Err(refusal("a checker reads numbers up to 2^62"));
     }
     let ((family, _), wish) =
-        (Family::around(game.rules(), |_| false), Wish { is_losing: false, is_strict: false, is_bounded: true });
+        (Family::around(game.rules(), |_| false), Wish { is_losing: false, guess, is_bounded: true });
     let given = |(name, value): &(String, Value)| {
         value.int().map_or(format!("{name} as it was given"), |it| format!("{name} = {}", it.brief()))
     };

@@ -21,7 +21,8 @@ const LONGEST_LIST: i64 = 1 << 19;
 pub(super) struct Wish {
     /// Outcomes will do in place of values.
     pub is_losing: bool,
-    pub is_strict: bool,
+    /// A conjectured law will do.
+    pub guess: bool,
     /// The job's top is the user's own, so a table or a slow search will do.
     pub is_bounded: bool,
 }
@@ -34,6 +35,10 @@ pub(super) fn with_script<T>(
     budget: &Budget,
     finish: impl FnOnce(Script) -> Result<T>,
 ) -> Result<T> {
+    let finish = |script: Script| {
+        script.evidence.admit(wish.guess, &script.reason, || "the code is right".into())?;
+        finish(script)
+    };
     let rules = family.open_rules(budget)?;
     if rules.size() > LONGEST_RULE {
         let error =
@@ -67,18 +72,18 @@ fn script<'a>(job: Job<'a>, wish: Wish) -> Result<Script<'a>> {
     let exact = exact(job, if rules.misere || !rules.may_split() { subject } else { Subject::Values }, wish)?;
     if let Some((exact, is_slow)) = exact {
         // A conjecture is better only than a search that takes seconds.
-        let is_strict = wish.is_strict || !is_slow;
-        let is_hopeless = is_strict && !job.family.names.is_empty();
+        let guess = wish.guess && is_slow;
+        let is_hopeless = !guess && !job.family.names.is_empty();
         let law = if is_hopeless {
             None
         } else {
             let steps = budget.patience() / if is_slow { 2 } else { 8 };
-            unless_none(budget.attempt(steps, || by_law(job, subject, is_strict)))?.flatten()
+            unless_none(budget.attempt(steps, || by_law(job, subject, guess)))?.flatten()
         };
         return Ok(law.filter(|law| law.last.as_ref().is_none_or(|last| last >= job.top)).unwrap_or(exact));
     }
     // Where the values have no law, the losing positions may.
-    let values = || budget.leaving_time(|| by_law(job, Subject::Values, wish.is_strict));
+    let values = || budget.leaving_time(|| by_law(job, Subject::Values, wish.guess));
     let first = if subject == Subject::Values { budget.leaving_time(values).map(Option::flatten) } else { Ok(None) };
     let refusal = match first {
         Ok(Some(script)) => return Ok(script),
@@ -86,22 +91,28 @@ fn script<'a>(job: Job<'a>, wish: Wish) -> Result<Script<'a>> {
         Err(error) if is_no_answer(&error) => Some(error),
         Err(error) => return Err(error),
     };
-    let losing = || budget.leaving_time(|| by_law(job, Subject::Losing, wish.is_strict));
+    let losing = || budget.leaving_time(|| by_law(job, Subject::Losing, wish.guess));
     let error = match if job.is_pet { Ok(None) } else { losing() } {
         Ok(Some(script)) => return Ok(script),
         Err(error) if !is_no_answer(&error) => return Err(error),
+        Err(error) if is_unasked_guess(&error) && !refusal.as_ref().is_some_and(is_unasked_guess) => error,
         outcome => {
             refusal.or(outcome.err()).unwrap_or_else(|| Error::new(ErrorKind::NoAnswer, "no law was found in the time"))
         }
     };
-    Err(error.cure(match wish.is_bounded {
+    let cure = match wish.is_bounded {
         true => format!("a table can be written for heaps up to {LONGEST_TABLE}"),
         false => "for code that works the values out, give the greatest number, as in `--to 10^5`".into(),
-    }))
+    };
+    Err(if is_unasked_guess(&error) { error.note(cure) } else { error.cure(cure) })
+}
+
+fn is_unasked_guess(error: &Error) -> bool {
+    error.kind() == ErrorKind::Conjectured
 }
 
 fn is_no_answer(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::NoAnswer | ErrorKind::OutOfMemory)
+    matches!(error.kind(), ErrorKind::NoAnswer | ErrorKind::OutOfMemory | ErrorKind::Conjectured)
 }
 
 /// `None` if the method does not serve.
@@ -130,7 +141,7 @@ fn exact<'a>(job: Job<'a>, subject: Subject, wish: Wish) -> Result<Option<(Scrip
         return Ok(Some((search, false)));
     }
     let blindness = if is_on_heaps && job.family.names.is_empty() { blindness(job)? } else { None };
-    let Some(evidence) = blindness.filter(|evidence| *evidence != Evidence::Conjectured || !wish.is_strict) else {
+    let Some(evidence) = blindness.filter(|evidence| *evidence != Evidence::Conjectured || wish.guess) else {
         return Ok(None);
     };
     let doubt =
@@ -165,17 +176,14 @@ fn blindness(job: Job) -> Result<Option<Evidence>> {
     })
 }
 
-fn by_law<'a>(job: Job<'a>, subject: Subject, strict: bool) -> Result<Script<'a>> {
+fn by_law<'a>(job: Job<'a>, subject: Subject, guess: bool) -> Result<Script<'a>> {
     let (Job { family, budget, .. }, query) =
-        (job, || LawQuery { subject, from: Int::ZERO, strict, as_automaton: false });
+        (job, || LawQuery { subject, from: Int::ZERO, guess, as_automaton: false });
     let (law, listed) = match family.names.is_empty() {
         true => Game::of(job.member(&[])?).inspect_law(query(), budget, long_period)?,
-        false if strict => {
-            return Err(Error::new(ErrorKind::NoAnswer, "a law with an open parameter is only conjectured")
-                .cure("give the parameter a value"));
-        }
         false => (Finding::of_family(family, subject, budget)?, None),
     };
+    law.admit(guess)?;
     let Some(text) = &law.formula else {
         let (repeat, values) = listed
             .ok_or_else(|| Error::new(ErrorKind::NoAnswer, "the law is too long to write out").note(&law.reason))?;
@@ -187,7 +195,7 @@ fn by_law<'a>(job: Job<'a>, subject: Subject, strict: bool) -> Result<Script<'a>
         });
         let find = || {
             Game::of(rules.clone()).inspect_law(
-                LawQuery { strict: law.evidence != Evidence::Conjectured, ..query() },
+                LawQuery { guess: law.evidence == Evidence::Conjectured, ..query() },
                 budget,
                 |_| Ok(()),
             )
@@ -197,8 +205,11 @@ fn by_law<'a>(job: Job<'a>, subject: Subject, strict: bool) -> Result<Script<'a>
         } else {
             None
         };
-        let text = found.flatten().flatten().and_then(|(law, ())| law.formula).ok_or_else(none)?;
-        Ok((rules, text))
+        let (in_play, ()) = found.flatten().flatten().ok_or_else(none)?;
+        if in_play.evidence == Evidence::Conjectured && law.evidence != Evidence::Conjectured {
+            return Err(none());
+        }
+        Ok((rules, in_play.formula.ok_or_else(none)?))
     });
     let script = Script::by_formula(job, &law, text, in_play)?;
     // A law for one value of a parameter has its batches already.

@@ -70,7 +70,8 @@ pub(crate) struct Order<'a> {
     /// The greatest number that the code must take.
     pub to: Option<Int>,
     pub is_losing: bool,
-    pub is_strict: bool,
+    /// A conjectured law will do.
+    pub guess: bool,
     /// The parameters that have been given values, as `k = 3`.
     pub given: Vec<String>,
 }
@@ -97,7 +98,7 @@ pub(crate) fn emit(order: &Order, languages: &[Language], budget: &Budget) -> Re
             Error::input(format!("C++ and Rust are written for numbers up to {FIXED_TOP}")).cure("use `--lang python`")
         );
     }
-    let wish = Wish { is_losing: order.is_losing, is_strict: order.is_strict, is_bounded: order.to.is_some() };
+    let wish = Wish { is_losing: order.is_losing, guess: order.guess, is_bounded: order.to.is_some() };
     method::with_script(order.family, &top, wish, budget, |script| written(script, order, languages))
 }
 

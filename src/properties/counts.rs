@@ -27,7 +27,7 @@ fn counting(parts: impl Strategy<Value = u64>, totals: std::ops::Range<u64>) -> 
 
 fn scope(game: &Game, first: u64, more: u64, is_sorted: bool) -> Scope {
     let range = game.table_range(Interval::new(first.into(), (first + more).into()), None, true).unwrap();
-    Scope { range, is_sorted, strict: true }
+    Scope { range, is_sorted, guess: false }
 }
 
 /// The legal positions, as typed and in play.

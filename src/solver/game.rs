@@ -110,7 +110,7 @@ impl Game {
         self.solve_with(parts, &Query::default(), budget)
     }
 
-    /// As [`Game::solve`], with a say in which moves are found.
+    /// As [`Game::solve`], with a say in which moves are found, and in whether a conjecture will do.
     pub fn solve_with(&self, typed: &[Part], query: &Query, budget: &Budget) -> Result<Solution> {
         let evaluator = Evaluator::new(&self.rules, budget);
         // Most sums are in play just as they are typed, and may be long.
@@ -139,6 +139,7 @@ impl Game {
             select::refuse_false_win(&solution, query)?;
         }
         (solution.evidence, solution.reason) = grounds(&evaluator, solution.evidence, solution.reason);
+        solution.evidence.admit(query.guess, &solution.reason, || solution.gist())?;
         Ok(solution)
     }
 
@@ -152,7 +153,12 @@ impl Game {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn moves(&self, position: &Position, budget: &Budget) -> Result<Vec<Sum>> {
-        let (moves, _) = self.move_set(position, budget)?;
+        self.moves_with(position, &Query::default(), budget)
+    }
+
+    /// As [`Game::moves`]. With [`Query::guess`], they may rest on a probable prime.
+    pub fn moves_with(&self, position: &Position, query: &Query, budget: &Budget) -> Result<Vec<Sum>> {
+        let (moves, _) = self.move_set(position, query.guess, budget)?;
         Game::listable(&moves).map(|()| moves.iter().collect())
     }
 
@@ -160,13 +166,20 @@ impl Game {
         select::check_listable(&moves.count())
     }
 
-    pub(crate) fn move_set(&self, typed: &Position, budget: &Budget) -> Result<(MoveSet, (Evidence, String))> {
+    pub(crate) fn move_set(
+        &self,
+        typed: &Position,
+        guess: bool,
+        budget: &Budget,
+    ) -> Result<(MoveSet, (Evidence, String))> {
         let evaluator = Evaluator::new(&self.rules, budget);
         let position = evaluator.admitted(typed)?;
         let list = |context: Context| Referee::new(context).moves_up_to(&position, limits::LISTED_MOVES as usize);
         let moves = analysed(&evaluator, position.as_heap(), list)?;
         select::check_listable(&Int::from_usize(moves.others.len()))?;
-        Ok((moves, grounds(&evaluator, Evidence::Computed, "The rule's moves, listed.".into())))
+        let (evidence, reason) = grounds(&evaluator, Evidence::Computed, "The rule's moves, listed.".into());
+        evidence.admit(guess, &reason, || format!("the number of moves is {}", moves.count().brief()))?;
+        Ok((moves, (evidence, reason)))
     }
 
     /// The values of the heaps in a range. For a game on tuples of a fixed length, each coordinate
@@ -180,8 +193,15 @@ impl Game {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn table(&self, range: RangeInclusive<u64>, budget: &Budget) -> Result<Table> {
+        self.table_with(range, &Query::default(), budget)
+    }
+
+    /// As [`Game::table`]. With [`Query::guess`], its entries may rest on a probable prime.
+    pub fn table_with(&self, range: RangeInclusive<u64>, query: &Query, budget: &Budget) -> Result<Table> {
         let numbers = Interval::new((*range.start()).into(), (*range.end()).into());
-        Filling::default().run(self, self.table_range(numbers, None, false)?, budget)
+        let table = Filling::default().run(self, self.table_range(numbers, None, false)?, budget)?;
+        table.admit(query.guess)?;
+        Ok(table)
     }
 
     /// The positions that a table of this game has, with tuples of `length` if that is given.

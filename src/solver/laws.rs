@@ -14,7 +14,8 @@ pub(crate) struct LawQuery {
     pub subject: Subject,
     /// The law need not hold at positions with a number below this.
     pub from: Int,
-    pub strict: bool,
+    /// A conjecture for all positions is preferred to a proof for only some.
+    pub guess: bool,
     /// Only an automaton will do.
     pub as_automaton: bool,
 }
@@ -62,6 +63,15 @@ impl Finding {
         })
     }
 
+    /// Refuses a conjecture unless a guess was asked for.
+    pub fn admit(&self, guess: bool) -> Result<()> {
+        self.evidence.admit(guess, &self.reason, || match (&self.formula, self.subject) {
+            (Some(formula), Subject::Values) => format!("the value is `{formula}`"),
+            (Some(formula), Subject::Losing) => format!("the lost positions are given by `{formula}`"),
+            (None, _) => format!("the game follows a law of the kind \"{}\"", self.kind),
+        })
+    }
+
     /// The law of a rule whose parameters are left open.
     pub fn of_family(family: &Family, subject: Subject, budget: &Budget) -> Result<Finding> {
         let law = law::parametric_law(family, subject, budget)?;
@@ -99,7 +109,7 @@ impl Game {
     /// Finds a law, and lets `inspect` see it while it lives.
     pub(crate) fn inspect_law<T>(
         &self,
-        LawQuery { subject, from, strict, as_automaton }: LawQuery,
+        LawQuery { subject, from, guess, as_automaton }: LawQuery,
         budget: &Budget,
         inspect: impl FnOnce(&mut Known) -> Result<T>,
     ) -> Result<(Finding, T)> {
@@ -107,7 +117,7 @@ impl Game {
             (Evaluator::new(self.rules(), budget), Question { from, ..Question::new(subject, Vec::new()) });
         analysed(&evaluator, self.horizon(), |context| {
             let inquiry = if as_automaton { Inquiry::of_automata } else { Inquiry::new };
-            let mut known = inquiry(context, question)?.conclude(strict)?;
+            let mut known = inquiry(context, question)?.conclude(guess)?;
             Ok((Finding::of(&mut known, subject, context)?, inspect(&mut known)?))
         })
     }

@@ -5,7 +5,7 @@ use super::choose::{self, Answer, Ask, Source};
 use super::moves::MoveFinder;
 use super::select::add_moves;
 use super::solution::{Detail, Solution};
-use crate::base::{ErrorKind, Result};
+use crate::base::{ErrorKind, Evidence, Result};
 use crate::exact::{Context, NimValue};
 use crate::law::Subject;
 use crate::number::Int;
@@ -13,7 +13,7 @@ use crate::rules::{Part, Position};
 
 /// In misère play a position that never splits stays one position, and needs no search of sums.
 pub(super) fn solve_misere(context: Context, typed: &[Part], parts: &[Part], query: &Query) -> Result<Solution> {
-    let (position, weakest) = (&parts[0].position, query.weakest());
+    let (position, weakest) = (&parts[0].position, Evidence::Conjectured);
     let ask = Ask {
         typed: &[&typed[0].position],
         in_play: &[position],

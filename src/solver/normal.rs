@@ -33,7 +33,7 @@ pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Qu
         in_play: &in_play,
         top: top_heap(in_play.iter().copied()),
         // A sure win is not worth a guess about the other heaps.
-        weakest: if is_decided { Evidence::Proved } else { query.weakest() },
+        weakest: if is_decided { Evidence::Proved } else { Evidence::Conjectured },
         is_lone: !is_decided && matches!(parts, [only] if only.copies == 1),
         needs_all_moves: query.detail > Detail::Move,
     };

@@ -1,12 +1,12 @@
 //! Many questions about one game. The choice of a method is most of the cost of an answer, so it is
 //! made once, on a sample of the positions to come.
 
-use super::choose::{self, Answer, Ask};
+use super::choose::{self, Answer, Ask, Source};
 use super::misere::in_normal_play;
 use super::moves::MoveFinder;
-use super::{Game, Query, Solution, Umpire, Winner, analysed, grounds, lone, normal, select, top_heap};
+use super::{Finding, Game, Query, Solution, Umpire, Winner, analysed, grounds, lone, normal, select, top_heap};
 use crate::base::{Budget, ErrorKind, Evidence, Result};
-use crate::exact::{Context, NimValue};
+use crate::exact::{Context, Method, NimValue};
 use crate::law::{Stretch, Subject};
 use crate::number::{Int, Interval};
 use crate::rules::{Evaluator, Part, Position, Prefer, Sum};
@@ -23,7 +23,7 @@ pub(crate) struct Oracle<'a> {
     finder: MoveFinder<'a>,
     /// The last heap that the method was chosen for, if `start` may lead past it.
     top: Option<Int>,
-    strict: bool,
+    guess: bool,
     /// Those of the weakest answer so far.
     grounds: (Evidence, String),
 }
@@ -35,7 +35,7 @@ impl Game {
         &self,
         sample: &[Position],
         is_lone: bool,
-        strict: bool,
+        guess: bool,
         budget: &Budget,
         work: impl FnOnce(&mut Oracle) -> Result<T>,
     ) -> Result<(T, (Evidence, String))> {
@@ -43,14 +43,20 @@ impl Game {
         let admitted = sample.iter().map(|typed| evaluator.admitted(typed)).collect::<Result<Vec<_>>>()?;
         let [typed, in_play] = [sample, &admitted].map(|positions| positions.iter().collect::<Vec<_>>());
         let is_lone = is_lone && rules.win.is_empty() && !(rules.misere && rules.may_split());
-        let (top, weakest) = (top_heap(&admitted), Query::default().strict_if(strict).weakest());
+        let (top, weakest) = (top_heap(&admitted), Evidence::Conjectured);
         let ask = Ask { typed: &typed, in_play: &in_play, top, weakest, is_lone, needs_all_moves: false };
         let with_oracle = |context: Context| {
-            let Answer { source, subject, .. } = choose::answer(context, ask)?;
+            let Answer { mut source, subject, .. } = choose::answer(context, ask)?;
+            if let Source::Law(known) = &mut source
+                && !guess
+                && known.evidence() == Evidence::Conjectured
+            {
+                Finding::of(known, subject, context)?.admit(guess)?;
+            }
             let (umpire, finder) = (Umpire::new(self, budget), MoveFinder::new(context, source, subject));
             let (top, grounds) =
                 (top.filter(|_| !rules.start.is_empty()).cloned(), (Evidence::Computed, String::new()));
-            let mut oracle = Oracle { game: self, umpire, context, finder, top, strict, grounds };
+            let mut oracle = Oracle { game: self, umpire, context, finder, top, guess, grounds };
             let result = work(&mut oracle)?;
             Ok((result, oracle.umpire.grounds(oracle.grounds.0, oracle.grounds.1)))
         };
@@ -109,7 +115,7 @@ impl<'a> Oracle<'a> {
     }
 
     fn solve_in_play(&mut self, typed: Option<&[Part]>, parts: &[Part], query: Query) -> Result<Solution> {
-        let (context, query, named) = (self.context, query.strict_if(self.strict), typed.unwrap_or(parts));
+        let (context, query, named) = (self.context, query.guess_if(self.guess), typed.unwrap_or(parts));
         let value = |oracle: &mut Self, index: usize| {
             oracle.value_in_play(typed.map(|typed| &typed[index].position), &parts[index].position)
         };

@@ -58,7 +58,7 @@ pub(super) fn refuse_false_win(solution: &Solution, query: &Query) -> Result<()>
     if lacks_move && !solution.lacks_move && solution.evidence == Evidence::Conjectured {
         return Err(Error::new(ErrorKind::NoAnswer, "a law that fitted the table is wrong here")
             .note("it calls the position won, but no move leaves a lost one")
-            .cure("ask about smaller positions, or add `--strict` to spend the whole budget on exact methods"));
+            .cure("ask about smaller positions"));
     }
     Ok(())
 }

@@ -26,7 +26,7 @@ use crate::rules::{Position, Prefer, Sum};
 pub struct Query {
     pub(super) prefer: Option<Prefer>,
     pub(super) detail: Detail,
-    pub(super) strict: bool,
+    pub(super) guess: bool,
     pub(super) wants_workings: bool,
 }
 
@@ -58,19 +58,34 @@ impl Query {
         Query { detail: Detail::All, ..self }
     }
 
-    /// Never answers from a conjectured law: it spends the whole budget on exact methods and proofs.
+    /// Accepts a conjectured answer where no other is within reach. Without this, such an answer is an
+    /// error of the kind [`Conjectured`](crate::ErrorKind::Conjectured).
+    ///
+    /// ```
+    /// use grundy::{Budget, ErrorKind, Evidence, Game, Query};
+    ///
+    /// // A number above 2^64 is only ever a probable prime.
+    /// let game = Game::new("take 1 + prime(2^89 - 1)")?;
+    /// let budget = Budget::default();
+    /// assert_eq!(game.solve(&[7.into()], &budget).unwrap_err().kind(), ErrorKind::Conjectured);
+    /// let solution = game.solve_with(&[7.into()], &Query::default().guess(), &budget)?;
+    /// assert_eq!(solution.evidence, Evidence::Conjectured);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    #[must_use]
+    pub fn guess(self) -> Query {
+        self.guess_if(true)
+    }
+
+    /// Accepts only a computed or proved answer, which is the default.
     #[must_use]
     pub fn strict(self) -> Query {
-        Query { strict: true, ..self }
+        self.guess_if(false)
     }
 
     /// Also fills in the [`Workings`] that take time.
     pub(crate) fn with_workings(self) -> Query {
         Query { wants_workings: true, ..self }
-    }
-
-    pub(super) fn weakest(&self) -> Evidence {
-        if self.strict { Evidence::Proved } else { Evidence::Conjectured }
     }
 
     pub(super) fn need_of_one(&self) -> Need {
@@ -87,8 +102,8 @@ impl Query {
         Query { detail: Detail::Winner, ..Query::default() }
     }
 
-    pub(crate) fn strict_if(self, strict: bool) -> Query {
-        Query { strict, ..self }
+    pub(crate) fn guess_if(self, guess: bool) -> Query {
+        Query { guess, ..self }
     }
 }
 
@@ -172,6 +187,16 @@ impl Solution {
             workings: Workings::default(),
             evidence,
             reason,
+        }
+    }
+
+    /// The winner and the move, as a clause.
+    pub(super) fn gist(&self) -> String {
+        match &self.winning_move {
+            Some(Move { heap, from, to }) => {
+                format!("the first player wins, by {} -> {to} in heap {heap}", from.brief())
+            }
+            None => format!("the {} player wins", self.winner),
         }
     }
 }

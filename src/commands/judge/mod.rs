@@ -30,7 +30,7 @@ const PROBLEMS: &[(&str, Problem)] = &[
 pub struct Request {
     pub name: String,
     pub input: Text,
-    pub strict: bool,
+    pub guess: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -52,7 +52,7 @@ pub(crate) enum Verdict {
 struct Judge<'a> {
     tokens: Tokens<'a>,
     budget: &'a Budget,
-    strict: bool,
+    guess: bool,
     report: Report,
     /// For the verdicts.
     lease: Lease,
@@ -76,7 +76,7 @@ fn problem(name: &str) -> Result<Problem> {
 pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let report = Report { verdicts: Vec::new(), evidence: Evidence::Computed, failure: None };
     let mut judge =
-        Judge { tokens: Tokens::new(&request.input), budget, strict: request.strict, report, lease: budget.lease() };
+        Judge { tokens: Tokens::new(&request.input), budget, guess: request.guess, report, lease: budget.lease() };
     let outcome = problem(&request.name)?(&mut judge);
     let answered = judge.report.verdicts.len();
     judge.report.failure = outcome.err().map(|error| error.known(|| format!("cases answered: {answered}")));
@@ -87,8 +87,7 @@ impl Judge<'_> {
     fn solve(&mut self, game: &str, parameter: Option<(&str, Int)>, heaps: &[Part], query: Query) -> Result<Solution> {
         let builder = GameBuilder::from_source(catalogue::find(game)?.source());
         let builder = parameter.into_iter().fold(builder, |builder, (name, value)| builder.param(name, value));
-        let solution = builder.build(self.budget)?.solve_with(heaps, &query, self.budget)?;
-        super::admit(solution.evidence, &solution.reason, self.strict)?;
+        let solution = builder.build(self.budget)?.solve_with(heaps, &query.guess_if(self.guess), self.budget)?;
         self.report.evidence = self.report.evidence.max(solution.evidence);
         Ok(solution)
     }

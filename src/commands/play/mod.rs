@@ -101,11 +101,11 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
         reason: "The rule itself decides this.".into(),
         codes: input::codes_in_words(&game),
     };
-    let mut round = Round { game: &game, umpire, strict: request.game.strict, budget, report };
+    let mut round = Round { game: &game, umpire, guess: request.game.guess, budget, report };
     round.play(request)?;
     let Round { mut report, umpire, .. } = round;
     (report.evidence, report.reason) = umpire.grounds(report.evidence, report.reason);
-    super::admit(report.evidence, &report.reason, request.game.strict)?;
+    report.evidence.admit(request.game.guess, &report.reason, || "this round follows the rule".into())?;
     report.state = format!("[{}]", report.sum.iter().map(Part::to_string).collect::<Vec<_>>().join(", "));
     Ok(report)
 }
@@ -113,7 +113,7 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
 struct Round<'a> {
     game: &'a Game,
     umpire: Umpire<'a>,
-    strict: bool,
+    guess: bool,
     budget: &'a Budget,
     report: Report,
 }
@@ -164,7 +164,7 @@ impl Round<'_> {
     }
 
     fn solve(&mut self, player: Player, query: Query) -> Result<Solution> {
-        let solution = self.game.solve_in_play(&self.report.sum, &query.strict_if(self.strict), self.budget)?;
+        let solution = self.game.solve_in_play(&self.report.sum, &query.guess_if(self.guess), self.budget)?;
         self.report.favoured = Some(if solution.winner == Winner::First { player } else { player.other() });
         if solution.evidence >= self.report.evidence {
             (self.report.evidence, self.report.reason) = (solution.evidence, solution.reason.clone());

@@ -74,7 +74,7 @@ impl Survey {
 
     /// The game at an index below the size.
     pub fn member(&self, index: usize) -> Member {
-        let GameRequest { game, parameters, misere, strict } = self.game(index);
+        let GameRequest { game, parameters, misere, strict, .. } = self.game(index);
         Member {
             game: without_comments(&game.text),
             parameters: parameters.into_iter().map(|(name, value)| (name, value.text)).collect(),

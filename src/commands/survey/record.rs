@@ -69,7 +69,8 @@ impl Member {
     fn request(&self) -> law::Request {
         let text = |text: &String| Text { text: text.clone(), origin: None };
         let parameters = self.parameters.iter().map(|(name, value)| (name.clone(), text(value))).collect();
-        let game = GameRequest { game: text(&self.game), parameters, misere: self.misere, strict: self.strict };
+        let game =
+            GameRequest { game: text(&self.game), parameters, misere: self.misere, strict: self.strict, guess: false };
         law::Request { game, losing: self.subject == Subject::Losing, ..law::Request::default() }
     }
 

@@ -192,7 +192,7 @@ fn periodicity(oracle: &mut Oracle) -> Result<Option<Stretch>> {
     }
     let (game, budget) = (oracle.game(), oracle.budget());
     let subject = if game.rules().misere { Subject::Losing } else { Subject::Values };
-    let query = LawQuery { subject, from: Int::ZERO, strict: false, as_automaton: false };
+    let query = LawQuery { subject, from: Int::ZERO, guess: true, as_automaton: false };
     match budget.attempt(STEPS / 16, || game.inspect_law(query, budget, |known| Ok(known.periodicity()))) {
         Ok(found) => Ok(found.and_then(|(_, stretch)| stretch)),
         Err(error) if matches!(error.kind(), ErrorKind::OutOfTime | ErrorKind::Cancelled) => Err(error),

@@ -105,7 +105,7 @@ pub fn run_against(request: &Request, solution: Option<Runner>, budget: &Budget)
     let (to, sample) = (space.numbers.last.clone(), space.sample(&Umpire::new(&game, budget), budget)?);
 
     let (mut cases, mut lease, mut has_oracle) = (Vec::new(), budget.lease(), false);
-    let consulted = game.consult(&sample, heaps == 1, request.game.strict, budget, |oracle| {
+    let consulted = game.consult(&sample, heaps == 1, request.game.guess, budget, |oracle| {
         has_oracle = true;
         let mut maker = Maker::new(oracle, space, heaps, format.query())?;
         let drafts = maker.suite(count)?;
@@ -120,7 +120,7 @@ pub fn run_against(request: &Request, solution: Option<Runner>, budget: &Budget)
         true => error.known(|| "a sum needs the values; with `--heaps 1` the losing positions are enough".into()),
         false => error,
     })?;
-    super::admit(evidence, &reason, request.game.strict)?;
+    evidence.admit(request.game.guess, &reason, || "the answers of the tests are right".into())?;
 
     let mut notes = Vec::new();
     let lost = cases.iter().filter(|case| case.winner == Winner::Second).count();
@@ -129,7 +129,7 @@ pub fn run_against(request: &Request, solution: Option<Runner>, budget: &Budget)
         notes.push(format!("Too few {kind} sums were found in this range to make half of the tests {kind}."));
     }
     let checker = match request.checker {
-        true => checker(&game, &to, heaps, &format, budget)?.map_err(|note| notes.push(note)).ok(),
+        true => checker(&game, &to, heaps, &format, request.game.guess, budget)?.map_err(|note| notes.push(note)).ok(),
         false => None,
     };
     Ok(Report { cases, checker, notes, against, evidence, reason, codes: input::codes_in_words(&game) })
@@ -150,12 +150,19 @@ fn reserve(space: &Space, heaps: usize, count: usize, budget: &Budget) -> Result
 }
 
 /// The source, or why there is none.
-fn checker(game: &Game, to: &Int, heaps: usize, format: &Format, budget: &Budget) -> Result<Result<String, String>> {
+fn checker(
+    game: &Game,
+    to: &Int,
+    heaps: usize,
+    format: &Format,
+    guess: bool,
+    budget: &Budget,
+) -> Result<Result<String, String>> {
     if format.answer != Answer::Move {
         return Ok(Err("Each test has one right answer, so a comparison of tokens serves as the checker.".into()));
     }
     let words = [Winner::First, Winner::Second].map(|winner| format.word(winner));
-    let why = match budget.leaving_time(|| emit::checker(game, to, heaps, words, budget)) {
+    let why = match budget.leaving_time(|| emit::checker(game, to, heaps, words, guess, budget)) {
         Ok(Some(source)) => return Ok(Ok(source)),
         Ok(None) => "its law was not found in time".into(),
         Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),

@@ -144,13 +144,13 @@ fn proved_laws_of_random_rules_agree_with_the_library() {
     check(40, 5, random::mixed_rule(), |rule| {
         let Some(game) = game(&rule) else { return Ok(false) };
         let subject = if game.rules().misere { Subject::Losing } else { Subject::Values };
-        let query = LawQuery { subject, from: Int::ZERO, strict: true, as_automaton: false };
+        let query = LawQuery { subject, from: Int::ZERO, guess: false, as_automaton: false };
         let law = budget.attempt(1 << 22, || game.inspect_law(query, &budget, |_| Ok(())));
         if !matches!(law, Ok(Some((law, ()))) if law.proved_to.as_ref().is_none_or(|last| *last >= TOP)) {
             return Ok(false);
         }
         let family = family(&rule);
-        let order = Order { is_strict: true, ..order(&family, None, game.rules().misere) };
+        let order = Order { guess: false, ..order(&family, None, game.rules().misere) };
         match budget.attempt(1 << 27, || emit(&order, &LANGUAGES, &budget)) {
             Ok(Some(sources)) => cases.borrow_mut().push(subjected(&rule, &family, sources, &[])),
             Err(error) if error.message().starts_with("the code would") && !error.message().contains("bits") => {

@@ -127,7 +127,7 @@ fn library(rules: &Rules, emitted: &Emitted, positions: &[Position]) -> Vec<Opti
                 .collect()
         }
         (Some(_), _) => {
-            let query = LawQuery { subject, from: Int::ZERO, strict: true, as_automaton: false };
+            let query = LawQuery { subject, from: Int::ZERO, guess: false, as_automaton: false };
             let values = game.inspect_law(query, &budget, |known| {
                 positions.iter().map(|it| known.value(&evaluator.admitted(it)?).map(number)).collect()
             });

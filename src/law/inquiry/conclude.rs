@@ -12,19 +12,17 @@ const FIRST_TURN: u64 = 1 << 17;
 const RUNS_STEPS: u64 = 1 << 22;
 
 impl<'a> Inquiry<'a> {
-    /// A proved law if there is one within reach, and otherwise a conjecture, unless `strict`.
-    pub fn conclude(mut self, strict: bool) -> Result<Known<'a>> {
+    /// A proved law if there is one within reach, and otherwise a conjecture. Without `guess`, proved runs
+    /// are preferred to a conjecture, although they end.
+    pub fn conclude(mut self, guess: bool) -> Result<Known<'a>> {
         let found = match self.runs()? {
-            Some(runs) => self.beyond(runs, strict).map(Some),
-            None => self.pursue(strict),
+            Some(runs) => self.beyond(runs, guess).map(Some),
+            None => self.pursue(),
         };
         let error = match (found, self.fault.clone()) {
             (Ok(Some(known)), _) if self.question.asked.is_empty() => return self.shortened(known),
             (Ok(Some(known)), _) => return Ok(known),
             (Ok(None), Some(fault)) if self.question.asked.is_empty() => return Err(fault),
-            (Ok(None), _) if self.has_guess() => {
-                Error::new(ErrorKind::NoAnswer, "the law is only conjectured").cure("leave out `--strict` to see it")
-            }
             (Ok(None), _) => Error::new(ErrorKind::NoAnswer, "no law was found"),
             (Err(error), _) => error,
         };
@@ -32,9 +30,12 @@ impl<'a> Inquiry<'a> {
     }
 
     /// A law for all heaps if one is soon found, and otherwise the runs. A guess must give every run's ends.
-    fn beyond(&mut self, mut runs: Known<'a>, strict: bool) -> Result<Known<'a>> {
-        let found = self.briefly(|inquiry| inquiry.pursue(strict))?;
-        let Some(mut known) = found.or_else(|| self.take_guess().filter(|_| !strict)) else { return Ok(runs) };
+    fn beyond(&mut self, mut runs: Known<'a>, guess: bool) -> Result<Known<'a>> {
+        let found = self.briefly(Inquiry::pursue)?;
+        let Some(mut known) = found.or_else(|| self.take_guess()) else { return Ok(runs) };
+        if !guess && known.evidence() == Evidence::Conjectured {
+            return Ok(runs);
+        }
         let mut heap = self.question.from.clone();
         while known.evidence() == Evidence::Conjectured
             && runs.proved_to().is_some_and(|last| heap <= *last)
@@ -68,7 +69,7 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    fn pursue(&mut self, strict: bool) -> Result<Option<Known<'a>>> {
+    fn pursue(&mut self) -> Result<Option<Known<'a>>> {
         let (budget, mut steps) = (self.context.budget(), FIRST_TURN);
         if let Some(known) = self.at_once()? {
             return Ok(Some(known));
@@ -83,18 +84,18 @@ impl<'a> Inquiry<'a> {
             Ok(None)
         };
         while self.is_open() {
-            if let Some(known) = turns(self, &|it| strict || !it.has_guess())? {
+            if let Some(known) = turns(self, &|it| !it.has_guess())? {
                 return Ok(Some(known));
             }
             let is_patient = |it: &Self| it.has_guess() && it.spent < 2 * budget.patience();
             if let Some(known) = budget.leaving_time(|| turns(self, &is_patient))?.flatten() {
                 return Ok(Some(known));
             }
-            if !strict && self.has_guess() {
+            if self.has_guess() {
                 break;
             }
         }
-        Ok(if strict { None } else { self.take_guess() })
+        Ok(self.take_guess())
     }
 
     /// The law that the rule's shape gives, if it answers the question. With no position asked about,

@@ -142,7 +142,7 @@ fn options(moves: &MoveSet, random: &mut Rng) -> Vec<Sum> {
 
 /// Tests a proved law if one is found, and gives what it says about the sites.
 fn law(trial: &Trial, truth: &Truth, subject: Subject, sites: &[Site]) -> Result<Claims, TestCaseError> {
-    let (rules, query) = (trial.game.rules(), LawQuery { subject, from: Int::ZERO, strict: true, as_automaton: false });
+    let (rules, query) = (trial.game.rules(), LawQuery { subject, from: Int::ZERO, guess: false, as_automaton: false });
     let found = within(trial.steps, |budget| {
         let evaluator = Evaluator::new(rules, budget);
         trial.game.inspect_law(query, budget, |known| {
@@ -229,7 +229,7 @@ fn description(rules: &Rules, finding: &Finding, values: &[(Position, NimValue)]
 }
 
 fn solved(game: &Game, parts: &[Part], steps: u64) -> Option<Solution> {
-    let solution = within(steps, |budget| game.solve_with(parts, &Query::default().strict(), budget))?.ok();
+    let solution = within(steps, |budget| game.solve_with(parts, &Query::default(), budget))?.ok();
     solution.filter(|solution| solution.evidence != Evidence::Conjectured)
 }
 
@@ -288,7 +288,7 @@ fn count(trial: &Trial, site: &Site) -> Outcome {
         return Ok(());
     };
     let parts: Vec<Part> = heaps.iter().zip(legal).filter(|(_, is_legal)| *is_legal).map(|(it, _)| it.into()).collect();
-    let scope = Scope { range: game.table_range(heaps, None, true).unwrap(), is_sorted: false, strict: true };
+    let scope = Scope { range: game.table_range(heaps, None, true).unwrap(), is_sorted: false, guess: false };
     let (two, total, modulus, summand) = (Some(Int::new(2)), None, None, None);
     let counting = Counting { parts: two, is_ordered: true, is_distinct: false, total, modulus, summand };
     let Some(Ok(counts)) = within(trial.steps, |budget| game.count(scope, &counting, budget)) else { return Ok(()) };

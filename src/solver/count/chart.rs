@@ -22,7 +22,7 @@ pub(super) struct Chart<'a> {
 
 impl<'a> Chart<'a> {
     pub fn new(context: Context<'a>, scope: Scope) -> Result<Self> {
-        Source::of(context, &scope.range, scope.strict).map(|source| Chart { context, scope, source })
+        Source::of(context, &scope.range, scope.guess).map(|source| Chart { context, scope, source })
     }
 
     pub fn grounds(&self) -> Grounds {

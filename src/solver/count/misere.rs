@@ -76,19 +76,21 @@ pub(super) fn census(context: Context, scope: &Scope) -> Result<Result<(Census, 
             None => steps = steps.saturating_mul(2),
         }
         let is_surveying = may_survey && survey.wants(steps);
+        let each = (steps / roll.next.max(1)).max(1);
+        let what =
+            || format!("the range has {} positions, and nothing shows them all tame", scope.range.size().brief());
+        let in_reach = afford(if is_surveying { 0 } else { scope.range.count() }, each / 2, budget, what);
+        let may_guess = may_survey && (scope.guess || in_reach.is_err());
         let tameness = match is_surveying {
             true => budget.attempt(steps, || survey.prove())?.flatten(),
-            false if may_survey && !scope.strict && !std::mem::replace(&mut has_guessed, true) => survey.guess()?,
+            false if may_guess && !std::mem::replace(&mut has_guessed, true) => survey.guess()?,
             false => None,
         };
         if let Some(tameness) = tameness {
             drop(roll);
             return by_tameness(context, scope, tameness).map(Ok);
         }
-        let each = (steps / roll.next.max(1)).max(1);
-        let what =
-            || format!("the range has {} positions, and nothing shows them all tame", scope.range.size().brief());
-        afford(if is_surveying { 0 } else { scope.range.count() }, each / 2, budget, what)?;
+        in_reach?;
     }
 }
 

@@ -44,8 +44,8 @@ pub(crate) struct Scope {
     pub range: TableRange,
     /// Only the tuples whose numbers ascend.
     pub is_sorted: bool,
-    /// No conjectured law may speak for them.
-    pub strict: bool,
+    /// A conjectured answer is wanted. If not, it is given only where nothing surer can succeed.
+    pub guess: bool,
 }
 
 /// Which sums are counted, and how.

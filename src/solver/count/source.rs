@@ -23,7 +23,7 @@ pub(super) enum Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn of(context: Context<'a>, range: &TableRange, strict: bool) -> Result<Source<'a>> {
+    pub fn of(context: Context<'a>, range: &TableRange, guess: bool) -> Result<Source<'a>> {
         let (rules, budget, corner) = (context.rules(), context.budget(), range.corner());
         let (is_started, is_plain) = (range.is_started(rules), range.top(rules).is_some());
         if is_plain
@@ -37,7 +37,7 @@ impl<'a> Source<'a> {
         let subject = if range.outcomes { Subject::Losing } else { Subject::Values };
         let question = Question { from: range.numbers.first.clone(), ..Question::new(subject, asked) };
         let mut rival =
-            Rival { context, question, strict, inquiry: None, proved: None, steps: SLICE / 8, mark: (0.0, 0) };
+            Rival { context, question, guess, inquiry: None, proved: None, steps: SLICE / 8, mark: (0.0, 0) };
 
         let sieved = if range.outcomes && !is_started { Sieved::new(context, &corner)? } else { None };
         let exact = match sieved {
@@ -51,7 +51,7 @@ impl<'a> Source<'a> {
             Ok(Some(source)) => Ok(source),
             Err(error) if error.kind() != ErrorKind::OutOfMemory => Err(error.known(size)),
             _ => rival.conclude().map(Source::Law).map_err(|error| match error.kind() {
-                ErrorKind::NoAnswer if !strict => too_large(size()).note(error.message()),
+                ErrorKind::NoAnswer => too_large(size()).note(error.message()),
                 _ => error.known(size),
             }),
         }
@@ -62,7 +62,7 @@ impl<'a> Source<'a> {
 struct Rival<'a> {
     context: Context<'a>,
     question: Question,
-    strict: bool,
+    guess: bool,
     inquiry: Option<Inquiry<'a>>,
     proved: Option<Known<'a>>,
     steps: u64,
@@ -113,14 +113,14 @@ impl<'a> Rival<'a> {
             self.steps = self.steps.saturating_mul(2);
         }
         self.mark = (done, budget.spent());
-        Ok(self.proved.is_some() || (is_late && !self.strict && inquiry.has_guess()) || ahead > HOPELESS * allowance)
+        Ok(self.proved.is_some() || (is_late && self.guess && inquiry.has_guess()) || ahead > HOPELESS * allowance)
     }
 
     fn conclude(self) -> Result<Known<'a>> {
         match (self.proved, self.inquiry) {
             (Some(known), _) => Ok(known),
-            (None, Some(inquiry)) => inquiry.conclude(self.strict),
-            (None, None) => Inquiry::new(self.context, self.question)?.conclude(self.strict),
+            (None, Some(inquiry)) => inquiry.conclude(self.guess),
+            (None, None) => Inquiry::new(self.context, self.question)?.conclude(self.guess),
         }
     }
 }

@@ -65,15 +65,21 @@ impl<R: Ruleset> Solver<R> {
         Referee::run(ruleset, budget, |referee| {
             let mut analysis = Analysis { referee, search, law: None };
             let mut refusal = None;
-            if !query.strict && analysis.needs_law(parts)? {
+            if analysis.needs_law(parts)? {
                 match budget.leaving_time(|| analysis.trusted(law, parts)) {
                     Ok(found) => analysis.law = found,
                     Err(error) if error.kind() == ErrorKind::NoAnswer => refusal = Some(error),
                     Err(error) => return Err(error),
                 }
             }
-            let solution = analysis.solve(parts, query.detail > Detail::Move);
-            solution.map_err(|error| refusal.iter().fold(error, |error, why| error.known(|| why.message().into())))
+            let solution = analysis
+                .solve(parts, query.detail > Detail::Move)
+                .map_err(|error| refusal.iter().fold(error, |error, why| error.known(|| why.message().into())))?;
+            solution.evidence.admit(query.guess, &solution.reason, || match &solution.winning_move {
+                Some(Move { heap, to }) => format!("the first player wins, by leaving {to:?} of part {heap}"),
+                None => format!("the {} player wins", solution.winner),
+            })?;
+            Ok(solution)
         })
     }
 

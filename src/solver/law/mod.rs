@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
-use super::{Entry, Finding, Game, LawQuery, Table, Winner};
+use super::{Entry, Finding, Game, LawQuery, Query, Table, Winner};
 use crate::base::{Budget, Error, ErrorKind, Evidence, Result, Source};
 use crate::exact::NimValue;
 use crate::law::{Subject, value_at};
@@ -79,7 +79,7 @@ impl Game {
     }
 
     fn law_of(&self, subject: Subject, budget: &Budget) -> Result<Law> {
-        let query = LawQuery { subject, from: Int::ZERO, strict: false, as_automaton: false };
+        let query = LawQuery { subject, from: Int::ZERO, guess: true, as_automaton: false };
         let (finding, ()) = self.inspect_law(query, budget, |_| Ok(()))?;
         Law::new(self.clone(), finding, budget)
     }
@@ -203,7 +203,8 @@ impl ClosedForm {
         let table = match self.table.get() {
             Some(table) => table,
             None => {
-                let table = self.game.table(0..=(preperiod + period).saturating_u64(), budget)?;
+                let query = Query::default().guess_if(self.claim.is_conjectured);
+                let table = self.game.table_with(0..=(preperiod + period).saturating_u64(), &query, budget)?;
                 self.table.get_or_init(|| table)
             }
         };

@@ -2,7 +2,7 @@
 //! moves that leave a given one, come from whatever would answer in normal play.
 
 use super::{Asked, TameSum, Tameness};
-use crate::base::Result;
+use crate::base::{Evidence, Result};
 use crate::exact::{Context, Genera, Genus, Need, NimValue, analysed};
 use crate::law::Subject;
 use crate::number::Int;
@@ -33,7 +33,7 @@ pub(super) fn solve(context: Context, tameness: Tameness, are_fickle: bool, sum:
             typed: &typed,
             in_play: &in_play,
             top,
-            weakest: sum.query.weakest(),
+            weakest: Evidence::Conjectured,
             is_lone: false,
             needs_all_moves: false,
         };

@@ -51,7 +51,7 @@ pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Qu
     }
     let facts = survey.facts();
     let with_facts = |error: Error| facts.iter().fold(error, |error, fact| error.known(|| fact.clone()));
-    let guess = if query.weakest() == Evidence::Conjectured { survey.guess()? } else { None };
+    let guess = survey.guess()?;
     let typed: Vec<&Position> = typed.iter().map(|part| &part.position).collect();
     let Some(guess) = guess else {
         let wild = search.carry_on(parts).map_err(|error| with_facts(error.known(|| search.reach())))?;

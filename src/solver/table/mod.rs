@@ -85,6 +85,11 @@ impl Table {
         &self.reason
     }
 
+    /// Refuses entries that rest on a probable prime, unless a guess was asked for.
+    pub(crate) fn admit(&self, guess: bool) -> Result<()> {
+        self.evidence.admit(guess, &self.reason, || "the table is right".into())
+    }
+
     /// The entries known so far.
     pub(crate) fn len(&self) -> usize {
         (self.cells.len().saturating_sub(self.skipped) as u64).min(self.range.count()) as usize
