@@ -6,6 +6,7 @@ mod automata;
 mod campaign;
 mod compiler;
 mod counts;
+mod expressions;
 mod kernels;
 mod laws;
 mod methods;

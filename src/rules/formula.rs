@@ -1,9 +1,11 @@
 //! A formula for a game's values, or a condition for its losing positions: what `law` prints and
 //! `check` reads.
 
+use std::sync::Arc;
+
 use super::syntax::{Expr, Form, Helper, Op, Pattern, Written};
-use super::{Evaluator, Position, Rules, Value, check, parse};
-use crate::base::{Budget, Result, Source, Span};
+use super::{Evaluator, FormulaTree, Position, Rules, Value, check, parse};
+use crate::base::{Budget, Result, Source, Span, limits};
 
 /// An expression in the variables of a pattern, after any number of `let` statements. It may call
 /// itself as `g`.
@@ -12,6 +14,7 @@ pub(crate) struct Formula {
     /// Helpers and nothing else. The last is the formula itself, with one argument for each variable.
     pub rules: Rules,
     pub form: Form,
+    tree: Arc<FormulaTree>,
 }
 
 impl Formula {
@@ -25,24 +28,48 @@ impl Formula {
 
     /// The same, for a rule with open parameters.
     pub fn open(rules: &Rules, source: Source, budget: &Budget) -> Result<Formula> {
-        Formula::read(source, rules.main_pattern(), &rules.constants, true, budget)
+        let (helpers, body) = parse::formula(&source, budget)?;
+        Formula::checked(source, FormulaTree { helpers, body }, rules.main_pattern(), &rules.constants, true, budget)
     }
 
     pub fn new(source: Source, pattern: &Pattern, constants: &[(String, Value)], budget: &Budget) -> Result<Formula> {
-        Formula::read(source, pattern, constants, false, budget)
+        let (helpers, body) = parse::formula(&source, budget)?;
+        Formula::checked(source, FormulaTree { helpers, body }, pattern, constants, false, budget)
     }
 
-    fn read(
+    /// Checks a tree in the variables and the constants of a rule. Its faults point into its printed text.
+    pub fn built(rules: &Rules, tree: &FormulaTree, budget: &Budget) -> Result<Formula> {
+        Formula::built_for(rules.main_pattern(), &rules.constants, tree, budget)
+    }
+
+    /// The same, for any pattern and constants.
+    pub fn built_for(
+        pattern: &Pattern,
+        constants: &[(String, Value)],
+        tree: &FormulaTree,
+        budget: &Budget,
+    ) -> Result<Formula> {
+        let (source, tree) = laid_out(tree, budget)?;
+        Formula::checked(source, tree, pattern, constants, false, budget)
+    }
+
+    fn checked(
         source: Source,
+        tree: FormulaTree,
         pattern: &Pattern,
         constants: &[(String, Value)],
         is_open: bool,
         budget: &Budget,
     ) -> Result<Formula> {
-        let (mut helpers, body) = parse::formula(&source, budget)?;
+        let FormulaTree { mut helpers, body } = tree.clone();
         helpers.push(Helper { name: Formula::NAME.into(), arguments: pattern.names.clone(), span: body.span, body });
         let rules = check::formula(Rules { helpers, ..Rules::empty(source) }, pattern, constants, is_open, budget)?;
-        Ok(Formula { rules, form: pattern.form })
+        Ok(Formula { rules, form: pattern.form, tree: Arc::new(tree.map(Expr::without_notation)) })
+    }
+
+    /// The formula as it was written or built.
+    pub fn tree(&self) -> &FormulaTree {
+        &self.tree
     }
 
     /// The text without the brackets that change nothing. Finders add them freely.
@@ -97,4 +124,24 @@ fn strip_brackets(expr: &mut Expr, places: &mut Vec<Span>) {
         *expr = expr.args.remove(0);
     }
     expr.args.iter_mut().for_each(|arg| strip_brackets(arg, places));
+}
+
+impl FormulaTree {
+    /// Reads a formula, and leaves its names unchecked.
+    pub fn parse(source: &Source, budget: &Budget) -> Result<FormulaTree> {
+        let (helpers, body) = parse::formula(source, budget)?;
+        Ok(FormulaTree { helpers, body }.map(Expr::without_notation))
+    }
+}
+
+/// The printed text, and the tree with its places in it. A tree is held to the parser's limit, so
+/// that `check` can read every formula that `law` prints.
+fn laid_out(tree: &FormulaTree, budget: &Budget) -> Result<(Source, FormulaTree)> {
+    let mut tree = tree.clone();
+    let source = tree.lay_out();
+    budget.spend(8 * source.text.len() as u64)?;
+    if let Some(deep) = tree.bodies().find(|body| body.height > limits::NESTING) {
+        return Err(source.error(deep.span, format!("this is nested more than {} levels deep", limits::NESTING)));
+    }
+    Ok((source, tree))
 }

@@ -1,13 +1,18 @@
 //! The rule language: from text to checked [`Rules`], what they mean, and how to run them fast.
 //!
 //! `parse` makes a tree, `check` resolves and simplifies it, `eval` is the plain evaluator that
-//! defines its meaning, and `compile` is the evaluator's twin on machine words.
+//! defines its meaning, and `compile` is the evaluator's twin on machine words. `expression` builds
+//! and prints trees.
 
 mod check;
 mod code;
 pub(crate) mod compile;
 mod eval;
+// Until every finder builds trees.
+#[allow(dead_code, unused_imports)]
+pub(crate) mod expression;
 mod family;
+#[allow(dead_code)]
 mod formula;
 mod move_set;
 mod parse;
@@ -18,6 +23,7 @@ mod value;
 
 pub(crate) use code::Code;
 pub(crate) use eval::{Builtin, Evaluator, Flow, Found, Halt, Lead, Loop, finished, next_arrangement, scope_at};
+pub(crate) use expression::FormulaTree;
 pub(crate) use family::Family;
 pub(crate) use formula::Formula;
 pub use move_set::Prefer;
@@ -26,14 +32,18 @@ pub(crate) use parse::{grouped_digits, is_blank, one_number_or_several};
 pub use position::{Part, Position, Sum};
 pub(crate) use value::{Endless, Set, Value};
 
+use std::sync::Arc;
+
 use crate::base::{Budget, Result, Source};
 use crate::number::Int;
-use syntax::{Expr, Helper, Op, Pattern, Statement};
+use syntax::{Declaration, Expr, Helper, Op, Pattern, Statement};
 
 /// A checked rule, with its parameters bound and its constants worked out.
 #[derive(Clone, Debug)]
 pub(crate) struct Rules {
     pub source: Source,
+    /// The rule as it was parsed, from which a [`Family`] makes others.
+    pub declarations: Arc<[Declaration]>,
     pub moves: Vec<Statement>,
     pub legal: Vec<Statement>,
     pub win: Vec<Statement>,
@@ -66,7 +76,12 @@ pub(crate) fn parse_expression(text: &str) -> Result<Expr> {
 impl Rules {
     pub fn new(source: Source, setting: &Setting, budget: &Budget) -> Result<Rules> {
         let declarations = parse::rule(&source, budget)?;
-        check::rule(source, declarations, setting, budget)
+        Rules::checked(source, declarations.into(), setting, budget)
+    }
+
+    fn checked(source: Source, declarations: Arc<[Declaration]>, setting: &Setting, budget: &Budget) -> Result<Rules> {
+        let rules = check::rule(source, declarations.to_vec(), setting, budget)?;
+        Ok(Rules { declarations, ..rules })
     }
 
     /// For a rule whose statements have been rewritten: works out what has become constant.
@@ -79,6 +94,7 @@ impl Rules {
     fn empty(source: Source) -> Rules {
         Rules {
             source,
+            declarations: Arc::default(),
             moves: Vec::new(),
             legal: Vec::new(),
             win: Vec::new(),

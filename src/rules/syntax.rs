@@ -111,6 +111,27 @@ pub(crate) enum Comparison {
     NotIn,
 }
 
+/// How tightly operators bind, from the loosest to the tightest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Level {
+    Choice,
+    Or,
+    And,
+    Not,
+    Compare,
+    Range,
+    BitOr,
+    BitXor,
+    BitAnd,
+    Shift,
+    Sum,
+    Product,
+    Negate,
+    Power,
+    /// A name, a number, or anything that ends in a bracket.
+    Atom,
+}
+
 /// The names that a position, or a member of a collection, is bound to.
 #[derive(Clone, Debug)]
 pub(crate) struct Pattern {
@@ -145,8 +166,8 @@ pub(crate) struct Helper {
     pub span: Span,
 }
 
-#[derive(Debug)]
-pub(super) enum Declaration {
+#[derive(Clone, Debug)]
+pub(crate) enum Declaration {
     Move(Statement),
     Code(Code, Span),
     Parameter(Helper),
@@ -159,18 +180,34 @@ pub(super) enum Declaration {
 }
 
 impl Declaration {
-    pub fn body(&self) -> Option<&Expr> {
+    /// The expression of a statement or of a `let`.
+    pub fn body_mut(&mut self) -> Option<&mut Expr> {
         match self {
             Declaration::Move(it) | Declaration::Win(it) | Declaration::Legal(it) | Declaration::Start(it) => {
-                Some(&it.body)
+                Some(&mut it.body)
             }
-            Declaration::Let(helper) => Some(&helper.body),
+            Declaration::Let(helper) => Some(&mut helper.body),
             _ => None,
         }
+    }
+
+    pub fn mentions(&self, name: &str) -> bool {
+        let (names, body) = match self {
+            Declaration::Move(it) | Declaration::Win(it) | Declaration::Legal(it) | Declaration::Start(it) => {
+                (&it.pattern.names, &it.body)
+            }
+            Declaration::Let(it) | Declaration::Parameter(it) if it.name == name => return true,
+            Declaration::Let(it) | Declaration::Parameter(it) => (&it.arguments, &it.body),
+            _ => return false,
+        };
+        names.iter().any(|it| it == name) || body.mentions(name)
     }
 }
 
 impl Expr {
+    /// The end of a slice that is written without one.
+    pub const OPEN_END: i64 = i64::MAX;
+
     pub fn new(op: Op, args: Vec<Expr>, span: Span) -> Expr {
         let height = 1 + args.iter().map(|arg| arg.height).max().unwrap_or(0);
         Expr { op, args, span, height }
@@ -216,11 +253,7 @@ impl Expr {
 
     /// How many variables a clause brings into scope for its body.
     pub fn bindings(&self) -> usize {
-        match &self.op {
-            Op::For(pattern) => pattern.names.len(),
-            Op::Where(_) => 1,
-            _ => 0,
-        }
+        self.bound_names().len()
     }
 }
 
@@ -238,7 +271,36 @@ impl PartialEq for Pattern {
     }
 }
 
+impl Binary {
+    /// The operator's level, and the loosest that its right operand may have.
+    pub(super) fn levels(self) -> (Level, Level) {
+        match self {
+            Binary::Or => (Level::BitOr, Level::BitXor),
+            Binary::Xor => (Level::BitXor, Level::BitAnd),
+            Binary::And => (Level::BitAnd, Level::Shift),
+            Binary::ShiftLeft | Binary::ShiftRight => (Level::Shift, Level::Sum),
+            Binary::Add | Binary::Subtract => (Level::Sum, Level::Product),
+            Binary::Multiply | Binary::Divide | Binary::FloorDivide | Binary::Modulo => (Level::Product, Level::Negate),
+            Binary::Power => (Level::Power, Level::Negate),
+        }
+    }
+}
+
 impl Comparison {
+    /// The comparison that holds just where this one fails.
+    pub fn opposite(self) -> Comparison {
+        match self {
+            Comparison::Equal => Comparison::Unequal,
+            Comparison::Unequal => Comparison::Equal,
+            Comparison::Less => Comparison::AtLeast,
+            Comparison::AtMost => Comparison::Greater,
+            Comparison::Greater => Comparison::AtMost,
+            Comparison::AtLeast => Comparison::Less,
+            Comparison::In => Comparison::NotIn,
+            Comparison::NotIn => Comparison::In,
+        }
+    }
+
     /// Whether two numbers in this order pass. Membership is no question of order, and fails.
     pub fn accepts(self, order: std::cmp::Ordering) -> bool {
         match self {

@@ -130,6 +130,23 @@ fn expressions(variables: &'static [&'static str], depth: usize) -> Expressions 
     }
 }
 
+/// An expression in `n` and `m` from the whole grammar, with the helpers that it calls.
+pub fn any_formula() -> Text {
+    let Expressions { number, condition, collection } = expressions(&["n", "m"], 2);
+    let shapes = [
+        "N",
+        "C",
+        "len(S)",
+        "len((N)..(N)) + (-N)**(N % 3)**2",
+        "len({[N, 2 of N], (N,), ()}) + len(S[1:]) + len(S[:-1])",
+        "sum(n + m + y for (n, y) in {(N, N)} where m = N if (C if C else C))",
+        "(N + 0)*1 + -3 - -2 + 0*N + (N xor 0) // 1",
+        "(not (C)) + (not (not (N))) + (N if 1 else N) - -(-N)",
+    ];
+    let body = templates(&shapes, &[('N', &number), ('C', &condition), ('S', &collection)]);
+    body.prop_map(|body| format!("{HELPERS}; {body}")).boxed()
+}
+
 /// A rule from the whole grammar, for heaps and for tuples. It may well have faults and cycles.
 pub fn any_rule() -> Text {
     let statement = |variables, shapes: &[&'static str]| {

@@ -86,8 +86,14 @@ pub(super) fn unbound(
 }
 
 /// The rule with the names in `open` left as they are written, whatever their defaults.
-pub(super) fn open(source: Source, setting: &Setting, open: &[String], budget: &Budget) -> Result<Rules> {
-    let (mut rules, _) = declared(source.clone(), parse::rule(&source, budget)?, setting, budget)?;
+pub(super) fn open(
+    source: Source,
+    declarations: Vec<Declaration>,
+    setting: &Setting,
+    open: &[String],
+    budget: &Budget,
+) -> Result<Rules> {
+    let (mut rules, _) = declared(source.clone(), declarations, setting, budget)?;
     rules.helpers.retain(|helper| !open.contains(&helper.name));
     let mut resolver = Resolver::new(source, &rules.helpers, &setting.parameters);
     resolver.unbound = Some(Vec::new());

@@ -4,42 +4,22 @@ use super::Parser;
 use super::lexer::Kind;
 use crate::base::{Result, limits};
 use crate::number::Int;
-use crate::rules::syntax::{Binary, Comparison, Expr, Op, Written};
+use crate::rules::syntax::{Binary, Comparison, Expr, Level, Op, Written};
 
-/// From the loosest to the tightest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
-    Choice,
-    Or,
-    And,
-    Not,
-    Compare,
-    Range,
-    BitOr,
-    BitXor,
-    BitAnd,
-    Shift,
-    Sum,
-    Product,
-    Negate,
-    Power,
-}
-
-/// An operator's level, and the loosest that its right operand may have.
-fn binary(sign: &str) -> Option<(Binary, Level, Level)> {
+fn binary(sign: &str) -> Option<Binary> {
     Some(match sign {
-        "|" => (Binary::Or, Level::BitOr, Level::BitXor),
-        "xor" => (Binary::Xor, Level::BitXor, Level::BitAnd),
-        "&" => (Binary::And, Level::BitAnd, Level::Shift),
-        "<<" => (Binary::ShiftLeft, Level::Shift, Level::Sum),
-        ">>" => (Binary::ShiftRight, Level::Shift, Level::Sum),
-        "+" => (Binary::Add, Level::Sum, Level::Product),
-        "-" => (Binary::Subtract, Level::Sum, Level::Product),
-        "*" => (Binary::Multiply, Level::Product, Level::Negate),
-        "/" => (Binary::Divide, Level::Product, Level::Negate),
-        "//" => (Binary::FloorDivide, Level::Product, Level::Negate),
-        "%" => (Binary::Modulo, Level::Product, Level::Negate),
-        "**" | "^" => (Binary::Power, Level::Power, Level::Negate),
+        "|" => Binary::Or,
+        "xor" => Binary::Xor,
+        "&" => Binary::And,
+        "<<" => Binary::ShiftLeft,
+        ">>" => Binary::ShiftRight,
+        "+" => Binary::Add,
+        "-" => Binary::Subtract,
+        "*" => Binary::Multiply,
+        "/" => Binary::Divide,
+        "//" => Binary::FloorDivide,
+        "%" => Binary::Modulo,
+        "**" | "^" => Binary::Power,
         _ => return None,
     })
 }
@@ -57,10 +37,10 @@ impl Parser<'_> {
         self.depth += 1;
         let mut left = self.operand(loosest)?;
         while let Kind::Sign(sign) = self.peek().kind {
-            left = match (sign, binary(sign)) {
+            left = match (sign, binary(sign).map(|op| (op, op.levels()))) {
                 _ if self.starts_item() => break,
                 ("[", _) => self.subscript(left)?,
-                (_, Some((binary, level, right))) if level >= loosest => {
+                (_, Some((binary, (level, right)))) if level >= loosest => {
                     self.refuse_step_operator(&left)?;
                     self.advance();
                     let op = if sign == "^" { Op::Written(Written::Caret) } else { Op::Binary(binary) };
@@ -95,7 +75,7 @@ impl Parser<'_> {
         let in_list = std::mem::take(&mut self.in_list);
         let mut args = vec![tuple, if self.at(":") { Expr::number(Int::ZERO, open) } else { self.expression()? }];
         if self.eat(":") {
-            args.push(if self.at("]") { Expr::number(Int::new(i64::MAX), open) } else { self.expression()? });
+            args.push(if self.at("]") { Expr::number(Int::new(Expr::OPEN_END), open) } else { self.expression()? });
         }
         self.in_list = in_list;
         self.close(open, "]")?;
