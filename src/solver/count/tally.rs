@@ -5,8 +5,8 @@ use super::chart::{Chart, VISIT};
 use super::source::Source;
 use super::weights::{Counter, Weights};
 use super::{first_unreached, split_at};
-use crate::base::{self, Result};
-use crate::exact::NimValue;
+use crate::base::{self, Evidence, Result};
+use crate::exact::{Method, NimValue};
 use crate::law::{Known, Stretch, Subject};
 use crate::number::{Int, Interval};
 use crate::rules::compile::{Engine, Words};
@@ -18,6 +18,8 @@ use crate::solver::{Entry, TableRange};
 const MOST_VALUES: usize = 1 << 22;
 /// From so many heaps on, it pays to compile a law's formula.
 const COMPILED_FROM: u64 = 1 << 14;
+/// Under a guess, so many heaps are each asked whether `start` admits them.
+const FIRST_HEAPS: i64 = 1 << 10;
 
 pub(super) struct Tally {
     /// Of the positions that have a number.
@@ -40,6 +42,7 @@ impl<'a> Chart<'a> {
     pub fn tally(&mut self) -> Result<Tally> {
         let mut tally = Tally { weights: Weights::new(self.context.budget()), won: Int::ZERO };
         let (numbers, cycle) = (self.scope.range.numbers.clone(), self.law_of_heaps().and_then(|it| it.periodicity()));
+        let is_guess = matches!(&self.source, Source::Law(known) if known.evidence() == Evidence::Conjectured);
         match cycle.filter(|cycle| cycle.first <= numbers.last) {
             Some(Stretch { first, period, saltus, .. }) => {
                 let start = first.max(numbers.first.clone());
@@ -52,6 +55,7 @@ impl<'a> Chart<'a> {
                 }
                 self.add_by_stretches(Interval::new(start + periods * period, numbers.last), &Int::ONE, &mut tally)?;
             }
+            None if is_guess && !self.context.rules().admits_every_heap() => self.add_by_guess(&numbers, &mut tally)?,
             None if matches!(self.source, Source::Law(_)) && self.context.has_legal(None) => {
                 let [reached, rest] = split_at(&numbers, first_unreached(self.context, &numbers.last)?);
                 self.add_at_once(&reached, &Int::ONE, &mut tally)?;
@@ -63,6 +67,22 @@ impl<'a> Chart<'a> {
             None => self.add_at_once(&numbers, &Int::ONE, &mut tally)?,
         }
         Ok(tally)
+    }
+
+    /// A guess is fitted to the legal positions, and does not know which those are. So it counts by itself only
+    /// where no position seems to be left out: beyond the first heaps, which `start` often rules out.
+    fn add_by_guess(&mut self, numbers: &Interval, tally: &mut Tally) -> Result<()> {
+        let [_, far] = split_at(numbers, Some(Int::new(FIRST_HEAPS)));
+        let mut is_whole = self.context.rules().legal.is_empty() && self.scope.range.length.is_none();
+        let ends = far.iter().take(FIRST_HEAPS as usize).chain(far.iter().rev().take(FIRST_HEAPS as usize));
+        for heap in ends {
+            is_whole = is_whole && self.context.evaluator.started(&heap.into())?.is_some();
+        }
+        let [listed, rest] = split_at(numbers, is_whole.then_some(far.first));
+        if !listed.is_empty() {
+            self.add_one_by_one(&TableRange { numbers: listed, ..self.scope.range.clone() }, &Int::ONE, tally)?;
+        }
+        self.add_at_once(&rest, &Int::ONE, tally)
     }
 
     /// Counts each heap so many times. Values that rise by a power of two are kept as runs.
