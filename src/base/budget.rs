@@ -196,6 +196,14 @@ impl Budget {
         self.doubts.get()
     }
 
+    /// Runs `work`, on which no answer will rest, and forgets the probable primes that it met.
+    pub(crate) fn without_doubt<T>(&self, work: impl FnOnce() -> T) -> T {
+        let earlier = self.doubts.get();
+        let outcome = work();
+        self.doubts.set(earlier);
+        outcome
+    }
+
     /// The steps so far.
     pub(crate) fn spent(&self) -> u64 {
         self.spent.get()

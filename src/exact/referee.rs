@@ -39,7 +39,7 @@ impl Mover<'_> {
         }
     }
 
-    pub(super) fn each_move_from(&mut self, from: &Position, sink: &mut impl Sink) -> Flow {
+    pub fn each_move_from(&mut self, from: &Position, sink: &mut impl Sink) -> Flow {
         let Some((heap, windows)) = from.as_heap().and_then(|heap| Some((heap, self.windows?.at(heap)?))) else {
             return self.engine.each_move_from(from, sink);
         };

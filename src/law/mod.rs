@@ -1,19 +1,21 @@
 //! Laws: closed descriptions of a game's values, or of its losing positions, good at any size.
 //!
-//! A [`Law`] claims nothing by itself. `find` proposes laws, and they become [`Known`] as
+//! A [`Law`] claims nothing by itself. `find` proposes laws, `falsify` attacks them, and they become [`Known`] as
 //! conjectures; only `prove` can make one known as proved. An [`Inquiry`] gives the two their turns.
 
 mod check;
 pub(crate) mod doubt;
+mod draw;
+pub(crate) mod falsify;
 mod find;
 mod formula;
 mod inquiry;
 mod known;
+mod landmarks;
 mod notation;
 pub(crate) mod periodic;
 pub(crate) mod prove;
 mod sample;
-mod spot_check;
 
 pub(crate) use check::{Checked, check, check_family};
 pub(crate) use find::tuples::contains as set_contains;
@@ -112,6 +114,11 @@ pub(crate) trait Law {
     /// The stretch that never ends, with the least period and then the least first heap.
     fn periodicity(&self) -> Option<Stretch> {
         None
+    }
+
+    /// Whether it is a guess that has also been tested with small numbers in place of the rule's constants.
+    fn is_parametric(&self) -> bool {
+        false
     }
 
     /// A stretch that starts at `heap`, or before it and holds it: a long one, with a short period.

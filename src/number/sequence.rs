@@ -44,18 +44,14 @@ impl Sequence {
         Ok(last.filter(|last| *last >= within.first))
     }
 
-    pub fn up_to(&self, bound: &Int, primes: &Primes) -> Result<Vec<Int>> {
-        let budget = primes.budget();
-        // A polynomial sequence can be refused by its length, before any of it is made.
-        let counting = |degree: u64| {
-            let length = roots::root(bound, degree).saturating_u64();
-            budget.afford(length.saturating_mul(size_of::<Int>() as u64)).map(|()| (1..).map(Int::new))
-        };
-        let members: Box<dyn Iterator<Item = Int>> = match self {
-            Sequence::Primes => return primes.up_to(bound),
-            Sequence::Squares => Box::new(counting(2)?.map(|n| n.pow(2))),
-            Sequence::Cubes => Box::new(counting(3)?.map(|n| n.pow(3))),
-            Sequence::Triangular => Box::new(counting(2)?.map(|n| triangle(&n))),
+    /// `None` for the primes, which are sieved and not made one by one.
+    pub fn members(&self) -> Option<Box<dyn Iterator<Item = Int> + '_>> {
+        let counting = (1..).map(Int::new);
+        Some(match self {
+            Sequence::Primes => return None,
+            Sequence::Squares => Box::new(counting.map(|n| n.pow(2))),
+            Sequence::Cubes => Box::new(counting.map(|n| n.pow(3))),
+            Sequence::Triangular => Box::new(counting.map(|n| triangle(&n))),
             Sequence::Powers(base) => Box::new(successors(Some(Int::ONE), move |power| Some(power * base))),
             Sequence::Fibonacci => {
                 Box::new(successors(Some((Int::ONE, Int::new(2))), |(a, b)| Some((b.clone(), a + b))).map(|(a, _)| a))
@@ -63,7 +59,19 @@ impl Sequence {
             Sequence::Factorials => {
                 Box::new(successors(Some((Int::ONE, 2)), |(a, next)| Some((a * *next, next + 1))).map(|(a, _)| a))
             }
+        })
+    }
+
+    pub fn up_to(&self, bound: &Int, primes: &Primes) -> Result<Vec<Int>> {
+        let budget = primes.budget();
+        let Some(members) = self.members() else { return primes.up_to(bound) };
+        // A polynomial sequence can be refused by its length, before any of it is made.
+        let length = match self {
+            Sequence::Squares | Sequence::Triangular => roots::root(bound, 2),
+            Sequence::Cubes => roots::root(bound, 3),
+            _ => Int::ZERO,
         };
+        budget.afford(length.saturating_u64().saturating_mul(size_of::<Int>() as u64))?;
         let (mut list, mut lease) = (Vec::new(), budget.lease());
         for member in members.take_while(|member| member <= bound) {
             budget.spend(member.cost())?;

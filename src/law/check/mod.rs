@@ -8,7 +8,7 @@ pub(crate) use family::check_family;
 
 use super::formula::{FormulaLaw, value_at};
 use super::prove::automatic::{self, Verdict};
-use super::{Inquiry, Known, Question, doubt, spot_check};
+use super::{Inquiry, Known, Question, doubt, falsify};
 use crate::base::{Error, ErrorKind, Evidence, Result};
 use crate::exact::{Context, Method, NimValue};
 use crate::number::Int;
@@ -152,11 +152,10 @@ impl<'a> Check<'a, '_> {
         };
         let mut doubt = doubt::change_beyond(rules, &checked_to, None, budget)?;
         doubt = doubt.or(doubt::formula_change_beyond(self.formula, &checked_to, budget)?);
-        if doubt.is_none() && self.formula.form == Form::Single {
-            let mut guess =
-                Known::conjectured(Box::new(FormulaLaw::new(self.formula.clone(), rules, subject, budget)?), subject);
-            doubt = spot_check::flaw(self.context, &mut guess, &self.question)?
-                .map(|flaw| format!("it cannot hold throughout: {flaw}"));
+        if doubt.is_none() {
+            let mut guess = falsify::as_guess(self.context, self.formula.clone(), subject)?;
+            doubt = falsify::flaw_beyond_table(self.context, &mut guess, &self.question)?
+                .map(|flaw| format!("it cannot be trusted further: {flaw}"));
         }
         let held = format!("up to {}", checked_to.brief());
         if let Some(doubt) = doubt {

@@ -1,7 +1,7 @@
 //! Rough bounds on a number, or on the members of a collection.
 
-use crate::number::{Int, Sequence};
-use crate::rules::{Endless, Value};
+use crate::number::Int;
+use crate::rules::Value;
 
 /// Sizes stop here, so that a product of two is still finite.
 pub(super) const LARGEST: f64 = 1e150;
@@ -47,16 +47,6 @@ impl Size {
             Value::Sum(parts) => of_all(&mut parts.iter().map(|(part, _)| part), parts.len() as f64),
             Value::Set(set) => of_all(&mut set.extremes().iter().chain(set.others()), float(&set.len())),
             Value::Endless(_) => Size::endless(position),
-        }
-    }
-
-    /// The finite sets that an endless one is made with.
-    pub fn finite_parts(endless: &Endless) -> Size {
-        match endless {
-            Endless::Sequence(Sequence::Powers(base)) => Size::of(&Value::Int(base.clone()), 0.0),
-            Endless::Sequence(_) => Size::TRUTH,
-            Endless::Finite(set) => Size::of(&Value::Set(set.clone()), 0.0),
-            Endless::Combined(_, left, right) => Size::hull([left, right].map(|it| Size::finite_parts(it))),
         }
     }
 

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 
 use super::size::{Size, float};
 use crate::base::{Budget, Result, Span};
+use crate::law::landmarks::Landmarks;
 use crate::number::{Int, Interval, Primes, Sequence};
 use crate::rules::syntax::{Binary, Comparison, Expr, Form, Op};
 use crate::rules::{Builtin, Endless, Rules, Value};
@@ -78,28 +79,18 @@ impl Run<'_> {
                 self.operate(expr, &sizes, scope)?
             }
         };
-        match &expr.op {
-            Op::Const(Value::Endless(set)) => {
-                self.survey.constants.push((expr.span, Size::finite_parts(set).magnitude()))
-            }
-            Op::Const(Value::Fraction(ratio)) => self.survey.constants.push((expr.span, float(ratio.denominator()))),
-            _ => {}
+        // A set's members count one by one: the table may feel some, and the greatest may never matter.
+        if let Op::Const(value) = &expr.op {
+            let numbers = Landmarks::of_value(value).numbers;
+            self.budget.spend(numbers.len() as u64)?;
+            self.survey.constants.extend(numbers.iter().map(|number| (expr.span, float(number))));
         }
         if size.grows {
             self.survey.greatest = self.survey.greatest.max(size.magnitude());
         } else {
-            self.note_constant(expr, size);
+            self.survey.constants.push((expr.span, size.magnitude()));
         }
         Ok(size)
-    }
-
-    /// A set's members count one by one: the table may feel some, and the greatest may never matter.
-    fn note_constant(&mut self, expr: &Expr, size: Size) {
-        if let Op::Const(Value::Set(set)) = &expr.op {
-            let ends = set.numbers().intervals().iter().flat_map(|it| [&it.first, &it.last]);
-            self.survey.constants.extend(ends.map(|end| (expr.span, float(end).abs())));
-        }
-        self.survey.constants.push((expr.span, size.magnitude()));
     }
 
     fn test(&mut self, span: Span, left: Size, right: Size) {

@@ -7,7 +7,7 @@ pub(crate) use seeker::{Question, Seeker};
 
 use super::prove::automatic::{self, Verdict};
 use super::prove::theorems;
-use super::{Known, Subject, find, spot_check};
+use super::{Known, Subject, falsify, find};
 use crate::base::{Error, ErrorKind, Evidence, Result, Source};
 use crate::exact::{Context, Method};
 use crate::rules::Formula;
@@ -38,6 +38,8 @@ struct Guess<'a> {
     known: Known<'a>,
     /// Its formula, until the prover has had its say.
     undecided: Option<Formula>,
+    /// The falsifier has made its long attack.
+    is_tested: bool,
 }
 
 impl<'a> Inquiry<'a> {
@@ -101,7 +103,7 @@ impl<'a> Inquiry<'a> {
 
     /// Whether another turn could bring a guess or a proof.
     pub fn is_open(&self) -> bool {
-        !self.provers.is_empty() || self.guess.as_ref().map_or(!self.finders.is_empty(), |it| it.undecided.is_some())
+        !self.provers.is_empty() || self.guess.as_ref().map_or(!self.finders.is_empty(), |it| !it.is_tested)
     }
 
     pub fn take_guess(&mut self) -> Option<Known<'a>> {
@@ -155,8 +157,8 @@ impl<'a> Inquiry<'a> {
     }
 
     fn consider(&mut self, mut known: Known<'a>) -> Result<()> {
-        if let Some(flaw) = spot_check::flaw(self.context, &mut known, &self.question)? {
-            self.facts.push(format!("a law that fitted the table was dropped: {flaw}"));
+        if let Some(flaw) = falsify::flaw(self.context, &mut known, &self.question)? {
+            self.drop_guess(&flaw);
             return Ok(());
         }
         let (rules, budget) = (self.context.rules(), self.context.budget());
@@ -167,13 +169,27 @@ impl<'a> Inquiry<'a> {
             known.headline = format!("{says} `{}`. ", Formula::tidied(text, budget));
         }
         let formula = text.map(|text| Formula::of(rules, Source::new(None, &text), budget));
-        self.guess = Some(Guess { known, undecided: formula.transpose()? });
+        self.guess = Some(Guess { known, undecided: formula.transpose()?, is_tested: false });
+        Ok(())
+    }
+
+    fn drop_guess(&mut self, flaw: &str) {
+        self.facts.push(format!("a law that fitted the table was dropped: {flaw}"));
+        self.guess = None;
+    }
+
+    fn attack_at_length(&mut self) -> Result<()> {
+        let Some(Guess { known, is_tested: is_tested @ false, .. }) = &mut self.guess else { return Ok(()) };
+        match falsify::late_flaw(self.context, known, &self.question)? {
+            Some(flaw) => self.drop_guess(&flaw),
+            None => *is_tested = true,
+        }
         Ok(())
     }
 
     fn decide(&mut self, steps: u64) -> Result<Option<Known<'a>>> {
         let Some(Guess { undecided, .. }) = &mut self.guess else { return Ok(None) };
-        let Some(formula) = undecided else { return Ok(None) };
+        let Some(formula) = undecided else { return self.attack_at_length().map(|()| None) };
         match self.context.budget().attempt(4 * steps, || automatic::decide(self.context, formula, &self.question)) {
             Ok(None) => {}
             Ok(Some(Verdict::Proved(known))) => return Ok(Some(known)),

@@ -14,12 +14,13 @@ use std::collections::BTreeSet;
 
 use super::heaps::Table;
 use super::text::{Test, Text};
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Result, Source};
 use crate::exact::Context;
+use crate::law::falsify::{OpenAttack, as_guess};
 use crate::law::formula::FormulaLaw;
 use crate::law::{Known, Question, Seeker, Subject};
 use crate::number::Int;
-use crate::rules::Family;
+use crate::rules::{Family, Formula};
 use cases::{Case, LEAST, Sorting};
 use members::{Members, WORDINGS, Wording, first_cells, numbers, rule_text};
 use template::Template;
@@ -223,6 +224,9 @@ pub(in crate::law) fn law(family: &Family, subject: Subject, budget: &Budget) ->
         learner.confirmed = 0;
         if let Some(text) = learner.in_all_cases(sorting)? {
             let (formula, least) = learner.with_small_values(text)?;
+            if is_flawed(&formula, family, least, subject, budget)? {
+                continue;
+            }
             return Ok(Some(Parametric {
                 formula,
                 statement: learner.statement(least),
@@ -231,6 +235,14 @@ pub(in crate::law) fn law(family: &Family, subject: Subject, budget: &Budget) ->
         }
     }
     Ok(None)
+}
+
+fn is_flawed(text: &str, family: &Family, least: i64, subject: Subject, budget: &Budget) -> Result<bool> {
+    let mut attack = OpenAttack::from_least(family, least, &Question::new(subject, Vec::new()), budget)?;
+    let flaw = attack.flaw(budget, |context, _| {
+        as_guess(context, Formula::of(context.rules(), Source::new(None, text), budget)?, subject)
+    })?;
+    Ok(flaw.is_some())
 }
 
 /// Learns the one case that holds a rule's own large parameters.

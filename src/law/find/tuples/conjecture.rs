@@ -2,7 +2,6 @@
 
 use super::guess::Guess;
 use super::moves;
-use super::probe::Reach;
 use super::sample::Shape;
 use super::term::Names;
 use crate::base::{Error, ErrorKind, Result};
@@ -13,6 +12,7 @@ use crate::rules::syntax::{Form, Pattern};
 use crate::rules::{MoveSet, Position, Prefer, Rules};
 
 /// A guess, with what it speaks of and what it was tested on.
+#[derive(Clone)]
 pub(super) struct Confirmed {
     pub guess: Guess,
     pub shape: Shape,
@@ -21,7 +21,6 @@ pub(super) struct Confirmed {
     /// The number of exact values that it fits, and the greatest number among their positions.
     pub rows: usize,
     pub checked_to: i64,
-    pub probed: Reach,
     /// The labels of the dials that were turned down.
     pub dials: Vec<String>,
 }
@@ -62,9 +61,6 @@ impl Confirmed {
         let mut grounds = format!("The law fits {} {what} with numbers up to {}", self.rows, self.checked_to);
         if !self.dials.is_empty() {
             grounds += &format!(", for several small numbers in place of {}", self.dials.join(" and "));
-        }
-        if self.probed.number > self.checked_to {
-            grounds += &format!(", and agrees with the moves of random ones up to {}", self.probed.number);
         }
         grounds + "."
     }
@@ -119,6 +115,10 @@ impl Law for Conjecture<'_> {
 
     fn moves_worth(&mut self, from: &Position, value: &Int, need: Need) -> Result<Option<MoveSet>> {
         if self.is_about_typed() { Ok(None) } else { moves::worth(self, from, value, need) }
+    }
+
+    fn is_parametric(&self) -> bool {
+        !self.dials.is_empty()
     }
 
     fn statement(&self) -> String {

@@ -2,16 +2,15 @@
 //! them as variables. It makes no difference whether a constant is a parameter or a numeral.
 
 use crate::base::{Budget, Result, Source};
+use crate::law::landmarks::Landmarks;
 use crate::number::Int;
-use crate::rules::syntax::{Expr, Op};
 use crate::rules::{Family, Rules, Setting, Value};
 
 /// Up to here, a constant shows its whole effect in any sample.
 pub(super) const SMALL: i64 = 4;
 
-/// Settings for the least, the second and the third of the dials: first for samples, then for probes.
+/// Settings for the least, the second and the third of the dials.
 const SAMPLED: [[i64; 3]; 6] = [[2, 3, 5], [3, 7, 8], [4, 6, 7], [5, 8, 12], [2, 6, 9], [7, 9, 10]];
-const PROBED: [[i64; 3]; 4] = [[6, 13, 14], [11, 12, 19], [3, 29, 64], [16, 35, 41]];
 
 pub(super) struct Dials {
     pub family: Family,
@@ -44,21 +43,11 @@ impl Dials {
         Ok(actual.iter().any(|value| *value > SMALL).then_some(Dials { family, labels, actual }))
     }
 
+    /// The settings to learn from. They keep the order of the actual values, since `l <= r` is often what makes a rule sound.
     pub fn sampled(&self) -> Vec<Vec<Int>> {
-        self.settings(&SAMPLED)
-    }
-
-    pub fn probed(&self) -> Vec<Vec<Int>> {
-        let mut settings = self.settings(&PROBED);
-        settings.retain(|setting| *setting != self.actual);
-        settings
-    }
-
-    /// They keep the order of the actual values, since `l <= r` is often what makes a rule sound.
-    fn settings(&self, table: &[[i64; 3]]) -> Vec<Vec<Int>> {
         let rank = |value: &Int| self.actual.iter().filter(|other| *other < value).count();
         let mut settings: Vec<Vec<Int>> =
-            table.iter().map(|row| self.actual.iter().map(|value| Int::new(row[rank(value)])).collect()).collect();
+            SAMPLED.iter().map(|row| self.actual.iter().map(|value| Int::new(row[rank(value)])).collect()).collect();
         settings.sort();
         settings.dedup();
         settings
@@ -116,38 +105,9 @@ fn numeral(text: &str) -> Option<(Int, usize)> {
     raised.or(Some((base, length)))
 }
 
-/// The magnitudes of the whole numbers that the rule's statements hold, ascending. Of a range, only the ends count.
+/// The magnitudes of the whole numbers that the rule's statements hold, ascending.
 pub(super) fn constants(rules: &Rules) -> Vec<Int> {
-    fn of_value(value: &Value, found: &mut Vec<Int>) {
-        match value {
-            Value::Int(number) => found.push(number.abs()),
-            Value::Fraction(ratio) => found.extend([ratio.numerator().abs(), ratio.denominator().clone()]),
-            Value::Tuple(items) => items.iter().for_each(|item| of_value(item, found)),
-            Value::Sum(parts) => parts.iter().for_each(|(part, _)| of_value(part, found)),
-            Value::Set(set) => {
-                found.extend(set.numbers().intervals().iter().flat_map(|it| [it.first.abs(), it.last.abs()]));
-                set.others().iter().for_each(|member| of_value(member, found));
-            }
-            Value::Endless(_) => {}
-        }
-    }
-    fn of_expr(expr: &Expr, found: &mut Vec<Int>) {
-        match expr.parts() {
-            (Op::Const(value), _) => of_value(value, found),
-            // This is how a slice with no end is stored.
-            (Op::Slice, [args @ .., end]) if end.as_int().is_some_and(|end| *end == i64::MAX) => {
-                args.iter().for_each(|arg| of_expr(arg, found));
-            }
-            (_, args) => args.iter().for_each(|arg| of_expr(arg, found)),
-        }
-    }
-    let statements = [&rules.moves, &rules.legal, &rules.win, &rules.start].into_iter().flatten().map(|it| &it.body);
-    let functions = rules.helpers.iter().filter(|helper| !helper.arguments.is_empty()).map(|helper| &helper.body);
-    let mut found = Vec::new();
-    statements.chain(functions).for_each(|body| of_expr(body, &mut found));
-    found.sort_unstable();
-    found.dedup();
-    found
+    Landmarks::of(rules).numbers.into_iter().collect()
 }
 
 #[cfg(test)]

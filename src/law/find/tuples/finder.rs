@@ -1,11 +1,12 @@
 //! The seeker: which studies are made for a question, and whether a law may be carried as far as it asks.
 
-use super::conjecture::{Confirmed, Conjecture};
-use super::dials::{self, Dials, SMALL};
+use super::conjecture::Conjecture;
+use super::dials::{self, Dials};
 use super::sample::{Sample, Shape};
 use super::study::{Study, Variant};
 use crate::base::Result;
 use crate::exact::Context;
+use crate::law::falsify::OpenAttack;
 use crate::law::{Known, Question, Seeker, doubt};
 use crate::number::Int;
 use crate::rules::Position;
@@ -70,18 +71,15 @@ impl<'a> Finder<'a> {
     fn begin(&self, plan: Plan) -> Result<Option<(Study, Vec<Int>)>> {
         let (rules, budget) = (self.context.rules(), self.context.budget());
         let sample = Sample::new(plan.shape, self.question.subject, self.question.from.saturating_u64(), budget);
-        let as_it_is = |dials| Variant { rules: rules.clone(), dials };
         if !plan.varies {
-            let study = Study::new(sample, Vec::new(), vec![as_it_is(Vec::new())], Vec::new());
+            let study = Study::new(sample, Vec::new(), vec![Variant { rules: rules.clone(), dials: Vec::new() }], None);
             return Ok(Some((study, Vec::new())));
         }
         let Some(dials) = Dials::of(rules, budget)? else { return Ok(None) };
-        let variants = |settings: Vec<Vec<Int>>| -> Result<Vec<Variant>> {
-            settings.into_iter().map(|it| Ok(Variant { rules: dials.family.at(&it, budget)?, dials: it })).collect()
-        };
-        let (sampled, mut probed) = (variants(dials.sampled())?, variants(dials.probed())?);
-        probed.push(as_it_is(dials.actual.clone()));
-        Ok(Some((Study::new(sample, dials.labels, sampled, probed), dials.actual)))
+        let variant = |values: Vec<Int>| Ok(Variant { rules: dials.family.at(&values, budget)?, dials: values });
+        let variants = dials.sampled().into_iter().map(variant).collect::<Result<_>>()?;
+        let attack = OpenAttack::in_place_of(&dials.family, &dials.actual, &self.question, budget)?;
+        Ok(Some((Study::new(sample, dials.labels, variants, Some(attack)), dials.actual)))
     }
 
     fn carry_on(&mut self, plan: Plan) -> Result<Option<Conjecture<'a>>> {
@@ -96,30 +94,16 @@ impl<'a> Finder<'a> {
         let (rows, reach) = (study.sample().rows.len(), study.sample().reach());
         // Dials are meant to be carried beyond the sample, so it is their least setting that is judged.
         let Some(rules) = study.sampled().next() else { return Ok(None) };
-        if let Some(change) = doubt::change_beyond(rules, &Int::new(reach), self.question.top(), budget)? {
+        // Play may rise from the asked position as far as a dial, such as the size of a board.
+        let top = self.question.top().map(|top| dials.iter().fold(top, Ord::max));
+        if let Some(change) = doubt::change_beyond(rules, &Int::new(reach), top, budget)? {
             self.fact = Some(format!("no law of tuples was sought, since {change}"));
             return Ok(None);
         }
         self.fact = Some(format!("no law was found for {rows} tuples with numbers up to {reach}"));
         let Some(confirmed) = study.next(budget)? else { return Ok(None) };
-        if let Some(constant) = untested_length(study, &confirmed, &self.question) {
-            self.fact =
-                Some(format!("a law fits short lists, but the rule's constant {constant} may change it for long ones"));
-            return Ok(None);
-        }
         Ok(Some(Conjecture { context: self.context, confirmed, dials: dials.clone() }))
     }
-}
-
-/// A constant that could count places or heaps, where no list of twice that length was tested.
-fn untested_length(study: &Study, confirmed: &Confirmed, question: &Question) -> Option<Int> {
-    let sampled = study.sample().rows.iter().filter(|row| row.top() > 1).map(|row| row.numbers.len()).max()?;
-    let is_covered = !question.asked.is_empty() && question.asked.iter().all(|it| it.coordinates().len() <= sampled);
-    if confirmed.shape != Shape::Lists || !confirmed.dials.is_empty() || is_covered {
-        return None;
-    }
-    let tested = sampled.max(confirmed.probed.length) as i64;
-    study.sampled().flat_map(dials::constants).max().filter(|constant| *constant > SMALL.max(tested / 2))
 }
 
 impl<'a> Seeker<'a> for Finder<'a> {

@@ -1,18 +1,16 @@
 //! Finders for games on tuples: pairs, triples and lists of any length. `docs/tuples.md` lists what they find.
 //!
 //! A `study` takes an exact `sample` of small positions, and lets each of the `families` fit a `term`
-//! to it, mostly by `synthesis`. A guess must then fit the whole sample and pass a `probe` of larger
-//! positions, before it is offered as a `conjecture`. Large constants are first turned down (`dials`).
+//! to it, mostly by `synthesis`. A guess must then fit the whole sample, before it is offered as a
+//! `conjecture`. Large constants are first turned down (`dials`), and the falsifier tries other values of them.
 
 mod conjecture;
 mod dials;
-mod draw;
 mod families;
 mod finder;
 mod guess;
 mod moves;
 mod parametric;
-mod probe;
 mod sample;
 mod study;
 mod synthesis;
@@ -23,7 +21,7 @@ pub(super) use parametric::parametric;
 
 use crate::base::{Budget, ErrorKind, Result};
 use crate::exact::Context;
-use crate::law::{Question, Seeker};
+use crate::law::{Question, Seeker, draw};
 use finder::Finder;
 
 pub(crate) fn seekers<'a>(context: Context<'a>, question: &Question) -> Result<Vec<Box<dyn Seeker<'a> + 'a>>> {

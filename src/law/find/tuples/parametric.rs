@@ -5,7 +5,8 @@ use super::dials::{self, SMALL};
 use super::sample::{Sample, Shape};
 use super::study::{Study, Variant};
 use crate::base::{Budget, Result};
-use crate::law::Subject;
+use crate::law::falsify::OpenAttack;
+use crate::law::{Question, Subject};
 use crate::number::Int;
 use crate::rules::Family;
 
@@ -13,7 +14,6 @@ use crate::rules::Family;
 /// if no law fits them too.
 const SAMPLED: [[i64; 3]; 10] =
     [[1, 1, 1], [1, 3, 2], [2, 3, 5], [3, 7, 4], [4, 2, 7], [5, 5, 3], [2, 6, 2], [7, 4, 6], [3, 3, 8], [4, 9, 9]];
-const PROBED: [[i64; 3]; 4] = [[6, 13, 14], [11, 12, 5], [19, 7, 23], [16, 35, 41]];
 
 pub(in super::super) fn parametric(family: &Family, subject: Subject, budget: &Budget) -> Result<Option<Parametric>> {
     if family.names.len() > SAMPLED[0].len() {
@@ -30,15 +30,13 @@ pub(in super::super) fn parametric(family: &Family, subject: Subject, budget: &B
 }
 
 fn learnt_from(least: i64, family: &Family, subject: Subject, budget: &Budget) -> Result<Option<Parametric>> {
-    let variants = |table: &[[i64; 3]]| -> Result<Vec<Variant>> {
-        let mut settings: Vec<&[i64]> = table.iter().map(|row| &row[..family.names.len()]).collect();
-        settings.retain(|setting| setting.iter().all(|value| *value >= least));
-        settings.sort_unstable();
-        settings.dedup();
-        let dials = settings.into_iter().map(|setting| setting.iter().copied().map(Int::new).collect::<Vec<_>>());
-        dials.map(|dials| Ok(Variant { rules: family.at(&dials, budget)?, dials })).collect()
-    };
-    let sampled = variants(&SAMPLED)?;
+    let mut settings: Vec<&[i64]> = SAMPLED.iter().map(|row| &row[..family.names.len()]).collect();
+    settings.retain(|setting| setting.iter().all(|value| *value >= least));
+    settings.sort_unstable();
+    settings.dedup();
+    let dials = settings.into_iter().map(|setting| setting.iter().copied().map(Int::new).collect::<Vec<_>>());
+    let sampled: Vec<Variant> =
+        dials.map(|dials| Ok(Variant { rules: family.at(&dials, budget)?, dials })).collect::<Result<_>>()?;
     let Some(rules) = sampled.first().map(|variant| &variant.rules) else { return Ok(None) };
     let Some(shape) = Shape::of(rules.main_pattern()).filter(|shape| shape.can_be_sampled()) else { return Ok(None) };
     // A large constant may be compared with a parameter, which no small setting would show.
@@ -47,7 +45,8 @@ fn learnt_from(least: i64, family: &Family, subject: Subject, budget: &Budget) -
         return Ok(None);
     }
     let sample = Sample::new(shape, subject, 0, budget);
-    let mut study = Study::new(sample, family.names.clone(), sampled, variants(&PROBED)?);
+    let attack = OpenAttack::from_least(family, least, &Question::new(subject, Vec::new()), budget)?;
+    let mut study = Study::new(sample, family.names.clone(), sampled, Some(attack));
     let confirmed = if study.take_sample(budget)? { study.next(budget)? } else { None };
     Ok(confirmed.map(|it| {
         let statement = format!("{} It is meant for {} from {least} up.", it.statement(), family.names.join(" and "));

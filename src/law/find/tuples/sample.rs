@@ -123,12 +123,8 @@ impl Sample {
         })
     }
 
-    /// Whether a law that is fitted to it speaks of the position.
-    pub fn covers(&self, position: &Position) -> bool {
-        position.length().is_some() && self.covers_tuple(position.coordinates())
-    }
-
-    pub fn covers_tuple(&self, numbers: &[Int]) -> bool {
+    /// Whether a law that is fitted to it speaks of the tuple.
+    fn covers(&self, numbers: &[Int]) -> bool {
         let fits = self.shape == Shape::Lists || self.shape == Shape::Fixed(numbers.len());
         fits && (self.from == 0 || numbers.iter().all(|number| number.saturating_u64() >= self.from))
     }
@@ -158,7 +154,7 @@ impl Sampler<'_, '_> {
     /// Adds the typed position if it is legal, and gives its value.
     fn visit(&mut self, numbers: Vec<Int>) -> Result<Option<i64>> {
         self.evaluator.budget.spend(60 + 8 * numbers.len() as u64)?;
-        if !self.sample.covers_tuple(&numbers) {
+        if !self.sample.covers(&numbers) {
             return Ok(None);
         }
         let value = match self.value(&Position::Tuple(numbers[..].into())) {
