@@ -1,7 +1,6 @@
 //! The public `Law`, and games given through the trait.
 
 use std::cell::Cell;
-use std::time::Duration;
 
 use grundy::custom::{Options, Ruleset, Solver};
 use grundy::{Budget, Error, ErrorKind, Evidence, Game, Int, Position, Query, Winner};
@@ -82,6 +81,16 @@ fn a_losing_law_gives_winners_and_no_values() {
 }
 
 #[test]
+fn what_rests_on_a_probable_prime_must_be_asked_for() {
+    let game = Game::new("take 1 + prime(2^89 - 1)").unwrap();
+    let guess = Query::default().guess();
+    assert_eq!(game.table(0..=7, &budget()).unwrap_err().kind(), ErrorKind::Conjectured);
+    assert_eq!(game.table_with(0..=7, &guess, &budget()).unwrap().evidence(), Evidence::Conjectured);
+    assert_eq!(game.moves(&7.into(), &budget()).unwrap_err().kind(), ErrorKind::Conjectured);
+    assert_eq!(game.moves_with(&7.into(), &guess, &budget()).unwrap()[0].to_string(), "5");
+}
+
+#[test]
 fn a_function_agrees_with_its_rule() {
     let (game, mut solver) = (Game::new("0.77").unwrap(), Solver::new(Heaps(kayles)));
     let query = Query::default().all_moves();
@@ -105,17 +114,20 @@ fn a_narrow_position_is_asked_about_once_however_deep_the_search() {
 }
 
 #[test]
-fn huge_heaps_get_a_conjecture_unless_it_is_refused_or_refuted() {
-    let (huge, brief) = (10u64.pow(18), || budget().with_time(Duration::from_millis(100)));
+fn huge_heaps_get_a_conjecture_if_it_is_asked_for_and_not_refuted() {
+    let huge = 10u64.pow(18);
     let mut solver = Solver::new(Heaps(|heap| take(heap, &[1, 3, 4])));
-    let solution = solver.solve(&[huge], &budget()).unwrap();
+    let guess = Query::default().guess();
+    let solution = solver.solve_with(&[huge], &guess, &budget()).unwrap();
     assert_eq!((solution.evidence, solution.value), (Evidence::Conjectured, 1.into()));
     assert_eq!(solution.winning_move.unwrap().to, [huge - 1]);
-    assert!(solver.solve_with(&[huge], &Query::default().strict(), &brief()).is_err());
+    let refusal = solver.solve(&[huge], &budget()).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::Conjectured);
+    assert!(refusal.message().contains("the first player wins") && refusal.to_string().contains("Query::guess"));
 
     let mut solver = Solver::new(Heaps(|heap| take(heap, if heap < 1 << 40 { &[1, 2] } else { &[1, 2, 3] })));
     assert_eq!(solver.law(&budget()).unwrap().formula(), Some("n % 3"));
-    let error = solver.solve(&[huge], &budget().with_memory(1 << 26)).unwrap_err();
+    let error = solver.solve_with(&[huge], &guess, &budget().with_memory(1 << 26)).unwrap_err();
     assert!(error.to_string().contains("wrong near heap"), "{error}");
 }
 

@@ -12,7 +12,7 @@ use crate::commands::emit::{self, Language, Request};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grundy emit kayles --lang cpp --main
-  grundy emit 'n -> n/k .. n-1' --lang python
+  grundy emit 'n -> n/k .. n-1' --lang python --guess
   grundy emit 'take squares' --lang rust --to 10^5")]
 pub(super) struct Args {
     #[command(flatten)]

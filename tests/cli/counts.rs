@@ -86,7 +86,7 @@ fn misere_sums_say_how_they_are_known() {
         ("'take {1, 2}; take 3 if n % 3 == 0' 10^15 10^15 2 2", "second", "conjectured", "taken to go on"),
         ("kayles 9 12", "first", "computed", "the position 5 is wild"),
     ] {
-        let answer = json(&format!("solve --misere {line}"));
+        let answer = json(&format!("solve --misere {line} --guess"));
         assert!(answer["winner"] == winner && answer["evidence"] == evidence, "{line}: {answer}");
         assert!(answer["reason"].as_str().unwrap().contains(words), "{line}: {answer}");
     }

@@ -39,7 +39,7 @@ fn execute(language: &str, source: &str, input: &str) -> String {
 
 #[test]
 fn the_blackboard_game_keeps_its_parameter_in_under_60_lines() {
-    let source = run("emit 'n -> n/k .. n-1' --lang cpp --main --time 5m", "").stdout;
+    let source = run("emit 'n -> n/k .. n-1' --lang cpp --main --guess --time 5m", "").stdout;
     assert!(source.lines().count() < 60, "{source}");
     for k in ["2", "1000000000000000000"] {
         let heaps = "0 1 2 3 999999999999999999 1000000000000000000 4294967296 123456789012345678";
@@ -52,7 +52,7 @@ fn the_blackboard_game_keeps_its_parameter_in_under_60_lines() {
 #[test]
 fn a_default_can_be_kept_open() {
     assert_eq!(json("emit bachet")["parameters"], serde_json::json!([]));
-    let report = json("emit bachet --keep k --lang python --main");
+    let report = json("emit bachet --keep k --guess --lang python --main");
     assert_eq!(execute("python", report["source"].as_str().unwrap(), "6 2 20 21"), "6 0\n");
     assert_eq!(run("emit bachet --keep j", "").status, 2);
 }
@@ -95,10 +95,9 @@ fn a_table_stands_in_for_a_law_and_refuses_heaps_beyond_it() {
 }
 
 #[test]
-fn a_conjecture_is_called_one_and_strict_refuses_it() {
-    let emitted = run("emit 'take 1..k'", "");
+fn a_conjecture_is_called_one() {
+    let emitted = run("emit 'take 1..k' --guess", "");
     assert!(emitted.stdout.contains("// CONJECTURED") && emitted.stderr.contains("CONJECTURED"));
-    assert_eq!(run("emit 'take 1..k' --strict", "").status, 3);
 }
 
 #[test]

@@ -73,7 +73,7 @@ fn each_kind_of_answer_gets_its_own_argument() {
 #[test]
 fn the_law_is_shown_and_a_conjecture_is_called_one() {
     assert_eq!(sections("'take 1..3' 10^18 5")[0]["formula"], "g(n) = n % 4");
-    let printed = run("solve dim 10^18 3^30 --explain --time 5m", "").stdout.replace('\n', " ");
+    let printed = run("solve dim 10^18 3^30 --guess --explain --time 5m", "").stdout.replace('\n', " ");
     assert!(printed.starts_with("CONJECTURED") && printed.contains("which is not proved"), "{printed}");
 }
 

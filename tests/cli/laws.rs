@@ -59,12 +59,13 @@ fn a_huge_parameter_is_solved_by_its_law_however_it_is_written() {
 }
 
 #[test]
-fn a_conjecture_says_so_first_and_strict_refuses_it() {
+fn a_conjecture_must_be_asked_for_and_says_so_first() {
     let line = "solve 'take d for d in divisors(n) if d < n' 2^50 3*2^40";
-    assert!(run(line, "").stdout.starts_with("CONJECTURED"));
-    assert_eq!(json(line)["values"], json!(["50", "40"]));
-    let strict = run(&format!("{line} --strict --time 1s"), "");
-    assert_eq!((strict.status, &*strict.stdout), (3, ""));
+    assert!(run(&format!("{line} --guess"), "").stdout.starts_with("CONJECTURED"));
+    assert_eq!(json(&format!("{line} --guess"))["values"], json!(["50", "40"]));
+    let refused = run(line, "");
+    assert_eq!((refused.status, &*refused.stdout), (3, ""));
+    assert!(refused.stderr.contains("conjectured that the first player wins"), "{}", refused.stderr);
     assert_eq!(run("law 'take d for d in divisors(n) if d < n' --strict", "").status, 3);
 }
 
@@ -79,7 +80,7 @@ fn a_losing_set_decides_a_lone_heap_and_no_sum() {
     let answer = json(&format!("solve {rule} 10^300+7"));
     assert_eq!((&answer["winner"], &answer["values"]), (&json!("first"), &Value::Null));
     assert!(answer["move"]["to"][0]["position"].as_str().unwrap().ends_with('0'));
-    assert_eq!(run(&format!("solve {rule} 10^300+7 10^300+8 --time 1s"), "").status, 3);
+    assert_eq!(run(&format!("solve {rule} 10^300+7 10^300+8 --guess --time 1s"), "").status, 3);
 }
 
 #[test]
@@ -100,7 +101,7 @@ fn no_guess_is_carried_past_a_change_in_the_rule() {
     for late in ["take 64 if n == 10^12 + 66", "take 2 if popcount(n) == 41", "take 2*k if k > 10^6"] {
         let parameter = if late.contains("k >") { "-p k=10^7+1" } else { "" };
         let rule = format!("'take d for d in divisors(n) if d < n; {late}'");
-        let run = run(&format!("solve {rule} 2^50 2^51 {parameter} --time 2s"), "");
+        let run = run(&format!("solve {rule} 2^50 2^51 {parameter} --guess --time 2s"), "");
         assert_eq!(run.status, 3, "{late}: {}", run.stdout);
     }
     let run = run("law 'take d for d in divisors(n) if d < n; take 2 if popcount(n) > 40' --time 5m", "");

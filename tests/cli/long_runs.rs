@@ -48,7 +48,7 @@ fn a_checkpoint_extends_a_table_of_any_kind() {
 #[test]
 fn a_conjecture_stays_one_in_a_checkpoint() {
     let folder = tempfile::tempdir().unwrap();
-    let line = with_checkpoint("'take 1 + prime(2^89 - 1 + n)' --to 3", &folder.path().join("run"));
+    let line = with_checkpoint("'take 1 + prime(2^89 - 1 + n)' --to 3 --guess", &folder.path().join("run"));
     assert_eq!([&json(&line)["evidence"], &json(&line)["evidence"]], ["conjectured"; 2]);
 }
 

@@ -12,6 +12,7 @@ mod emit;
 mod errors;
 mod explain;
 mod faults;
+mod guesses;
 mod input;
 mod judge;
 mod laws;

@@ -141,9 +141,10 @@ fn many_marks_keep_an_svg_small() {
 #[test]
 fn a_conjecture_says_so_or_is_refused() {
     let line = "'take 1 + prime(2^89 - 1 + n)' --to 9";
-    assert!(text(line).starts_with("CONJECTURED") && svg(line).contains(">CONJECTURED"));
+    let guessed = &format!("{line} --guess");
+    assert!(text(guessed).starts_with("CONJECTURED") && svg(guessed).contains(">CONJECTURED"));
     let folder = tempfile::tempdir().unwrap();
-    assert_eq!(run_into(&format!("{line} --strict"), &folder.path().join("plot.png")).status, 3);
+    assert_eq!(run_into(line, &folder.path().join("plot.png")).status, 3);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 

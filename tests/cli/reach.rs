@@ -93,10 +93,10 @@ fn barriers() {
 
 #[test]
 fn a_probable_prime_makes_a_conjecture() {
-    assert_eq!(json("solve kruskal 2^89+9")["evidence"], "conjectured");
-    assert!(run("solve kruskal 2^89+9", "").stdout.starts_with("CONJECTURED"));
-    assert_eq!(run("solve kruskal 2^89+9 --strict", "").status, 3);
-    assert_eq!(json("solve 'take 1 + prime(2^89 - 1)' 5")["evidence"], "conjectured");
+    assert_eq!(json("solve kruskal 2^89+9 --guess")["evidence"], "conjectured");
+    assert!(run("solve kruskal 2^89+9 --guess", "").stdout.starts_with("CONJECTURED"));
+    assert_eq!(run("solve kruskal 2^89+9", "").status, 3);
+    assert_eq!(json("solve 'take 1 + prime(2^89 - 1)' 5 --guess")["evidence"], "conjectured");
     assert_eq!(json("solve 'take 1 + prime(2^89 + 1)' 5")["evidence"], "proved");
 }
 

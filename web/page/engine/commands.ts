@@ -9,6 +9,7 @@ export interface Game {
   game: Text;
   parameters: [string, Text][];
   misere: boolean;
+  guess?: boolean;
 }
 
 export interface Grounds {
@@ -18,7 +19,7 @@ export interface Grounds {
 
 export interface Fault {
   /** The last two are the page's own. */
-  kind: "input" | "time" | "memory" | "unanswered" | "stopped" | "crash";
+  kind: "input" | "time" | "memory" | "conjectured" | "unanswered" | "stopped" | "crash";
   message: string;
   notes?: string[];
   cure?: string | null;
@@ -114,7 +115,7 @@ export interface Program extends Grounds {
 export interface Commands {
   emit: (request: { game: Game; lang: string; main: boolean; to?: Text; losing: boolean; keep: string[] }) => Program;
   games: (request: object) => { games: { name: string; about: string; rule: string }[] };
-  judge: (request: { name: string; input: Text }) => Grounds & { verdicts: string[] };
+  judge: (request: { name: string; input: Text; guess?: boolean }) => Grounds & { verdicts: string[] };
   law: (request: { game: Game; losing: boolean }) => Law;
   mancala: (request: { sow: { stones: Text; sown: number[]; bin?: Text } }) => Sowing;
   outline: (request: { game: Game }) => Outline;

@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-import type { Command, Reply, ReportOf, RequestOf } from "./commands.ts";
+import type { Command, Game, Reply, ReportOf, RequestOf } from "./commands.ts";
 import { ask } from "./pool.ts";
 
 /** The time allowed at first, and each time that the user grants more. */
@@ -27,6 +27,8 @@ export interface Work<Report> extends Reply<Report> {
   /** The seconds that `retry` allows. */
   nextSeconds: number;
   retry: () => void;
+  /** Asks again, and accepts a conjecture. */
+  guess: () => void;
 }
 
 export function question<C extends Command>(command: C, request: RequestOf<C>): Job<ReportOf<C>> {
@@ -39,10 +41,19 @@ export function stopAll(): void {
   running.forEach((controller) => controller.abort());
 }
 
-export function useWork<Report>(job: Job<Report> | null, pause = 0): Work<Report> {
+/** The same request, for which a conjecture will do. */
+function guessing<Request extends object>(request: Request): Request {
+  const { game } = request as { game?: Game };
+  return game ? { ...request, game: { ...game, guess: true } } : { ...request, guess: true };
+}
+
+/** Once the user has asked for a guess, that holds for as long as the `topic` stays the same. */
+export function useWork<Report>(job: Job<Report> | null, pause = 0, topic = job?.key): Work<Report> {
+  const [guessedTopic, setGuessedTopic] = useState<string>();
+  const isGuessing = topic !== undefined && topic === guessedTopic;
   const [retried, setRetried] = useState({ key: "", count: 0, seconds: 0 });
   const { count, seconds } = retried.key === job?.key ? retried : { count: 0, seconds: SECONDS[0] };
-  const key = job && `${count} ${job.key}`;
+  const key = job && `${count} ${isGuessing} ${job.key}`;
   const [held, setHeld] = useState<Reply<Report> & { key: string | null; isBusy: boolean; latest: Report | null }>({
     key: null,
     report: null,
@@ -63,7 +74,8 @@ export function useWork<Report>(job: Job<Report> | null, pause = 0): Work<Report
       const delay = wasCutShort.current ? LULL : pause;
       if (delay) await new Promise((resolve) => setTimeout(resolve, delay));
       const reply = await job.run(
-        (command, request, limit = seconds) => ask(command, request, limit, controller.signal),
+        (command, request, limit = seconds) =>
+          ask(command, isGuessing ? guessing(request) : request, limit, controller.signal),
         (report) => hold({ report, fault: null }, true),
       );
       running.delete(controller);
@@ -82,5 +94,6 @@ export function useWork<Report>(job: Job<Report> | null, pause = 0): Work<Report
   const now = held.key === key ? held : { report: null, fault: null, isBusy: job !== null };
   const nextSeconds = (now.fault?.kind === "time" && SECONDS.find((more) => more > seconds)) || seconds;
   const retry = (): void => setRetried({ key: job?.key ?? "", count: count + 1, seconds: nextSeconds });
-  return { report: now.report, fault: now.fault, isBusy: now.isBusy, latest: held.latest, nextSeconds, retry };
+  const guess = (): void => setGuessedTopic(topic);
+  return { report: now.report, fault: now.fault, isBusy: now.isBusy, latest: held.latest, nextSeconds, retry, guess };
 }

@@ -23,6 +23,7 @@ export function Code({ state, update, game, bound, losing }: Props): VNode {
   const work = useWork(
     game && question("emit", { game, lang: state.lang, main, to, losing, keep: isOpen ? bound : [] }),
     LULL,
+    JSON.stringify(game),
   );
   const { report } = work;
   return (

@@ -19,7 +19,8 @@ export function Play({ game, heaps }: Setup): VNode {
     opening,
   );
   const [typed, setTyped] = useState("");
-  const work = useWork(question("play", { game, ...request }), request.state === undefined ? LULL : 0);
+  const pause = request.state === undefined ? LULL : 0;
+  const work = useWork(question("play", { game, ...request }), pause, "this game");
   // While the engine thinks, or if it fails, the position stays as it was.
   const { report, latest: turn } = work;
   const rounds = report?.played || report?.reply ? [...earlier, { ...report, before: request.state }] : earlier;

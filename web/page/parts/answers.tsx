@@ -70,7 +70,8 @@ export function Answer({ grounds, children }: { grounds: Grounds; children: Comp
 
 export function Complaint({ fault, children }: { fault: Fault; children?: ComponentChildren }): VNode {
   const isForTerminal = /`(-|grundy)|shell/.test(fault.cure ?? "");
-  const details = [...(fault.notes ?? []), ...(fault.cure && !isForTerminal ? [fault.cure] : [])];
+  const notes = (fault.notes ?? []).filter((note) => !note.includes("`--"));
+  const details = [...notes, ...(fault.cure && !isForTerminal ? [fault.cure] : [])];
   return (
     <div class={`fault ${fault.kind}`}>
       <p>
@@ -108,6 +109,11 @@ export function Status({ work, doing, input }: { work: Work<unknown>; doing: str
             <p>
               The place: <code>{quoted}</code>
             </p>
+          )}
+          {fault.kind === "conjectured" && (
+            <button type="button" onClick={work.guess}>
+              Use the guess
+            </button>
           )}
           {["time", "stopped", "crash"].includes(fault.kind) && (
             <button type="button" onClick={work.retry}>
