@@ -103,6 +103,29 @@ fn a_function_agrees_with_its_rule() {
 }
 
 #[test]
+fn a_function_agrees_with_its_rule_in_misere_play() {
+    let game = Game::new("misere; 0.77").unwrap();
+    let mut solver = Solver::new(Heaps(kayles));
+    let query = Query::default().all_moves();
+    for [a, b] in [[0, 0], [1, 0], [9, 12], [4, 5], [11, 11]] {
+        let ours = solver.solve_misere(&[a, b], &query, &budget()).unwrap();
+        let theirs = game.solve_with(&[a.into(), b.into()], &query, &budget()).unwrap();
+        assert_eq!(ours.winner, theirs.winner, "{a} and {b}");
+        assert_eq!(ours.all_moves.unwrap().len(), theirs.all_moves.unwrap().len(), "{a} and {b}");
+    }
+    let law = Solver::new(Heaps(|heap| take(heap, &[1, 2]))).misere_law(&budget()).unwrap();
+    assert_eq!((law.formula(), law.evidence()), (Some("n % 3 == 1"), Evidence::Conjectured));
+}
+
+#[test]
+fn a_solver_whose_memory_ran_out_answers_the_next_question() {
+    let small = || budget().with_memory(1 << 20);
+    let mut solver = Solver::new(Heaps(|heap| take(heap, &[1, 2])));
+    assert_eq!(solver.table([10u64.pow(18)], &small()).unwrap_err().kind(), ErrorKind::OutOfMemory);
+    assert_eq!(solver.table([1000], &small()).unwrap(), [1]);
+}
+
+#[test]
 fn a_narrow_position_is_asked_about_once_however_deep_the_search() {
     let calls = Cell::new(0);
     let mut solver = Solver::new(Heaps(|heap| {

@@ -9,7 +9,7 @@ use std::fmt;
 
 use super::Context;
 use super::graph::Graph;
-use super::search::{Label, Mex, Search, Tally};
+use super::search::{Label, Mex, NimSum, Ruleset, Search, Valuation};
 use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::number::Int;
 use crate::rules::Position;
@@ -45,7 +45,7 @@ impl Genus {
     /// The genus of this and some copies of the other, side by side.
     pub fn plus(self, other: &Genus, copies: &Int) -> Genus {
         Genus {
-            value: if copies.is_odd() { self.value ^ &other.value } else { self.value },
+            value: NimSum::of([(&self.value, &Int::ONE), (&other.value, copies)]),
             is_fickle: self.is_fickle && (other.is_fickle || copies.is_zero()),
         }
     }
@@ -63,10 +63,17 @@ fn value_of(label: Label) -> Label {
 /// The label of a sum, from those of its parts with their copies.
 #[inline]
 pub(super) fn label_of_sum(parts: impl Iterator<Item = (Label, u64)>) -> Label {
-    let (value, greatest) = parts.fold((0, 0), |(value, greatest), (label, copies)| {
-        (value ^ (value_of(label) * (copies % 2) as Label), label.max(greatest))
-    });
-    if greatest == WILD { WILD } else { value + if greatest < FIRM { 0 } else { FIRM } }
+    let mut sum = NimSum::new();
+    let mut greatest = 0;
+    for (label, copies) in parts {
+        sum.add(&value_of(label), copies);
+        greatest = greatest.max(label);
+    }
+    match greatest {
+        WILD => WILD,
+        ..FIRM => sum.value(),
+        _ => sum.value() + FIRM,
+    }
 }
 
 /// Whether a sum with this label is lost, if it is tame.
@@ -74,7 +81,7 @@ pub(super) fn is_lost(label: Label) -> Option<bool> {
     (label != WILD).then_some(label == 1 || label == FIRM)
 }
 
-/// Both mexes of a position's options.
+/// The valuation by genus: both mexes of a position's options.
 pub(super) struct Pairs {
     /// The values from 2 up are the same in both.
     high: Mex,
@@ -97,7 +104,7 @@ impl Pairs {
     }
 }
 
-impl Tally for Pairs {
+impl Valuation for Pairs {
     fn begin(&mut self) {
         self.high.begin();
         (self.low, self.has_options, self.has_wild) = (0, false, false);
@@ -143,7 +150,7 @@ pub(crate) struct Lows {
     pub firm: u64,
 }
 
-impl Tally for WhileTame {
+impl Valuation for WhileTame {
     fn begin(&mut self) {
         self.pairs.begin();
     }
@@ -175,34 +182,36 @@ impl Tally for WhileTame {
 
 /// The genera of positions, by a search of all that play can reach from them.
 pub(crate) struct Genera<'a> {
-    search: Search<'a, Graph<'a>, WhileTame>,
+    graph: Graph<'a>,
+    search: Search<WhileTame>,
+    budget: &'a Budget,
 }
 
 impl<'a> Genera<'a> {
     pub fn new(context: Context<'a>) -> Self {
-        let tally = WhileTame { pairs: Pairs::new(context.budget()), lows: Lows::default(), wild: None };
-        Genera { search: Search::new(Graph::new(context), tally, context.budget()) }
+        let budget = context.budget();
+        let valuation = WhileTame { pairs: Pairs::new(budget), lows: Lows::default(), wild: None };
+        Genera { graph: Graph::new(context), search: Search::new(valuation, budget), budget }
     }
 
     /// A number for the genus, which [`Genus::of_label`] reads; or a wild position that play can reach.
     /// After running out of steps, a second call carries on.
     pub fn label(&mut self, position: &Position) -> Result<Result<Label, Wild>> {
-        let node = self.search.moves.node(position)?;
-        let label = self.search.label(node);
-        match self.search.tally_mut().wild.take() {
-            Some(values) => Ok(Err(Wild { position: self.search.moves.position(self.search.latest()), values })),
+        let label = self.search.label_of(&mut self.graph, position, self.budget);
+        match self.search.valuation_mut().wild.take() {
+            Some(values) => Ok(Err(Wild { position: self.graph.position(self.search.latest()), values })),
             None => label.map(Ok),
         }
     }
 
     /// The genus, if the search has met the position already.
     pub fn known(&mut self, position: &Position) -> Result<Option<Genus>> {
-        let node = self.search.moves.node(position)?;
+        let node = self.graph.node(position)?;
         Ok(self.search.known(node).map(Genus::of_label))
     }
 
     pub fn lows(&self) -> Lows {
-        self.search.tally().lows
+        self.search.valuation().lows
     }
 
     pub fn visited(&self) -> u64 {

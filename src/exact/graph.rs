@@ -1,6 +1,6 @@
 //! A rule's positions as nodes of a search.
 
-use super::search::{FIRST_NAMED, Interner, Moves, Node, Options};
+use super::search::{FIRST_NAMED, Interner, Node, Options, Ruleset, cycle_error};
 use super::{Context, Referee};
 use crate::base::{Budget, Error, Result};
 use crate::number::Int;
@@ -73,16 +73,19 @@ impl<'a> Graph<'a> {
         Graph { evaluator, referee: Referee::new(context), names, current: Vec::new(), parts: Vec::new() }
     }
 
-    pub fn node(&mut self, position: &Position) -> Result<Node> {
-        self.names.of(position)
-    }
-
     pub fn position(&self, node: Node) -> Position {
         self.names.position(node)
     }
 }
 
-impl Moves for Graph<'_> {
+impl Ruleset for Graph<'_> {
+    type Position = Position;
+
+    /// The evaluator has sorted the tuples of a `symmetric` game already.
+    fn node(&mut self, position: &Position) -> Result<Node> {
+        self.names.of(position)
+    }
+
     fn each_option(&mut self, node: Node, options: &mut impl Options) -> Result<()> {
         let from = self.names.look_up(node, &mut self.current);
         let mut sink =
@@ -99,19 +102,15 @@ impl Moves for Graph<'_> {
         Ok(!self.evaluator.rules.win.is_empty() && self.referee.immediate_win(&self.names.position(node))?.is_some())
     }
 
-    fn cycle(&mut self, nodes: &[Node]) -> Error {
-        endless_play(self.evaluator, nodes.len(), |index| self.names.position(nodes[index]))
+    fn endless_play(&self, cycle: &[Node]) -> Error {
+        endless_play(self.evaluator, cycle.len(), |index| self.names.position(cycle[index]))
     }
 }
 
 /// The complaint about play that goes round so many positions and back to the first.
 pub(super) fn endless_play(evaluator: &Evaluator, count: usize, position: impl Fn(usize) -> Position) -> Error {
     let (first, last) = (position(0), position(count - 1));
-    let mut steps: Vec<String> = (0..count.min(6)).map(|index| position(index).brief()).collect();
-    if count > steps.len() {
-        steps.push(format!("… ({count} positions in all) … {}", last.brief()));
-    }
-    let mut error = Error::input(format!("play can go on for ever: {} -> {}", steps.join(" -> "), first.brief()));
+    let mut error = cycle_error(count, |index| position(index).brief());
     let mut stop_at_first = |found: Found| match found {
         Found::Heaps(heaps) if first.as_heap().is_some_and(|heap| heaps.contains(heap)) => Err(Halt::Stop),
         Found::Other(sum) if sum.parts().iter().any(|part| part.position == first) => Err(Halt::Stop),

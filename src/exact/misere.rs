@@ -7,7 +7,7 @@
 
 use super::genus::{self, Pairs};
 use super::graph::{Graph, copies};
-use super::search::{Interner, Label, Search, Tally};
+use super::search::{Interner, Label, Ruleset, Search, Valuation};
 use super::{Context, Method, NimValue};
 use crate::base::{Budget, Lease, Result};
 use crate::rules::{Part, Position};
@@ -47,6 +47,7 @@ impl Sums {
     }
 }
 
+/// The valuation by game form.
 struct Forms {
     /// Each form's options, as ascending sums.
     forms: Interner,
@@ -60,12 +61,35 @@ struct Forms {
 }
 
 impl Forms {
+    fn new(budget: &Budget) -> Forms {
+        Forms {
+            forms: Interner::new(budget),
+            genera: Vec::new(),
+            pairs: Pairs::new(budget),
+            sums: Sums { interner: Interner::new(budget), words: Vec::new() },
+            options: Vec::new(),
+            parts: Vec::new(),
+            lease: budget.lease(),
+        }
+    }
+
+    /// Gives [`ENDED`] and [`STAR`] their labels, unless they have them.
+    fn intern_first_forms(&mut self) -> Result<()> {
+        if self.genera.is_empty() {
+            let nothing = self.sums.number(&mut Parts::new())?;
+            self.forms.intern(&[])?;
+            self.forms.intern(&[nothing.into()])?;
+            self.genera = vec![0, 1];
+        }
+        Ok(())
+    }
+
     fn genus(&self, parts: impl Iterator<Item = (Label, u64)>) -> Label {
         genus::label_of_sum(parts.map(|(form, copies)| (self.genera[form as usize], copies)))
     }
 }
 
-impl Tally for Forms {
+impl Valuation for Forms {
     fn begin(&mut self) {
         self.pairs.begin();
         self.options.clear();
@@ -93,12 +117,19 @@ impl Tally for Forms {
     }
 }
 
-pub(crate) struct Misere<'a> {
-    search: Search<'a, Graph<'a>, Forms>,
-    budget: &'a Budget,
+/// The search of whole sums, for any ruleset.
+pub(crate) struct MisereSums {
+    search: Search<Forms>,
     /// Whether each sum is lost, where that is known.
     lost: Vec<Option<bool>>,
     lease: Lease,
+}
+
+/// The same for a rule.
+pub(crate) struct Misere<'a> {
+    graph: Graph<'a>,
+    sums: MisereSums,
+    budget: &'a Budget,
 }
 
 /// A sum being searched, and the next move to try: an option of one of its parts.
@@ -108,35 +139,29 @@ struct Frame {
     option: usize,
 }
 
-impl<'a> Misere<'a> {
-    pub fn new(context: Context<'a>) -> Result<Self> {
-        let budget = context.budget();
-        let mut forms = Interner::new(budget);
-        forms.intern(&[])?;
-        let mut sums = Sums { interner: Interner::new(budget), words: Vec::new() };
-        forms.intern(&[sums.number(&mut Parts::new())?.into()])?;
-        let (genera, pairs, lease) = (vec![0, 1], Pairs::new(budget), budget.lease());
-        let tally = Forms { forms, genera, pairs, sums, options: Vec::new(), parts: Vec::new(), lease };
-        Ok(Misere {
-            search: Search::new(Graph::new(context), tally, budget),
-            budget,
-            lost: Vec::new(),
-            lease: budget.lease(),
-        })
+impl MisereSums {
+    /// Its memory is claimed from this budget.
+    pub fn new(budget: &Budget) -> Self {
+        MisereSums { search: Search::new(Forms::new(budget), budget), lost: Vec::new(), lease: budget.lease() }
     }
 
-    /// Whether the player to move loses this sum.
-    pub fn is_lost<'p>(&mut self, parts: impl IntoIterator<Item = &'p Part>) -> Result<bool> {
+    /// Whether the player to move loses the sum of these positions, each with its copies.
+    pub fn is_lost<'p, R: Ruleset<Position: 'p>>(
+        &mut self,
+        game: &mut R,
+        parts: impl IntoIterator<Item = (&'p R::Position, u64)>,
+        budget: &Budget,
+    ) -> Result<bool> {
+        self.search.valuation_mut().intern_first_forms()?;
         let mut forms = Parts::new();
-        for part in parts.into_iter().filter(|part| part.copies > 0) {
-            let node = self.search.moves.node(&part.position)?;
-            self.budget.spend(4)?;
-            forms.push((self.search.label(node)?, copies(&part.copies)));
+        for (position, copies) in parts {
+            budget.spend(4)?;
+            forms.push((self.search.label_of(game, position, budget)?, copies));
         }
-        let root = self.search.tally_mut().sums.number(&mut forms)?;
-        let (mut path, mut lease) = (vec![Frame { sum: root, part: 0, option: 0 }], self.budget.lease());
+        let root = self.search.valuation_mut().sums.number(&mut forms)?;
+        let (mut path, mut lease) = (vec![Frame { sum: root, part: 0, option: 0 }], budget.lease());
         while let (Some(frame), None) = (path.last_mut(), self.known(root)) {
-            let verdict = match self.result_of(frame, &mut forms)? {
+            let verdict = match self.result_of(frame, &mut forms, budget)? {
                 // A sum with no move is tame, so every move has been tried.
                 None => true,
                 Some(next) => match self.known(next) {
@@ -151,38 +176,43 @@ impl<'a> Misere<'a> {
                     }
                 },
             };
-            self.record(frame.sum, verdict)?;
+            self.record(frame.sum, verdict, budget)?;
             path.pop();
         }
         Ok(self.known(root) == Some(true))
     }
 
+    /// How far it has come.
+    pub fn reach(&self) -> String {
+        format!("the search visited {} positions and {} sums of them", self.search.visited(), self.sums())
+    }
+
     fn known(&self, sum: u32) -> Option<bool> {
-        let forms = self.search.tally();
+        let forms = self.search.valuation();
         self.lost.get(sum as usize).copied().flatten().or_else(|| genus::is_lost(forms.genus(forms.sums.parts(sum))))
     }
 
-    fn record(&mut self, sum: u32, lost: bool) -> Result<()> {
+    fn record(&mut self, sum: u32, lost: bool, budget: &Budget) -> Result<()> {
         let (sums, more) = (self.sums(), self.sums() - self.lost.len());
         self.lease.make_room(&mut self.lost, more)?;
         self.lost.resize(sums, None);
         self.lost[sum as usize] = Some(lost);
         if sum % (1 << 12) == 1 << 11 {
-            self.budget.report("sums searched", sums as u64, None);
+            budget.report("sums searched", sums as u64, None);
         }
         Ok(())
     }
 
     fn sums(&self) -> usize {
-        self.search.tally().sums.interner.len()
+        self.search.valuation().sums.interner.len()
     }
 
     /// The sum that the frame's next move leaves, if it has one.
-    fn result_of(&mut self, frame: &mut Frame, parts: &mut Parts) -> Result<Option<u32>> {
-        let Forms { forms, sums, .. } = self.search.tally_mut();
+    fn result_of(&mut self, frame: &mut Frame, parts: &mut Parts, budget: &Budget) -> Result<Option<u32>> {
+        let Forms { forms, sums, .. } = self.search.valuation_mut();
         parts.clear();
         parts.extend(sums.parts(frame.sum));
-        self.budget.spend(16 + 4 * parts.len() as u64)?;
+        budget.spend(16 + 4 * parts.len() as u64)?;
         while let Some((form, copies)) = parts.get_mut(frame.part) {
             if let Some(option) = forms.get(*form).get(frame.option) {
                 *copies -= 1;
@@ -195,16 +225,29 @@ impl<'a> Misere<'a> {
     }
 }
 
+impl<'a> Misere<'a> {
+    pub fn new(context: Context<'a>) -> Result<Self> {
+        let budget = context.budget();
+        Ok(Misere { graph: Graph::new(context), sums: MisereSums::new(budget), budget })
+    }
+
+    /// Whether the player to move loses this sum.
+    pub fn is_lost<'p>(&mut self, parts: impl IntoIterator<Item = &'p Part>) -> Result<bool> {
+        let present = parts.into_iter().filter(|part| part.copies > 0);
+        self.sums.is_lost(&mut self.graph, present.map(|part| (&part.position, copies(&part.copies))), self.budget)
+    }
+}
+
 impl Method for Misere<'_> {
     fn value(&mut self, position: &Position) -> Result<NimValue> {
         self.is_lost([&position.clone().into()]).map(|lost| NimValue::small((!lost).into()))
     }
 
     fn reason(&self) -> String {
-        format!("A search of whole sums, since misère values do not add; it met {} of them.", self.sums())
+        format!("A search of whole sums, since misère values do not add; it met {} of them.", self.sums.sums())
     }
 
     fn reach(&self) -> Option<String> {
-        Some(format!("the search visited {} positions and {} sums of them", self.search.visited(), self.sums()))
+        Some(self.sums.reach())
     }
 }

@@ -4,7 +4,7 @@
 //! of a window passes into another run, or a window empties or fills, and everything between is
 //! skipped. Where windows shrink the heap fast there are few runs: root nim has 16 up to 10^1000.
 
-use super::search::{Mex, Tally};
+use super::search::{Mex, Valuation};
 use super::{Context, Method, NimValue, Searched};
 use crate::base::{Budget, Error, Lease, Result};
 use crate::number::{Int, IntSet, Interval};

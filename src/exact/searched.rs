@@ -1,13 +1,14 @@
 //! The general method: the rule's own moves, and a search.
 
 use super::graph::Graph;
-use super::search::{Mex, Search, WIN};
+use super::search::{Mex, Ruleset, Search, WIN};
 use super::{Context, Method, NimValue};
 use crate::base::{Budget, Result};
 use crate::rules::Position;
 
 pub(crate) struct Searched<'a> {
-    search: Search<'a, Graph<'a>, Mex>,
+    graph: Graph<'a>,
+    search: Search<Mex>,
     budget: &'a Budget,
     /// For a sweep, the heaps below this one are done.
     swept: Option<u64>,
@@ -21,8 +22,17 @@ impl<'a> Searched<'a> {
     /// Visits only what is reachable from the positions asked about.
     pub fn top_down(context: Context<'a>) -> Self {
         let (rules, budget) = (context.rules(), context.budget());
-        let search = Search::new(Graph::new(context), Mex::new(rules.misere, budget), budget);
-        Searched { search, budget, swept: None, asked: 0, misere: rules.misere, has_barriers: !rules.win.is_empty() }
+        let search = Search::new(Mex::new(rules.misere, budget), budget);
+        let graph = Graph::new(context);
+        Searched {
+            graph,
+            search,
+            budget,
+            swept: None,
+            asked: 0,
+            misere: rules.misere,
+            has_barriers: !rules.win.is_empty(),
+        }
     }
 
     /// Visits every smaller heap first. Where most are reachable anyway, that is several times as
@@ -37,7 +47,7 @@ impl<'a> Searched<'a> {
             self.budget.afford(heap.saturating_mul(4))?;
         }
         while let Some(next) = self.swept.filter(|next| *next < heap) {
-            match self.search.label(next) {
+            match self.search.label(&mut self.graph, next, self.budget) {
                 Ok(_) => self.swept = Some(next + 1),
                 // Play may never reach this fault; the search from the top will tell.
                 Err(error) if error.is_bad_input() => self.swept = None,
@@ -56,15 +66,14 @@ impl Method for Searched<'_> {
         if let Some(heap) = position.as_heap() {
             self.sweep_below(heap.saturating_u64())?;
         }
-        let node = self.search.moves.node(position)?;
-        Ok(match self.search.label(node)? {
+        Ok(match self.search.label_of(&mut self.graph, position, self.budget)? {
             WIN => NimValue::Win,
             value => NimValue::small(value),
         })
     }
 
     fn learn(&mut self, position: &Position, value: &NimValue) -> Result<()> {
-        let node = self.search.moves.node(position)?;
+        let node = self.graph.node(position)?;
         self.search.record(node, value.number().map_or(WIN, |number| number.saturating_u64() as u32))
     }
 

@@ -6,6 +6,7 @@ mod automata;
 mod campaign;
 mod compiler;
 mod counts;
+mod custom;
 mod expressions;
 mod kernels;
 mod laws;

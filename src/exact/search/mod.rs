@@ -1,4 +1,5 @@
-//! Memoised search from a position, which visits only what play can reach.
+//! Memoised depth-first search, which visits only what play can reach. It is generic over the game, a
+//! [`Ruleset`], and over what is worked out for each position, a [`Valuation`].
 //!
 //! A position's moves are generated once to find the options not yet known, and once more when
 //! they are. The path lives on the heap, ranges of options stay ranges, and small options go
@@ -6,88 +7,61 @@
 
 mod interner;
 mod memo;
-mod mex;
+mod nimber;
+mod ruleset;
+mod valuation;
 
 pub(super) use interner::Interner;
 pub(super) use memo::Shards;
-pub(super) use mex::Mex;
+pub(crate) use nimber::{Mex, NimSum};
+pub(crate) use ruleset::{FIRST_NAMED, Node, Options, Ruleset, cycle_error};
+pub(crate) use valuation::{Label, Valuation, WIN};
 
-use crate::base::{Budget, Error, Lease, Result};
+use crate::base::{Budget, Lease, Result};
 use memo::Memo;
 
-/// A position. The numbers from [`FIRST_NAMED`] on must be handed out consecutively.
-pub(super) type Node = u64;
-pub(super) const FIRST_NAMED: Node = 1 << 63;
-
-/// What the search knows of a node: the result of its [`Tally`], or one of the marks below.
-pub(super) type Label = u32;
 const UNKNOWN: Label = Label::MAX;
 const ON_PATH: Label = Label::MAX - 1;
-/// One move wins at once. Moves to such a node are left out of every tally.
-pub(super) const WIN: Label = Label::MAX - 2;
 
-/// A game, as the search sees it.
-pub(super) trait Moves {
-    /// Gives every option, in any order and perhaps more than once.
-    fn each_option(&mut self, node: Node, options: &mut impl Options) -> Result<()>;
-
-    fn wins_at_once(&mut self, node: Node) -> Result<bool>;
-
-    /// The complaint about play that goes round these nodes and back to the first.
-    fn cycle(&mut self, nodes: &[Node]) -> Error;
-}
-
-pub(super) trait Options {
-    /// One move to each node from `first` to `last`.
-    fn range(&mut self, first: Node, last: Node) -> Result<()>;
-
-    /// One move to these nodes with their copies.
-    fn sum(&mut self, parts: &[(Node, u64)]) -> Result<()>;
-}
-
-/// Makes a node's label from those of its options.
-pub(super) trait Tally {
-    fn begin(&mut self);
-
-    fn lone(&mut self, label: Label) -> Result<()>;
-
-    fn sum(&mut self, parts: &[(Label, u64)]) -> Result<()>;
-
-    fn finish(&mut self) -> Result<Label>;
-}
-
-pub(super) struct Search<'a, M, T> {
-    pub moves: M,
-    state: State<'a, T>,
+/// The labels of one game's nodes. It borrows nothing, and so can be kept from question to question.
+pub(crate) struct Search<V> {
+    state: State<V>,
     /// The nodes being worked on, each with the length of `pending` below its own options.
     path: Vec<(Node, usize)>,
     labelled: u64,
     latest: Node,
 }
 
-struct State<'a, T> {
-    budget: &'a Budget,
+struct State<V> {
     memo: Memo,
-    tally: T,
+    valuation: V,
     /// Ranges of options that may not be labelled yet.
     pending: Vec<(Node, Node)>,
     parts: Vec<(Label, u64)>,
     lease: Lease,
 }
 
-impl<'a, M: Moves, T: Tally> Search<'a, M, T> {
-    pub fn new(moves: M, tally: T, budget: &'a Budget) -> Self {
-        let (memo, lease) = (Memo::new(budget), budget.lease());
-        let state = State { budget, memo, tally, pending: Vec::new(), parts: Vec::new(), lease };
-        Search { moves, state, path: Vec::new(), labelled: 0, latest: 0 }
+/// How the search from a node ended.
+enum Explored {
+    Label(Label),
+    /// Play can go round these nodes and back to the first.
+    Cycle(Vec<Node>),
+}
+
+impl<V: Valuation> Search<V> {
+    /// Its memory is claimed from this budget.
+    pub fn new(valuation: V, budget: &Budget) -> Self {
+        let memo = Memo::new(budget);
+        let state = State { memo, valuation, pending: Vec::new(), parts: Vec::new(), lease: budget.lease() };
+        Search { state, path: Vec::new(), labelled: 0, latest: 0 }
     }
 
-    pub fn tally(&self) -> &T {
-        &self.state.tally
+    pub fn valuation(&self) -> &V {
+        &self.state.valuation
     }
 
-    pub fn tally_mut(&mut self) -> &mut T {
-        &mut self.state.tally
+    pub fn valuation_mut(&mut self) -> &mut V {
+        &mut self.state.valuation
     }
 
     /// How many nodes have a label, or are waiting for one.
@@ -95,7 +69,12 @@ impl<'a, M: Moves, T: Tally> Search<'a, M, T> {
         self.labelled + self.path.len() as u64
     }
 
-    /// The node whose options were tallied last.
+    /// How many nodes are waiting for a label.
+    pub fn depth(&self) -> usize {
+        self.path.len()
+    }
+
+    /// The node whose options were asked for last.
     pub fn latest(&self) -> Node {
         self.latest
     }
@@ -104,19 +83,37 @@ impl<'a, M: Moves, T: Tally> Search<'a, M, T> {
         Some(self.state.memo.get(node)).filter(|label| *label <= WIN)
     }
 
-    /// After an error, a call for the same node carries on.
-    pub fn label(&mut self, root: Node) -> Result<Label> {
+    pub fn record(&mut self, node: Node, label: Label) -> Result<()> {
+        self.labelled += 1;
+        self.state.memo.set(node, label)
+    }
+
+    /// As [`Search::label`], for the node of a position.
+    pub fn label_of<R: Ruleset>(&mut self, game: &mut R, position: &R::Position, budget: &Budget) -> Result<Label> {
+        let node = game.node(position)?;
+        self.label(game, node, budget)
+    }
+
+    /// The label of a node from which all play must end. After an error, a call for the same node carries on.
+    pub fn label(&mut self, game: &mut impl Ruleset, root: Node, budget: &Budget) -> Result<Label> {
+        match self.explore(game, root, budget)? {
+            Explored::Label(label) => Ok(label),
+            Explored::Cycle(cycle) => Err(game.endless_play(&cycle)),
+        }
+    }
+
+    fn explore(&mut self, game: &mut impl Ruleset, root: Node, budget: &Budget) -> Result<Explored> {
         match self.state.memo.get(root) {
-            known @ ..=WIN => return Ok(known),
+            known @ ..=WIN => return Ok(Explored::Label(known)),
             _ if self.path.first().is_some_and(|(node, _)| *node == root) => {}
             _ => {
                 self.abandon_path()?;
-                self.enter(root)?;
+                self.enter(game, root, budget)?;
             }
         }
         while let Some(&(node, base)) = self.path.last() {
             let Some((first, last)) = self.state.pending[base..].last_mut() else {
-                if self.tally_options(node)? {
+                if self.try_to_label(game, node, budget)? {
                     self.path.pop();
                 }
                 continue;
@@ -127,14 +124,18 @@ impl<'a, M: Moves, T: Tally> Search<'a, M, T> {
             } else {
                 *first += 1;
             }
-            self.state.budget.spend(2)?;
+            budget.spend(2)?;
             match self.state.memo.get(option) {
-                UNKNOWN => self.enter(option)?,
-                ON_PATH => return Err(self.cycle_to(option)),
+                UNKNOWN => self.enter(game, option, budget)?,
+                ON_PATH => return Ok(Explored::Cycle(self.path_from(option))),
                 _ => {}
             }
         }
-        Ok(self.state.memo.get(root))
+        Ok(Explored::Label(self.state.memo.get(root)))
+    }
+
+    fn path_from(&self, first: Node) -> Vec<Node> {
+        self.path.iter().map(|(node, _)| *node).skip_while(|node| *node != first).collect()
     }
 
     fn abandon_path(&mut self) -> Result<()> {
@@ -142,15 +143,15 @@ impl<'a, M: Moves, T: Tally> Search<'a, M, T> {
         self.path.drain(..).try_for_each(|(node, _)| self.state.memo.set(node, UNKNOWN))
     }
 
-    fn enter(&mut self, node: Node) -> Result<()> {
+    fn enter(&mut self, game: &mut impl Ruleset, node: Node, budget: &Budget) -> Result<()> {
         if self.visited() % (1 << 12) == 1 << 11 {
-            self.state.budget.report("positions searched", self.visited(), None);
+            budget.report("positions searched", self.visited(), None);
         }
-        if self.moves.wins_at_once(node)? {
+        if game.wins_at_once(node)? {
             return self.record(node, WIN);
         }
         let base = self.state.pending.len();
-        if !self.tally_options(node)? {
+        if !self.try_to_label(game, node, budget)? {
             self.state.lease.push(&mut self.path, (node, base))?;
             self.state.memo.set(node, ON_PATH)?;
         }
@@ -158,63 +159,67 @@ impl<'a, M: Moves, T: Tally> Search<'a, M, T> {
     }
 
     /// Labels the node if all its options are labelled. Otherwise it makes those pending.
-    fn tally_options(&mut self, node: Node) -> Result<bool> {
+    fn try_to_label(&mut self, game: &mut impl Ruleset, node: Node, budget: &Budget) -> Result<bool> {
         let base = self.state.pending.len();
         self.latest = node;
-        self.state.tally.begin();
-        self.moves.each_option(node, &mut self.state).inspect_err(|_| self.state.pending.truncate(base))?;
+        self.state.valuation.begin();
+        let listed = game.each_option(node, &mut Visitor { state: &mut self.state, budget });
+        listed.inspect_err(|_| self.state.pending.truncate(base))?;
         if self.state.pending.len() > base {
             self.state.pending[base..].sort_unstable_by(|a, b| b.cmp(a));
+            game.will_ask_again(node)?;
             return Ok(false);
         }
-        let label = self.state.tally.finish()?;
+        let label = self.state.valuation.finish()?;
         self.record(node, label).map(|()| true)
     }
-
-    pub fn record(&mut self, node: Node, label: Label) -> Result<()> {
-        self.labelled += 1;
-        self.state.memo.set(node, label)
-    }
-
-    fn cycle_to(&mut self, node: Node) -> Error {
-        let nodes: Vec<Node> = self.path.iter().map(|(node, _)| *node).skip_while(|it| *it != node).collect();
-        self.moves.cycle(&nodes)
-    }
 }
 
-impl<T: Tally> State<'_, T> {
-    #[inline]
-    fn add(&mut self, label: Label) -> Result<bool> {
-        match label {
-            ..WIN => self.tally.lone(label).map(|()| true),
-            _ => Ok(label == WIN),
-        }
-    }
+/// Gives the labelled options of a node to the valuation, and makes the others pending.
+struct Visitor<'s, V> {
+    state: &'s mut State<V>,
+    budget: &'s Budget,
 }
 
-impl<T: Tally> Options for State<'_, T> {
+impl<V: Valuation> State<V> {
+    /// The first node from `first` on that has no label, or else the one after `last`.
     #[inline]
-    fn range(&mut self, first: Node, last: Node) -> Result<()> {
+    fn add_labelled(&mut self, first: Node, last: Node) -> Result<Node> {
         let mut node = first;
-        while node <= last && self.add(self.memo.get(node))? {
+        while node <= last {
+            match self.memo.get(node) {
+                label @ ..WIN => self.valuation.lone(label)?,
+                WIN => {}
+                _ => break,
+            }
             node += 1;
         }
-        if node <= last {
-            self.lease.push(&mut self.pending, (node, last))?;
+        Ok(node)
+    }
+}
+
+impl<V: Valuation> Options for Visitor<'_, V> {
+    #[inline]
+    fn range(&mut self, first: Node, last: Node) -> Result<()> {
+        let state = &mut *self.state;
+        let unlabelled = state.add_labelled(first, last)?;
+        if unlabelled <= last {
+            state.lease.push(&mut state.pending, (unlabelled, last))?;
         }
-        self.budget.spend((node - first + 1) * self.memo.cost(first))
+        self.budget.spend((unlabelled - first + 1) * state.memo.cost(first))
     }
 
     fn sum(&mut self, parts: &[(Node, u64)]) -> Result<()> {
-        self.parts.clear();
+        let state = &mut *self.state;
+        state.parts.clear();
         for &(node, copies) in parts {
-            self.budget.spend(self.memo.cost(node))?;
-            match self.memo.get(node) {
-                label @ ..WIN => self.parts.push((label, copies)),
+            self.budget.spend(state.memo.cost(node))?;
+            match state.memo.get(node) {
+                label @ ..WIN => state.parts.push((label, copies)),
                 WIN => {}
-                _ => self.lease.push(&mut self.pending, (node, node))?,
+                _ => state.lease.push(&mut state.pending, (node, node))?,
             }
         }
-        if self.parts.len() == parts.len() { self.tally.sum(&self.parts) } else { Ok(()) }
+        if state.parts.len() == parts.len() { state.valuation.sum(&state.parts) } else { Ok(()) }
     }
 }

@@ -10,7 +10,7 @@ mod monomial;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Context, Method, NimValue, Searched};
+use super::{Context, Method, NimSum, NimValue, Searched};
 use crate::base::{Lease, Result};
 use crate::number::Int;
 use crate::rules::{Found, MoveCollector, MoveSet, Part, Position, Sum};
@@ -115,7 +115,7 @@ impl Signatures<'_> {
                 seen.insert(value.ok_or(Stop::Refused)?.saturating_u64() as u32);
                 return Ok(());
             };
-            let (mut total, mut is_legal, mut is_target) = (Some(0), true, false);
+            let (mut total, mut is_legal, mut is_target) = (Some(NimSum::new()), true, false);
             for (part, copies) in parts {
                 evaluator.budget.spend(24)?;
                 let Some((worth, meets)) = self.worths.get(&part.signature()) else {
@@ -123,13 +123,13 @@ impl Signatures<'_> {
                     continue;
                 };
                 (is_legal, is_target) = (is_legal && *worth != Worth::Illegal, is_target || *meets);
-                total = match worth {
-                    Worth::Number(value) => total.map(|total| total ^ if copies.is_odd() { *value } else { 0 }),
-                    _ => None,
-                };
+                match (worth, &mut total) {
+                    (Worth::Number(value), Some(total)) => total.add(value, copies),
+                    _ => total = None,
+                }
             }
             wins |= is_legal && is_target;
-            seen.extend(total);
+            seen.extend(total.map(NimSum::value));
             Ok(())
         };
         if !is_illegal {

@@ -5,7 +5,7 @@ use super::multiset::Multiset;
 use super::simd::{Simd, Task, with_best_simd};
 use super::values::{Cell, with_cells};
 use crate::base::{Budget, Result};
-use crate::exact::search::{Mex, Tally};
+use crate::exact::search::{Mex, Valuation};
 use crate::shape::TakeAndBreak;
 
 /// A scan for one value is some twenty times as fast as marking every split, so after this many

@@ -8,7 +8,7 @@ use super::simd::{Simd, Task, with_best_simd};
 use super::values::with_cells;
 use super::{Kernel, Values};
 use crate::base::{Budget, Lease, Result};
-use crate::exact::search::{Mex, Tally};
+use crate::exact::search::{Mex, Valuation};
 use crate::exact::{Context, Referee};
 use crate::number::Int;
 use crate::shape::is_subtraction_game;

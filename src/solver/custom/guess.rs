@@ -4,9 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::Ruleset;
 use super::referee::Referee;
-use super::search::Search;
 use crate::base::{Budget, Error, ErrorKind, Result};
-use crate::exact::NimValue;
+use crate::exact::{NimSum, NimValue};
 use crate::law::{Subject, guess_from};
 use crate::number::{Int, Interval};
 use crate::rules::{Evaluator, Halt};
@@ -23,14 +22,18 @@ pub(crate) fn stand_in(budget: &Budget) -> Result<Game> {
     Game::builder("n -> n - 1").build(budget)
 }
 
-pub(super) fn law<R: Ruleset>(referee: &Referee<R>, search: &mut Search<R::Position>, subject: Subject) -> Result<Law> {
+/// A law that fits the `cell` of each heap from 0 up: its value, or 0 if it is lost and otherwise 1.
+pub(super) fn law<R: Ruleset>(
+    referee: &Referee<R>,
+    subject: Subject,
+    mut cell: impl FnMut(&R::Position) -> Result<u32>,
+) -> Result<Law> {
     let (budget, game, mut cells) = (referee.budget, stand_in(referee.budget)?, Vec::new());
     for (most, steps) in STAGES {
         let before = cells.len();
         let tabulate = || {
             while let Some(heap) = referee.ruleset.heap(&Int::from_usize(cells.len())).filter(|_| cells.len() < most) {
-                let value = search.value(referee, &heap)?;
-                cells.push(if subject == Subject::Losing { value.min(1) } else { value });
+                cells.push(cell(&heap)?);
             }
             Ok(())
         };
@@ -79,7 +82,7 @@ fn is_refuted<R: Ruleset>(referee: &Referee<R>, law: &Law, heap: &R::Position) -
     let (mut lower, mut is_complete) = (FxHashSet::default(), true);
     let none_keeps_it = referee.each_move(heap, &mut |parts| {
         let values = parts.iter().map(|part| value(referee, law, part)).collect::<Result<Option<Vec<Int>>>>()?;
-        match values.map(|values| values.iter().fold(Int::ZERO, |total, value| total ^ value)) {
+        match values.map(|values| NimSum::of_each(&values)) {
             Some(total) if total == claimed => return Err(Halt::Stop),
             Some(total) => lower.extend((total < claimed).then_some(total)),
             None => is_complete = false,

@@ -29,9 +29,11 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+mod graph;
 mod guess;
+mod memory;
+mod normal;
 mod referee;
-mod search;
 mod solver;
 
 use std::fmt::Debug;
@@ -45,7 +47,7 @@ use super::Winner;
 use crate::base::{Error, Evidence};
 use crate::number::Int;
 
-/// The moves of an impartial game in which whoever cannot move loses.
+/// The moves of an impartial game. Whoever cannot move loses, or wins in [misère play](Solver::solve_misere).
 pub trait Ruleset {
     /// One component of a sum.
     type Position: Clone + Eq + Hash + Debug;
@@ -83,9 +85,35 @@ pub struct Solution<P> {
     pub winning_move: Option<Move<P>>,
     /// Every winning move, if they were to be listed or counted.
     pub all_moves: Option<Vec<Move<P>>>,
-    /// Computed, or conjectured if a law spoke for heaps too large to search.
+    /// Computed; or conjectured, if a guess was asked for and a law spoke for heaps too large to search.
     pub evidence: Evidence,
     /// The method, in a sentence or two.
+    pub reason: String,
+}
+
+impl<P: Debug> Solution<P> {
+    /// The winner and the move, as a clause.
+    fn gist(&self) -> String {
+        match &self.winning_move {
+            Some(Move { heap, to }) => format!("the first player wins, by leaving {to:?} of part {heap}"),
+            None => format!("the {} player wins", self.winner),
+        }
+    }
+}
+
+/// The answer for a sum of positions in misère play, which has no values.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MisereSolution<P> {
+    /// Who wins.
+    pub winner: Winner,
+    /// A winning move on the first part that has one. A player with no move at all wins without one.
+    pub winning_move: Option<Move<P>>,
+    /// Every winning move, if they were to be listed or counted.
+    pub all_moves: Option<Vec<Move<P>>>,
+    /// How the answer is known.
+    pub evidence: Evidence,
+    /// The method, in a sentence.
     pub reason: String,
 }
 

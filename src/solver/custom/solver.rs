@@ -1,42 +1,27 @@
-//! Sums of a function's positions: by search if that ends in time, and otherwise by a law.
+//! The questions that can be asked of a function's game.
 
+use std::fmt;
+
+use super::memory::Memory;
 use super::referee::Referee;
-use super::search::Search;
-use super::{Move, Ruleset, Solution, guess};
-use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
+use super::{MisereSolution, Move, Ruleset, Solution, guess, normal};
+use crate::base::{Budget, Error, Evidence, Result};
 use crate::law::Subject;
-use crate::number::Int;
 use crate::solver::solution::Detail;
 use crate::solver::{Law, Query, Winner};
 
-/// A search from a larger heap ends only if it meets few of the smaller ones, so it gets few steps.
-const LARGEST_DENSE: i64 = 1 << 22;
-const SPARSE_STEPS: u64 = 1 << 24;
-/// How many of the heaps that a law speaks for are tested.
-const SPOTS: usize = 16;
-/// The steps spent on such a heap in search of a move that raises its value.
-const GAMBLE_STEPS: u64 = 1 << 18;
-
-/// Answers questions about a [`Ruleset`], and remembers every value that it has worked out.
-#[derive(Debug)]
+/// Answers questions about a [`Ruleset`]. It remembers what it has worked out, until a budget's memory runs
+/// out or has another limit.
 pub struct Solver<R: Ruleset> {
     ruleset: R,
-    search: Search<R::Position>,
+    memory: Memory<R::Position>,
     law: Option<Law>,
-}
-
-/// Where the values of one sum come from.
-struct Analysis<'a, R: Ruleset> {
-    referee: &'a Referee<'a, R>,
-    search: &'a mut Search<R::Position>,
-    /// It speaks for the heaps that the search has not reached.
-    law: Option<&'a Law>,
 }
 
 impl<R: Ruleset> Solver<R> {
     /// A solver that knows nothing yet.
     pub fn new(ruleset: R) -> Self {
-        Solver { ruleset, search: Search::new(), law: None }
+        Solver { ruleset, memory: Memory::new(0), law: None }
     }
 
     /// The game.
@@ -50,36 +35,70 @@ impl<R: Ruleset> Solver<R> {
     }
 
     /// As [`Solver::solve`], with a say in which moves are found. Positions have no order here, so no
-    /// move can be preferred.
+    /// move can be preferred. With [`Query::guess`], a [law](Solver::law) speaks for heaps too large to search.
     pub fn solve_with(
         &mut self,
         parts: &[R::Position],
         query: &Query,
         budget: &Budget,
     ) -> Result<Solution<R::Position>, R::Error> {
-        if query.prefer.is_some() {
-            let error = Error::input("the positions of a function have no order to prefer a move by");
-            return Err(error.cure("list all winning moves, and choose among them").into());
-        }
-        let Solver { ruleset, search, law } = self;
-        Referee::run(ruleset, budget, |referee| {
-            let mut analysis = Analysis { referee, search, law: None };
-            let mut refusal = None;
-            if analysis.needs_law(parts)? {
-                match budget.leaving_time(|| analysis.trusted(law, parts)) {
-                    Ok(found) => analysis.law = found,
-                    Err(error) if error.kind() == ErrorKind::NoAnswer => refusal = Some(error),
-                    Err(error) => return Err(error),
-                }
-            }
-            let solution = analysis
-                .solve(parts, query.detail > Detail::Move)
-                .map_err(|error| refusal.iter().fold(error, |error, why| error.known(|| why.message().into())))?;
-            solution.evidence.admit(query.guess, &solution.reason, || match &solution.winning_move {
-                Some(Move { heap, to }) => format!("the first player wins, by leaving {to:?} of part {heap}"),
-                None => format!("the {} player wins", solution.winner),
-            })?;
+        let wants_all = wants_all_moves(query)?;
+        Referee::run(&self.ruleset, budget, |referee| {
+            let solution = normal::solve(referee, self.memory.within(budget), &mut self.law, parts, wants_all)?;
+            solution.evidence.admit(query.guess, &solution.reason, || solution.gist())?;
             Ok(solution)
+        })
+    }
+
+    /// Who wins the sum if whoever cannot move wins, and a winning move. It is always found by search.
+    ///
+    /// ```
+    /// use grundy::custom::{Options, Ruleset, Solver};
+    /// use grundy::{Budget, Error, Query, Winner};
+    ///
+    /// struct Nim;
+    ///
+    /// impl Ruleset for Nim {
+    ///     type Position = u32;
+    ///     type Error = Error;
+    ///
+    ///     fn moves(&self, heap: &u32, options: &mut Options<u32>) -> Result<(), Error> {
+    ///         (0..*heap).try_for_each(|left| options.position(left))
+    ///     }
+    /// }
+    ///
+    /// let solution = Solver::new(Nim).solve_misere(&[1, 1, 5], &Query::default(), &Budget::default())?;
+    /// assert_eq!(solution.winner, Winner::First);
+    /// assert_eq!(solution.winning_move.unwrap().to, [1]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn solve_misere(
+        &mut self,
+        parts: &[R::Position],
+        query: &Query,
+        budget: &Budget,
+    ) -> Result<MisereSolution<R::Position>, R::Error> {
+        let wants_all = wants_all_moves(query)?;
+        let most = if wants_all { usize::MAX } else { 1 };
+        let memory = self.memory.within(budget);
+        Referee::run(&self.ruleset, budget, |referee| {
+            let is_lost = memory.is_lost(referee, parts)?;
+            let mut moves = Vec::new();
+            for (index, part) in parts.iter().enumerate() {
+                if is_lost || moves.len() >= most {
+                    break;
+                }
+                let others = || parts[..index].iter().chain(&parts[index + 1..]);
+                let found = referee.moves(part, most, |left| memory.is_lost(referee, others().chain(left)))?;
+                moves.extend(found.into_iter().map(|to| Move { heap: index + 1, to }));
+            }
+            Ok(MisereSolution {
+                winner: winner(is_lost),
+                winning_move: moves.first().cloned(),
+                all_moves: wants_all.then_some(moves),
+                evidence: Evidence::Computed,
+                reason: "A search of whole sums, since misère values do not add.".into(),
+            })
         })
     }
 
@@ -89,13 +108,21 @@ impl<R: Ruleset> Solver<R> {
         positions: impl IntoIterator<Item = R::Position>,
         budget: &Budget,
     ) -> Result<Vec<u32>, R::Error> {
+        let memory = self.memory.within(budget);
         Referee::run(&self.ruleset, budget, |referee| {
-            let (mut values, mut lease) = (Vec::new(), budget.lease());
-            for position in positions {
-                budget.spend(8)?;
-                lease.push(&mut values, self.search.value(referee, &position)?)?;
-            }
-            Ok(values)
+            tabulate(positions, budget, |position| memory.value(referee, position))
+        })
+    }
+
+    /// Who wins each position on its own in misère play.
+    pub fn misere_table(
+        &mut self,
+        positions: impl IntoIterator<Item = R::Position>,
+        budget: &Budget,
+    ) -> Result<Vec<Winner>, R::Error> {
+        let memory = self.memory.within(budget);
+        Referee::run(&self.ruleset, budget, |referee| {
+            tabulate(positions, budget, |position| memory.is_lost(referee, [position]).map(winner))
         })
     }
 
@@ -106,103 +133,58 @@ impl<R: Ruleset> Solver<R> {
 
     /// A law that fits the values of the first [heaps](Ruleset::heap). It is always conjectured.
     pub fn law(&mut self, budget: &Budget) -> Result<Law, R::Error> {
-        let law = Referee::run(&self.ruleset, budget, |it| guess::law(it, &mut self.search, Subject::Values))?;
+        let memory = self.memory.within(budget);
+        let law = Referee::run(&self.ruleset, budget, |referee| {
+            guess::law(referee, Subject::Values, |heap| memory.value(referee, heap))
+        })?;
         Ok(self.law.insert(law).clone())
     }
 
     /// The same for the losing heaps alone.
     pub fn losing_law(&mut self, budget: &Budget) -> Result<Law, R::Error> {
-        Referee::run(&self.ruleset, budget, |referee| guess::law(referee, &mut self.search, Subject::Losing))
-    }
-}
-
-impl<R: Ruleset> Analysis<'_, R> {
-    /// The sizes of the heaps whose values are still unknown.
-    fn open_heaps(&self, parts: &[R::Position]) -> impl Iterator<Item = Int> {
-        let open = parts.iter().filter(|part| self.search.known(part).is_none());
-        open.filter_map(|part| self.referee.ruleset.size(part)).filter(|size| !size.is_negative())
-    }
-
-    /// Searches for as long as a law could still take over.
-    fn needs_law(&mut self, parts: &[R::Position]) -> Result<bool> {
-        let (budget, Some(top)) = (self.referee.budget, self.open_heaps(parts).max()) else { return Ok(false) };
-        let steps = if top > LARGEST_DENSE { SPARSE_STEPS } else { u64::MAX };
-        match budget.leaving_time(|| budget.attempt(steps, || self.values(parts))) {
-            Err(error) if error.kind() != ErrorKind::OutOfMemory => Err(error),
-            _ => Ok(self.open_heaps(parts).next().is_some()),
-        }
-    }
-
-    /// The law, found now or kept from before, if it stands a test at the open heaps.
-    fn trusted<'l>(&mut self, kept: &'l mut Option<Law>, parts: &[R::Position]) -> Result<&'l Law> {
-        let law = match kept {
-            Some(law) => law,
-            None => kept.insert(guess::law(self.referee, self.search, Subject::Values)?),
-        };
-        self.open_heaps(parts).take(SPOTS).try_for_each(|size| guess::spot_check(self.referee, law, &size))?;
-        Ok(law)
-    }
-
-    fn value(&mut self, position: &R::Position) -> Result<Int> {
-        let law = self.law.filter(|_| self.search.known(position).is_none());
-        match law.map(|law| guess::value(self.referee, law, position)).transpose()?.flatten() {
-            Some(value) => Ok(value),
-            None => self.search.value(self.referee, position).map(|value| Int::new(value.into())),
-        }
-    }
-
-    fn values(&mut self, parts: &[R::Position]) -> Result<Vec<Int>> {
-        parts.iter().map(|part| self.value(part)).collect()
-    }
-
-    fn nim_sum(&mut self, parts: &[R::Position]) -> Result<Int> {
-        parts.iter().try_fold(Int::ZERO, |total, part| Ok(total ^ self.value(part)?))
-    }
-
-    fn solve(&mut self, parts: &[R::Position], wants_all: bool) -> Result<Solution<R::Position>> {
-        let (values, value) = (self.values(parts)?, self.nim_sum(parts)?);
-        let (evidence, reason) = match self.law {
-            Some(law) => {
-                (Evidence::Conjectured, format!("The value is `{}`. {}", law.formula().unwrap_or("…"), law.reason()))
-            }
-            None => (Evidence::Computed, "A search of the positions that play can reach.".into()),
-        };
-        let winner = || format!("the first player wins ({evidence}); only the move is missing");
-        let moves = self.winning_moves(parts, &values, &value, wants_all).map_err(|error| error.known(winner))?;
-        if moves.is_empty() && !value.is_zero() {
-            let error = Error::new(ErrorKind::NoAnswer, "no move leaves the value that the mex rule promises");
-            return Err(error.note("the law is wrong here, or the function's moves change from call to call"));
-        }
-        Ok(Solution {
-            winner: if value.is_zero() { Winner::Second } else { Winner::First },
-            value,
-            values,
-            winning_move: moves.first().cloned(),
-            all_moves: wants_all.then_some(moves),
-            evidence,
-            reason,
+        let memory = self.memory.within(budget);
+        Referee::run(&self.ruleset, budget, |referee| {
+            guess::law(referee, Subject::Losing, |heap| Ok(memory.value(referee, heap)?.min(1)))
         })
     }
 
-    fn winning_moves(
-        &mut self,
-        parts: &[R::Position],
-        values: &[Int],
-        total: &Int,
-        wants_all: bool,
-    ) -> Result<Vec<Move<R::Position>>> {
-        let (mut moves, most) = (Vec::new(), if wants_all { usize::MAX } else { 1 });
-        for (index, (part, own)) in parts.iter().zip(values).enumerate() {
-            if total.is_zero() || moves.len() >= most {
-                break;
-            }
-            let (referee, wanted) = (self.referee, total ^ own);
-            // A move that raises a value need not exist, and a heap beyond the search may have moves without end.
-            let is_a_gamble = wanted > *own && !wants_all && self.law.is_some();
-            let find = || referee.moves(part, most, |option| Ok(self.nim_sum(option)? == wanted));
-            let found = referee.budget.attempt(if is_a_gamble { GAMBLE_STEPS } else { u64::MAX }, find)?;
-            moves.extend(found.into_iter().flatten().map(|to| Move { heap: index + 1, to }));
-        }
-        Ok(moves)
+    /// The same for the heaps that are lost on their own in misère play.
+    pub fn misere_law(&mut self, budget: &Budget) -> Result<Law, R::Error> {
+        let memory = self.memory.within(budget);
+        Referee::run(&self.ruleset, budget, |referee| {
+            guess::law(referee, Subject::Losing, |heap| Ok(u32::from(!memory.is_lost(referee, [heap])?)))
+        })
     }
+}
+
+impl<R: Ruleset + fmt::Debug> fmt::Debug for Solver<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").field("ruleset", &self.ruleset).field("law", &self.law).finish_non_exhaustive()
+    }
+}
+
+fn wants_all_moves(query: &Query) -> Result<bool> {
+    if query.prefer.is_some() {
+        let error = Error::input("the positions of a function have no order to prefer a move by");
+        return Err(error.cure("list all winning moves, and choose among them"));
+    }
+    Ok(query.detail > Detail::Move)
+}
+
+fn winner(is_lost: bool) -> Winner {
+    if is_lost { Winner::Second } else { Winner::First }
+}
+
+fn tabulate<P, T>(
+    positions: impl IntoIterator<Item = P>,
+    budget: &Budget,
+    mut entry: impl FnMut(&P) -> Result<T>,
+) -> Result<Vec<T>> {
+    let mut entries = Vec::new();
+    let mut lease = budget.lease();
+    for position in positions {
+        budget.spend(8)?;
+        lease.push(&mut entries, entry(&position)?)?;
+    }
+    Ok(entries)
 }

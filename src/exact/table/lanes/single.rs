@@ -1,7 +1,7 @@
 //! One heap at a time, by the compiled rule.
 
 use crate::base::{Budget, Result};
-use crate::exact::search::{Mex, Tally};
+use crate::exact::search::{Mex, NimSum, Valuation};
 use crate::exact::table::Values;
 use crate::exact::table::values::with_cells;
 use crate::exact::{Context, Method, NimValue, Referee, Searched};
@@ -66,11 +66,11 @@ impl Sink for Smaller<'_> {
                 .zip(heaps.last.word())
                 .map_or(Err(Halt::Stop), |(first, last)| self.heaps(first, last)),
             Found::Other(sum) => {
-                let mut total = 0;
+                let mut total = NimSum::new();
                 for part in sum.parts() {
-                    total ^= self.value(part.position.as_heap().and_then(Int::word))? * u32::from(part.copies.is_odd());
+                    total.add(&self.value(part.position.as_heap().and_then(Int::word))?, &part.copies);
                 }
-                Ok(self.mex.lone(total)?)
+                Ok(self.mex.lone(total.value())?)
             }
         }
     }

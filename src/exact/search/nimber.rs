@@ -1,8 +1,82 @@
-use super::{Label, Tally};
-use crate::base::{Budget, Lease, Result};
+//! Grundy values: a position is worth the mex of its options, and the values of parts add by xor.
 
-/// The minimum excludant of the options' nim values.
-pub(in crate::exact) struct Mex {
+use std::borrow::Borrow;
+use std::ops::BitXorAssign;
+
+use super::{Label, Valuation};
+use crate::base::{Budget, Lease, Result};
+use crate::number::Int;
+
+/// The value of a sum of independent parts.
+pub(crate) struct NimSum<N>(N);
+
+/// A Grundy value, in a machine word or of any size.
+pub(crate) trait Nimber: for<'n> BitXorAssign<&'n Self> {
+    const ZERO: Self;
+}
+
+impl Nimber for u32 {
+    const ZERO: u32 = 0;
+}
+
+impl Nimber for Int {
+    const ZERO: Int = Int::ZERO;
+}
+
+/// How often a part occurs in a sum. Equal parts cancel in pairs, so only the parity matters.
+pub(crate) trait Copies {
+    fn is_odd(&self) -> bool;
+}
+
+impl Copies for u64 {
+    #[inline]
+    fn is_odd(&self) -> bool {
+        self % 2 == 1
+    }
+}
+
+impl Copies for &Int {
+    #[inline]
+    fn is_odd(&self) -> bool {
+        Int::is_odd(self)
+    }
+}
+
+impl<N: Nimber> NimSum<N> {
+    /// The sum of no parts.
+    #[inline]
+    pub fn new() -> Self {
+        NimSum(N::ZERO)
+    }
+
+    #[inline]
+    pub fn add(&mut self, value: &N, copies: impl Copies) {
+        if copies.is_odd() {
+            self.0 ^= value;
+        }
+    }
+
+    #[inline]
+    pub fn value(self) -> N {
+        self.0
+    }
+
+    /// The value of parts with these values and copies.
+    #[inline]
+    pub fn of(parts: impl IntoIterator<Item = (impl Borrow<N>, impl Copies)>) -> N {
+        let mut sum = Self::new();
+        parts.into_iter().for_each(|(value, copies)| sum.add(value.borrow(), copies));
+        sum.value()
+    }
+
+    /// The value of one part for each of these values.
+    pub fn of_each(values: &[N]) -> N {
+        Self::of(values.iter().map(|value| (value, 1)))
+    }
+}
+
+/// The valuation by Grundy values: the minimum excludant of those of the options.
+pub(crate) struct Mex {
     /// For each value, the last round in which an option had it.
     seen: Vec<u32>,
     round: u32,
@@ -45,7 +119,7 @@ impl Mex {
     }
 }
 
-impl Tally for Mex {
+impl Valuation for Mex {
     fn begin(&mut self) {
         if self.round == u32::MAX {
             self.seen.fill(0);
@@ -67,7 +141,7 @@ impl Tally for Mex {
 
     #[inline]
     fn sum(&mut self, parts: &[(Label, u64)]) -> Result<()> {
-        self.lone(parts.iter().filter(|(_, copies)| copies % 2 == 1).fold(0, |sum, (value, _)| sum ^ value))
+        self.lone(NimSum::of(parts.iter().copied()))
     }
 
     fn finish(&mut self) -> Result<Label> {
