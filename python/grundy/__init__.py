@@ -9,12 +9,21 @@ Move(heap=1, from_=1000000000000000000, to=[999999999999999997])
 >>> game.law().period
 7
 
-Every answer is computed, proved or conjectured. A conjecture may be wrong, and comes with a `ConjectureWarning`.
+Every answer is computed, proved or conjectured. A conjecture may be wrong: an answer uses one only with
+`guess=True`, and then comes with a `ConjectureWarning`.
 """
 
 from . import _native, mancala
 from ._commands import games, judge, verify
-from ._errors import ConjectureWarning, Error, InputError, NoAnswerError, OutOfMemoryError, OutOfTimeError
+from ._errors import (
+    ConjectureError,
+    ConjectureWarning,
+    Error,
+    InputError,
+    NoAnswerError,
+    OutOfMemoryError,
+    OutOfTimeError,
+)
 from ._explanation import Explanation
 from ._function import FunctionGame
 from ._game import Game
@@ -34,6 +43,7 @@ __all__ = [
     "WIN",
     "Case",
     "Check",
+    "ConjectureError",
     "ConjectureWarning",
     "Copies",
     "Count",

@@ -36,5 +36,5 @@ def verify(certificate: str | os.PathLike[str], /, **limits: Unpack[Limits]) -> 
 
 def judge(name: str, input: str | os.PathLike[str], /, **limits: Unpack[Limits]) -> list[str]:
     """A contest problem's output, one string for each case, for its input as text or as a `Path`."""
-    request = {"name": name, "input": text(input, "the input"), "strict": bool(limits.get("strict"))}
+    request = {"name": name, "input": text(input, "the input"), "guess": bool(limits.get("guess"))}
     return list(ask("judge", request, limits, None)["verdicts"])

@@ -20,7 +20,11 @@ class InputError(Error, ValueError):
 
 
 class NoAnswerError(Error):
-    """No answer was found, or `strict` met a conjecture."""
+    """No answer was found."""
+
+
+class ConjectureError(NoAnswerError):
+    """The best answer is a conjecture, which was not asked for. The message gives what it says."""
 
 
 class OutOfTimeError(NoAnswerError):
@@ -37,15 +41,18 @@ class ConjectureWarning(UserWarning):
 
 _KINDS = {
     "BadInput": (InputError, None),
+    "Conjectured": (ConjectureError, None),
     "OutOfTime": (OutOfTimeError, "allow more, as in `time=300`, or ask about smaller positions"),
     "OutOfMemory": (OutOfMemoryError, "allow more, as in `memory=16 * 2**30`, or ask about smaller positions"),
 }
 _HELP = "= help: "
+_ADVICE = re.compile(r" *= (help: |note: .*`--)")
 # The engine's cures name the command line's flags.
 _AS_KEYWORDS = [
     (r", or add `--list`[^;]*| in quotes(?=,|$)|leave out `--json`.*", ""),
     (r"`-p (\w+=[^`]*)`", r"`\1`"),
     (r"`grundy games`", "`grundy.games()`"),
+    (r"`Query::guess`", "`guess=True`"),
     (r"`--time 5m`", "`time=300`"),
     (r"`--from\b", "`--start"),
     (r"`--(\w+) ([^`]+)`", r"`\1=\2`"),
@@ -60,7 +67,7 @@ def from_native(kind: str, text: str) -> Error:
     """The exception for one of the engine's errors."""
     exception, cure = _KINDS.get(kind, (NoAnswerError, None))
     cause, *lines = text.removeprefix("error: ").split("\n")
-    lines = [_with_keywords(line) if line.lstrip().startswith(_HELP) else line for line in lines]
+    lines = [_with_keywords(line) if _ADVICE.match(line) else line for line in lines]
     if cure and not any(_HELP in line for line in lines):
         lines.append(f" {_HELP}{cure}")
     lines = [line for line in lines if line.strip() != _HELP.strip()]

@@ -52,7 +52,8 @@ class Game:
     a file of numbers, or text in the rule language. One that is left unbound stays open in `law` and
     `check`. With `misere`, whoever cannot move wins.
 
-    Every question takes the keywords of `Limits`, and a conjectured answer comes with a `ConjectureWarning`.
+    Every question takes the keywords of `Limits`. A conjectured answer needs `guess=True`, except from `law` and
+    `check`, and comes with a `ConjectureWarning`.
     """
 
     def __init__(self, rule: str | os.PathLike[str], /, *, misere: bool = False, **parameters: Parameter) -> None:
@@ -66,18 +67,18 @@ class Game:
         self._spent = self._next_look = 0.0
 
     @staticmethod
-    def from_function(moves: Callable[[H], Iterable[H | list[H]]]) -> FunctionGame[H]:
+    def from_function(moves: Callable[[H], Iterable[H | list[H]]], *, misere: bool = False) -> FunctionGame[H]:
         """The game in which `moves(position)` returns or yields what each move leaves.
 
         A position is anything hashable, and a list stands for a sum of several. The function must give
-        the same moves every time. Whoever cannot move loses.
+        the same moves every time. Whoever cannot move loses, or with `misere` wins.
 
         >>> def doubles(word):  # cross out two equal neighbours
         ...     return [[word[:i], word[i + 2 :]] for i in range(len(word) - 1) if word[i] == word[i + 1]]
         >>> Game.from_function(doubles).solve("bookkeeper").move.to
         ['b', 'kkeeper']
         """
-        return FunctionGame(moves)
+        return FunctionGame(moves, misere)
 
     def solve(
         self,
@@ -100,7 +101,7 @@ class Game:
         return _results.solution(self._ask("solve", request | flags, limits))
 
     def value(self, position: PositionLike, /, **limits: Unpack[Limits]) -> Value:
-        """The Grundy value of a position. A conjectured one comes with a `ConjectureWarning`.
+        """The Grundy value of a position. A conjectured one needs `guess=True`.
 
         Once a law is proved, by `law` or along the way, this only evaluates its formula.
         """
@@ -128,7 +129,7 @@ class Game:
         time = max(FIRST_LOOK, self._spent)
         self._next_look = math.inf
         try:
-            self.law(**(limits | Limits(time=min(time, limits.get("time") or time), strict=True)))
+            self.law(**(limits | Limits(time=min(time, limits.get("time") or time), guess=False, strict=True)))
         except OutOfTimeError:
             self._next_look = 4 * time
         except Error:
@@ -280,7 +281,7 @@ class Game:
         return Losing([_wire.position(it) for it in report["positions"]], report["evidence"], report["reason"])
 
     def play(self, *positions: Sum, engine_first: bool = False, **limits: Unpack[Limits]) -> Round:
-        """Starts a game against perfect strategy."""
+        """Starts a game against perfect strategy. `guess=True` holds for its later rounds too."""
         request = {"game": self._request, "positions": _wire.sums(positions), "engine_first": bool(engine_first)}
         return _play.play(request, limits)
 

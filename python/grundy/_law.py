@@ -9,7 +9,7 @@ from html import escape
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 from . import _native
-from ._errors import NoAnswerError, warn_if_conjectured
+from ._errors import ConjectureError, warn_if_conjectured
 from ._explanation import html_block, html_grounds, verdict
 from ._results import Evidence, Result, Value, Winner, shown
 from ._wire import Budget, Json, Limits, budget, number, text
@@ -59,7 +59,7 @@ class Law(Result):
     def _admit(self, limits: Limits) -> Budget:
         if self.evidence == "conjectured":
             if limits.get("strict"):
-                raise NoAnswerError("the law is only conjectured")
+                raise ConjectureError("the law is only conjectured: leave out `strict` to use it")
             warn_if_conjectured(self.evidence, self.reason)
         return budget(limits) if limits else DEFAULT_BUDGET
 

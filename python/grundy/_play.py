@@ -43,6 +43,7 @@ class Round(Result):
     evidence: Evidence
     reason: str = field(repr=False)
     _request: Json = field(repr=False)
+    _guess: bool = field(repr=False)
 
     def move(self, move: Move[Position] | Sum, /, **limits: Unpack[Limits]) -> Round:
         """The round after your move and the engine's reply. An illegal move raises `InputError`.
@@ -52,15 +53,18 @@ class Round(Result):
         if self.winner:
             raise InputError("the game is over")
         text = f"{move.heap}: {expression(move.to, '[]')}" if isinstance(move, Move) else expression(move, "[]")
-        return play(self._request | {"move": text}, limits)
+        return play(self._request | {"move": text}, self._limits(limits))
 
     def hint(self, **limits: Unpack[Limits]) -> Hint:
         """A winning move if there is one, and why."""
         if self.winner:
             raise InputError("the game is over")
-        report = _wire.ask_of_game("play", self._request | {"hint": True}, limits)
+        report = _wire.ask_of_game("play", self._request | {"hint": True}, self._limits(limits))
         hint = report["hint"]
         return Hint(move(hint["move"]), hint["text"], report["evidence"], explanation(hint["explanation"], report))
+
+    def _limits(self, given: Limits) -> Limits:
+        return Limits(guess=self._guess and not given.get("strict")) | given
 
 
 def play(request: Json, limits: Limits) -> Round:
@@ -73,4 +77,5 @@ def play(request: Json, limits: Limits) -> Round:
         played=move(report["played"]),
         reply=move(report["reply"]),
         _request={"game": request["game"], "state": report["state"]},
+        _guess=bool(limits.get("guess")),
     )

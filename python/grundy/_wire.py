@@ -50,13 +50,17 @@ class Limits(TypedDict, total=False):
     """Bytes for tables, searches and collections. The default is 4 GiB."""
     threads: int | None
     """The default is every core."""
+    guess: bool
+    """Answer from a conjecture, if nothing surer is within reach, rather than raise `ConjectureError`."""
     strict: bool
-    """Raise `NoAnswerError` rather than give a conjecture."""
+    """Raise `ConjectureError` rather than report a conjectured law or check."""
 
 
 def budget(limits: Limits, default_time: float | None = DEFAULT_TIME) -> Budget:
     for name in limits.keys() - Limits.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {name!r}; a rule's parameters go to `Game`")
+    if limits.get("guess") and limits.get("strict"):
+        raise InputError("`guess` asks for a conjecture, and `strict` refuses one: keep one")
     time, memory, threads = limits.get("time", default_time), limits.get("memory"), limits.get("threads")
     if time is not None and not (isinstance(time, Real) and time >= 0):
         raise InputError(f"`time` cannot be {time!r}: give seconds from 0 up, or None")
@@ -79,7 +83,9 @@ def ask_of_game(command: str, request: Json, limits: Limits) -> Json:
 
 
 def with_strictness(request: Json, limits: Limits) -> Json:
-    return request | {"game": request["game"] | {"strict": bool(limits.get("strict"))}}
+    """Tells the engine whether a conjecture will do."""
+    flags = {"guess": bool(limits.get("guess")), "strict": bool(limits.get("strict"))}
+    return request | {"game": request["game"] | flags}
 
 
 def text(value: Any, origin: str | None = None, brackets: str = "{}") -> Json | None:

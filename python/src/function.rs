@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use grundy::cli::embedded::{Array, json};
-use grundy::custom::{Options, Ruleset, Solver};
-use grundy::{Int, Query};
+use grundy::custom::{Move, Options, Ruleset, Solver};
+use grundy::{Int, Query, Winner};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyInt, PyList, PyString};
@@ -20,6 +20,10 @@ use crate::{Failure, Result, convert};
 /// A built-in such as `range` runs no Python code, so signals and other threads get their turn after
 /// this many calls and moves: a few milliseconds.
 const STEPS_PER_TURN: usize = 1 << 16;
+
+type Objects<'py> = Vec<Bound<'py, PyAny>>;
+/// Pairs of a part's number and what it becomes.
+type Moves<'py> = Vec<(usize, Objects<'py>)>;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
@@ -64,8 +68,18 @@ impl Key {
     }
 }
 
-fn objects<'py>(py: Python<'py>, keys: &[Key]) -> PyResult<Vec<Bound<'py, PyAny>>> {
+fn objects<'py>(py: Python<'py>, keys: &[Key]) -> PyResult<Objects<'py>> {
     keys.iter().map(|key| key.object(py)).collect()
+}
+
+/// One move or all, whichever were looked for.
+fn found_moves(py: Python<'_>, one: Option<Move<Key>>, all: Option<Vec<Move<Key>>>) -> PyResult<Moves<'_>> {
+    let moves = all.unwrap_or_else(|| one.into_iter().collect());
+    moves.iter().map(|it| Ok((it.heap, objects(py, &it.to)?))).collect()
+}
+
+fn query(all_moves: bool) -> Query {
+    if all_moves { Query::default().all_moves() } else { Query::default() }
 }
 
 struct Function {
@@ -151,39 +165,63 @@ impl Search {
         Ok(Search(Solver::new(Function { moves, interned: PyDict::new(py).unbind(), integral, steps: 0.into() })))
     }
 
-    /// The values, the winning moves as pairs of a part's number and what it becomes, and the grounds.
-    #[expect(clippy::type_complexity)]
+    /// The winner, the nim-sum, the values, the winning moves, and the grounds.
     fn solve<'py>(
         &mut self,
         py: Python<'py>,
-        parts: Vec<Bound<'py, PyAny>>,
+        parts: Objects<'py>,
         all_moves: bool,
-        strict: bool,
+        guess: bool,
         limits: Limits,
-    ) -> Result<(Vec<Bound<'py, PyAny>>, Vec<(usize, Vec<Bound<'py, PyAny>>)>, String, String)> {
-        let query = if all_moves { Query::default().all_moves() } else { Query::default() };
-        let (parts, query) = (self.0.ruleset().keys(parts)?, if strict { query.strict() } else { query });
+    ) -> Result<(String, Bound<'py, PyAny>, Objects<'py>, Moves<'py>, String, String)> {
+        let parts = self.0.ruleset().keys(parts)?;
+        let query = if guess { query(all_moves).guess() } else { query(all_moves) };
         let solution = self.0.solve_with(&parts, &query, &limits.budget())?;
         let values = solution.values.iter().map(|value| convert::from_int(py, value)).collect::<PyResult<_>>()?;
-        let moves = solution.all_moves.unwrap_or_else(|| solution.winning_move.into_iter().collect());
-        let moves = moves.iter().map(|it| Ok((it.heap, objects(py, &it.to)?))).collect::<PyResult<_>>()?;
-        Ok((values, moves, solution.evidence.to_string(), solution.reason))
+        let moves = found_moves(py, solution.winning_move, solution.all_moves)?;
+        let value = convert::from_int(py, &solution.value)?;
+        Ok((solution.winner.to_string(), value, values, moves, solution.evidence.to_string(), solution.reason))
     }
 
-    fn table(&mut self, first: &Bound<PyAny>, len: u64, limits: Limits) -> Result<Cells> {
+    /// The winner in misère play, the winning moves, and the grounds.
+    fn solve_misere<'py>(
+        &mut self,
+        py: Python<'py>,
+        parts: Objects<'py>,
+        all_moves: bool,
+        limits: Limits,
+    ) -> Result<(String, Moves<'py>, String, String)> {
+        let parts = self.0.ruleset().keys(parts)?;
+        let solution = self.0.solve_misere(&parts, &query(all_moves), &limits.budget())?;
+        let moves = found_moves(py, solution.winning_move, solution.all_moves)?;
+        Ok((solution.winner.to_string(), moves, solution.evidence.to_string(), solution.reason))
+    }
+
+    /// The values; in misère play, 0 for a lost heap and 1 for a won one.
+    fn table(&mut self, first: &Bound<PyAny>, len: u64, misere: bool, limits: Limits) -> Result<Cells> {
         let first = convert::to_int(first)?;
         let heaps = (0..len).map(|index| Key::Heap(&first + Int::from(index)));
-        Ok(Array::U32(self.0.table(heaps, &limits.budget())?).into())
+        let cells = if misere {
+            let winners = self.0.misere_table(heaps, &limits.budget())?;
+            Array::U8(winners.into_iter().map(|winner| u8::from(winner == Winner::First)).collect())
+        } else {
+            Array::U32(self.0.table(heaps, &limits.budget())?)
+        };
+        Ok(cells.into())
     }
 
-    fn moves<'py>(&self, position: &Bound<'py, PyAny>, limits: Limits) -> Result<Vec<Vec<Bound<'py, PyAny>>>> {
+    fn moves<'py>(&self, position: &Bound<'py, PyAny>, limits: Limits) -> Result<Vec<Objects<'py>>> {
         let moves = self.0.moves(&self.0.ruleset().key(position)?, &limits.budget())?;
         Ok(moves.iter().map(|parts| objects(position.py(), parts)).collect::<PyResult<_>>()?)
     }
 
-    fn law(&mut self, losing: bool, limits: Limits) -> Result<Vec<u8>> {
+    fn law(&mut self, losing: bool, misere: bool, limits: Limits) -> Result<Vec<u8>> {
         let budget = limits.budget();
-        let law = if losing { self.0.losing_law(&budget) } else { self.0.law(&budget) }?;
+        let law = match (misere, losing) {
+            (true, _) => self.0.misere_law(&budget)?,
+            (false, true) => self.0.losing_law(&budget)?,
+            (false, false) => self.0.law(&budget)?,
+        };
         Ok(json(&law, &budget)?)
     }
 

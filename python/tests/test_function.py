@@ -52,14 +52,34 @@ def test_a_search_is_not_bound_by_the_recursion_limit():
 def test_laws_are_only_conjectured():
     game = Game.from_function(subtract)
     with pytest.warns(grundy.ConjectureWarning):
-        law, solution = game.law(), game.solve(10**30, 12)
-        assert pickle.loads(pickle.dumps(law)).value(10**30) == game.value(10**30) == solution.values[0]
+        law, solution = game.law(), game.solve(10**30, 12, guess=True)
+        assert pickle.loads(pickle.dumps(law)).value(10**30) == game.value(10**30, guess=True) == solution.values[0]
         assert game.law(losing=True).formula == "n % 7 in {0, 2}"
     exact = Game("take {1, 3, 4}").solve(10**30, 12)
     assert (law.period, law.evidence, solution.evidence) == (7, "conjectured", "conjectured")
     assert (solution.values, solution.winner) == (exact.values, exact.winner)
-    with pytest.raises(grundy.OutOfTimeError):
-        game.solve(10**30, strict=True, time=0.1)
+    with pytest.raises(grundy.ConjectureError, match=f"the {exact.winner} player wins"):
+        game.solve(10**30, 12)
+
+
+def test_misere_play_agrees_with_the_rule():
+    ours, theirs = Game.from_function(kayles, misere=True), Game("kayles", misere=True)
+    assert ours.table(15).tolist() == theirs.table(15).tolist()
+    for heaps in itertools.combinations_with_replacement(range(8), 2):
+        mine, other = ours.solve(*heaps, count_moves=True), theirs.solve(*heaps, count_moves=True)
+        assert (mine.winner, mine.winning_moves, mine.values) == (other.winner, other.winning_moves, None)
+    assert pickle.loads(pickle.dumps(ours)).solve(1).winner == "second"
+    assert ours.plot(15).png.startswith(b"\x89PNG")
+    with pytest.raises(grundy.NoAnswerError, match="no values"):
+        ours.value(3)
+
+
+def test_misere_play_takes_any_position_and_has_a_law():
+    path = Game.from_function(node_kayles, misere=True)
+    outcomes = ["N" if path.solve(frozenset(range(n))).winner == "first" else "P" for n in range(13)]
+    assert outcomes == Game("dawsons-chess", misere=True).table(12).tolist()
+    with pytest.warns(grundy.ConjectureWarning):
+        assert Game.from_function(subtract, misere=True).law().formula == "n % 7 in {1, 3}"
 
 
 def test_an_exception_reaches_the_caller_whole():

@@ -88,7 +88,7 @@ def test_a_conjecture_warns_at_the_callers_line():
     game = Game(GUESSED)
     with pytest.warns(grundy.ConjectureWarning) as caught:
         law = game.law(time=2)
-        assert law.value(3 << 40) == game.value(3 << 40, time=2) == 40
+        assert law.value(3 << 40) == game.value(3 << 40, guess=True, time=2) == 40
     assert [warning.filename for warning in caught] == [__file__] * 3
     assert game.value(96) == 5
     for refuses in (law.value, game.value):
@@ -100,7 +100,35 @@ def test_a_probable_prime_is_a_conjecture_even_under_a_proved_law():
     game = Game("kruskal", K=3)
     assert game.law().evidence == "proved"
     with pytest.warns(grundy.ConjectureWarning, match="prime"):
+        game.value(10**30, guess=True)
+    with pytest.raises(grundy.ConjectureError, match="prime"):
         game.value(10**30)
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda game, **limits: game.solve(7, **limits),
+        lambda game, **limits: game.value(7, **limits),
+        lambda game, **limits: game.moves(7, **limits),
+        lambda game, **limits: game.table(7, **limits),
+        lambda game, **limits: game.plot(7, **limits),
+        lambda game, **limits: game.count(7, **limits),
+        lambda game, **limits: game.losing(7, **limits),
+        lambda game, **limits: game.tests(20, cases=2, **limits),
+        lambda game, **limits: game.play(7, **limits).move(5).hint(),
+        lambda _, **limits: Game("take 1..k").emit("python", **limits),
+        lambda _, **limits: grundy.judge("kruskal", f"1 1 3 {2**89 + 9}", **limits),
+    ],
+)
+def test_a_conjecture_is_used_only_when_asked_for(ask):
+    game = Game("take 1 + prime(2^89 - 1)")
+    with pytest.raises(grundy.ConjectureError, match="`guess=True`"):
+        ask(game)
+    with pytest.warns(grundy.ConjectureWarning):
+        ask(game, guess=True)
+    with pytest.raises(grundy.InputError, match="keep one"):
+        ask(game, guess=True, strict=True)
 
 
 @pytest.mark.parametrize("rule", ["kayles", "root-nim", "take 1..3; win if n == 2", "take {1, 2}; take 3 if n > 40"])
