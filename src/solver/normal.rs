@@ -10,7 +10,7 @@ use super::select::{Winning, add_moves};
 use super::solution::Detail;
 use super::{Query, Solution, lone, top_heap};
 use crate::base::{ErrorKind, Evidence, Result};
-use crate::exact::{Context, Need, NimValue, Referee};
+use crate::exact::{Context, Need, NimSum, NimValue, Referee};
 use crate::law::Subject;
 use crate::number::{Int, Interval};
 use crate::rules::{MoveSet, Part, Prefer};
@@ -68,8 +68,7 @@ pub(super) fn by_values<'a>(
 
 /// The nim-sum of the parts that have a number.
 fn nim_sum<'p>(parts: impl IntoIterator<Item = (&'p Part, &'p NimValue)>) -> Int {
-    let odd_values = parts.into_iter().filter(|(part, _)| part.copies.is_odd()).filter_map(|(_, it)| it.number());
-    odd_values.fold(Int::ZERO, |total, value| total ^ value)
+    NimSum::of(parts.into_iter().filter_map(|(part, value)| Some((value.number()?, &part.copies))))
 }
 
 struct Analysis<'a, 'p> {

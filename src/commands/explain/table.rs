@@ -3,6 +3,7 @@
 
 use serde::Serialize;
 
+use crate::exact::NimSum;
 use crate::number::Int;
 use crate::rules::Part;
 
@@ -45,14 +46,14 @@ pub(super) struct Term<'t> {
 impl Term<'_> {
     /// What its copies add to the nim-sum.
     fn share(&self) -> Int {
-        if self.part.copies.is_odd() { self.value.clone() } else { Int::ZERO }
+        NimSum::of([(self.value, &self.part.copies)])
     }
 }
 
 impl Table {
     /// The bits around `focus` are shown, or else the highest.
     pub(super) fn new(terms: &[Term], focus: &Int) -> Table {
-        let xor = |terms: &[&Term]| terms.iter().fold(Int::ZERO, |total, term| total ^ term.share());
+        let xor = |terms: &[&Term]| -> Int { NimSum::of(terms.iter().map(|term| (term.value, &term.part.copies))) };
         let is_short = terms.len() <= MOST_ROWS + 2;
         let (shown, hidden): (Vec<_>, Vec<_>) =
             terms.iter().zip(0..).partition(|(term, place)| is_short || *place < MOST_ROWS || term.is_named);

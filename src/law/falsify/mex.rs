@@ -5,7 +5,7 @@ use std::fmt;
 use rustc_hash::FxHashSet;
 
 use crate::base::{Lease, Result};
-use crate::exact::{Context, NimValue, Referee};
+use crate::exact::{Context, NimSum, NimValue, Referee};
 use crate::law::{Known, Subject};
 use crate::number::{Int, Interval};
 use crate::rules::compile::Words;
@@ -204,13 +204,11 @@ impl Options<'_, '_, '_> {
             self.is_complete = false;
             return Ok(());
         }
-        // In misère play, whoever is left with nothing has won.
-        let mut total = Int::new((parts.is_empty() && self.context.rules().misere).into());
+        let mut sum = NimSum::new();
         for part in parts {
             let is_meant = self.from.is_zero() || part.position.coordinates().iter().all(|number| number >= self.from);
             match if is_meant { self.known.law().value(&part.position)? } else { None } {
-                Some(NimValue::Number(value)) if part.copies.is_odd() => total ^= &value,
-                Some(NimValue::Number(_)) => {}
+                Some(NimValue::Number(value)) => sum.add(&value, &part.copies),
                 Some(NimValue::Win) => return Ok(()),
                 None => {
                     self.is_complete = false;
@@ -218,6 +216,8 @@ impl Options<'_, '_, '_> {
                 }
             }
         }
+        // In misère play, whoever is left with nothing has won.
+        let total = if parts.is_empty() && self.context.rules().misere { Int::ONE } else { sum.value() };
         if self.forbidden() == Some(&total) {
             return self.keep(total);
         }
