@@ -8,7 +8,6 @@ use super::job::Job;
 use super::{DEFAULT_TIME, Status, files, requests, text};
 use crate::base::Result;
 use crate::commands::law::{self, Report, Request};
-use crate::law::Subject;
 
 /// The pattern of the values, or of the losing positions, as a formula
 #[derive(clap::Args)]
@@ -50,16 +49,9 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
 }
 
 fn print(report: &Report, out: &mut impl Write) -> io::Result<()> {
-    let (finding, variables) = (&report.finding, &report.variables);
+    let finding = &report.finding;
     text::heading(finding.evidence, &report.codes, out)?;
-    let formula = finding.formula.as_deref().unwrap_or("(too long to print)");
-    // Helpers come before the formula that uses them.
-    let (helpers, formula) = formula.rsplit_once("; ").unwrap_or(("", formula));
-    helpers.split("; ").filter(|helper| !helper.is_empty()).try_for_each(|helper| writeln!(out, "{helper}"))?;
-    match finding.subject {
-        Subject::Values => writeln!(out, "g({}) = {formula}", variables.trim_matches(['(', ')', ',']))?,
-        Subject::Losing => writeln!(out, "{variables} is lost if {formula}")?,
-    }
+    writeln!(out, "{}", report.text)?;
     if let Some(last) = &finding.proved_to {
         writeln!(out, "\nThis is shown only for the heaps up to {}, and may fail beyond.", last.brief())?;
     }

@@ -48,7 +48,12 @@ fn print(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let claim = if law.subject == Subject::Values { "is worth" } else { "is lost exactly if" };
     let from = law.from.as_ref().map(|from| format!(", from {from} on,")).unwrap_or_default();
     writeln!(out, "The position {}{from} {claim}", report.variables)?;
-    let formula = law.formula.as_deref().unwrap_or("(too long to print)");
-    formula.split("; ").try_for_each(|line| writeln!(out, "    {}", inert(line)))?;
+    match &law.formula {
+        Some(formula) => {
+            formula.helpers.iter().try_for_each(|helper| writeln!(out, "    {helper}"))?;
+            writeln!(out, "    {}", formula.body)?;
+        }
+        None => writeln!(out, "    (too long to print)")?,
+    }
     text::grounds(law.evidence, &law.reason, out)
 }

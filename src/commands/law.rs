@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::certificate;
 use super::input::{self, GameRequest, Text};
-use crate::base::{Budget, Error, ErrorKind, Result};
+use crate::base::{Budget, Error, ErrorKind, Result, Source};
 use crate::exact::NimValue;
-use crate::law::Subject;
+use crate::law::{Subject, in_lines};
 use crate::number::{Int, Interval};
-use crate::rules::Position;
 use crate::rules::syntax::Form;
+use crate::rules::{Formula, Position};
 use crate::solver::{Claim, ClosedForm, Filling, Finding, Game, LawQuery, Period, Winner, custom};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -30,6 +30,8 @@ pub struct Report {
     pub(crate) finding: Finding,
     /// The position as the formula names it: `n`, `(a, b)` or `xs`.
     pub(crate) variables: String,
+    /// The law in lines, for a person to read.
+    pub(crate) text: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) codes: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,7 +66,8 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     finding.admit(!request.game.strict)?;
     let pattern = game.rules().main_pattern();
     let variables = if pattern.form == Form::Fixed { pattern.to_string() } else { pattern.names.concat() };
-    Ok(Report { finding, variables, codes: input::codes_in_words(&game), certificate, dot })
+    let text = in_lines(finding.formula.as_ref(), subject, pattern);
+    Ok(Report { finding, variables, text, codes: input::codes_in_words(&game), certificate, dot })
 }
 
 /// A fault of the rule at the first positions. Provers and finders may all have declined it without playing a move.
@@ -107,8 +110,9 @@ impl Restored {
             None => None,
         };
         let (first, last) = (from.natural(budget)?, proved_to.map(|last| last.natural(budget)).transpose()?);
+        let formula = formula.map(|text| Formula::of(game.rules(), Source::new(None, &text), budget)).transpose()?;
         let claim = Claim { subject, formula, period, first, last, is_conjectured: conjectured };
-        ClosedForm::new(game, claim, budget).map(Restored)
+        Ok(Restored(ClosedForm::new(game, claim)))
     }
 
     pub fn value(&self, position: &Position, budget: &Budget) -> Result<NimValue> {

@@ -1,7 +1,8 @@
 //! Levine's recurrence, g(n) = g(n - f(n) - 1) where f has not just grown, as it stands in a formula.
 
-use crate::rules::Formula;
-use crate::rules::syntax::{Binary, Expr, Form, Op};
+use crate::rules::expression::{call, if_else, name};
+use crate::rules::syntax::{Binary, Expr, Form, Helper, Op};
+use crate::rules::{Formula, FormulaTree};
 
 /// The call of g, and the index of the helper f.
 pub(super) fn step(formula: &Formula) -> Option<(&Expr, usize)> {
@@ -16,19 +17,28 @@ pub(super) fn step(formula: &Formula) -> Option<(&Expr, usize)> {
     Some((call, cap(call)?))
 }
 
-/// The text of the formula with all the steps of one length taken at once. It is the same function
-/// if f never falls, and the recurrence holds from heap 1 on.
-pub(super) fn batched(formula: &Formula) -> Option<String> {
-    let ((call, cap), text) = (step(formula)?, formula.text());
-    let (f, n) = (&formula.rules.helpers[cap].name, &formula.rules.helpers[formula.index()].arguments[0]);
-    Some(format!(
-        "let level_start(low, high, level) = low if low >= high \
-         else level_start(low, (low + high) // 2, level) if {f}((low + high) // 2) >= level \
-         else level_start((low + high) // 2 + 1, high, level); \
-         let lowest(heap, begin) = begin + (heap - begin) % ({f}(heap) + 1); \
-         {}(g(lowest({n}, level_start(0, {n}, {f}({n})))) if {f}(max(0, {n} - {f}({n}) - 1)) == {f}({n}) else {}){}",
-        &text[..call.span.start],
-        &text[call.span.start..call.span.end],
-        &text[call.span.end..],
-    ))
+/// The formula with all the steps of one length taken at once. It is the same function if f never
+/// falls, and the recurrence holds from heap 1 on.
+pub(super) fn batched(formula: &Formula) -> Option<FormulaTree> {
+    let (slow_call, cap) = step(formula)?;
+    let f = |heap: &Expr| call(&formula.rules.helpers[cap].name, [heap]);
+    let n = name(&formula.rules.helpers[formula.index()].arguments[0]);
+
+    let [low, high, level, heap, begin] = ["low", "high", "level", "heap", "begin"].map(name);
+    let middle = (&low + &high).floor_div(2);
+    let bisect = |low: &Expr, high: &Expr| call("level_start", [low, high, &level]);
+    let in_a_half = if_else(f(&middle).at_least(&level), bisect(&low, &middle), bisect(&(&middle + 1), &high));
+    let mut tree = formula.tree().clone();
+    tree.helpers.extend([
+        Helper::new("level_start", &["low", "high", "level"], if_else(low.at_least(&high), &low, in_a_half)),
+        Helper::new("lowest", &["heap", "begin"], &begin + (&heap - &begin) % (f(&heap) + 1)),
+    ]);
+
+    let lowest = call("lowest", [n.clone(), call("level_start", [0.into(), n.clone(), f(&n)])]);
+    let stays_level = f(&call("max", [0.into(), &n - f(&n) - 1])).equals(f(&n));
+    tree.body = tree.body.rewritten(&mut |expr| match expr.span == slow_call.span {
+        true => if_else(&stays_level, call(Formula::NAME, [&lowest]), expr),
+        false => expr,
+    });
+    Some(tree)
 }

@@ -184,7 +184,7 @@ fn by_law<'a>(job: Job<'a>, subject: Subject, guess: bool) -> Result<Script<'a>>
         false => (Finding::of_family(family, subject, budget)?, None),
     };
     law.admit(guess)?;
-    let Some(text) = &law.formula else {
+    let Some(formula) = &law.formula else {
         let (repeat, values) = listed
             .ok_or_else(|| Error::new(ErrorKind::NoAnswer, "the law is too long to write out").note(&law.reason))?;
         return Script::by_period(job, &law, repeat, values);
@@ -211,11 +211,12 @@ fn by_law<'a>(job: Job<'a>, subject: Subject, guess: bool) -> Result<Script<'a>>
         }
         Ok((rules, in_play.formula.ok_or_else(none)?))
     });
-    let script = Script::by_formula(job, &law, text, in_play)?;
+    let script = Script::by_formula(job, &law, formula, in_play)?;
     // A law for one value of a parameter has its batches already.
     let is_slow = script.quick_to.is_some() && !family.names.is_empty();
-    let Some(text) = script.formula.as_ref().filter(|_| is_slow).and_then(levine::batched) else { return Ok(script) };
-    unless_none(Script::by_formula(job, &law, &text, None)).map(|batched| batched.unwrap_or(script))
+    let batched = if is_slow { script.formula.as_ref().and_then(levine::batched) } else { None };
+    let Some(batched) = batched else { return Ok(script) };
+    unless_none(Script::by_formula(job, &law, &batched, None)).map(|batched| batched.unwrap_or(script))
 }
 
 /// The values to the end of the first period, if the law has one and no formula.

@@ -5,11 +5,11 @@ use super::moves::{Play, value_function};
 use super::program::{Expr, Kind, Native, Statement, Type};
 use super::rehearsal::{Rehearsal, SMALL};
 use super::values;
-use crate::base::{Budget, Error, Evidence, Result, Source};
+use crate::base::{Budget, Error, Evidence, Result};
 use crate::law::{Stretch, Subject};
 use crate::number::Int;
 use crate::rules::syntax::Form;
-use crate::rules::{Family, Formula, Rules};
+use crate::rules::{Family, Formula, FormulaTree, Rules};
 use crate::solver::Finding;
 
 /// What code is wanted for.
@@ -106,11 +106,11 @@ impl<'a> Script<'a> {
     pub fn by_formula(
         job: Job<'a>,
         law: &Finding,
-        text: &str,
-        in_play: Option<Result<(Rules, String)>>,
+        tree: &FormulaTree,
+        in_play: Option<Result<(Rules, FormulaTree)>>,
     ) -> Result<Script<'a>> {
         let Job { rules, budget, .. } = job;
-        let formula = Formula::open(rules, Source::new(None, text), budget)?;
+        let formula = Formula::open(rules, tree, budget)?;
         let mut script = Script::of_law(job, law, &formula.rules.numbers())?;
         let sorts = rules.symmetric && rules.start.is_empty();
         values::by_formula(
@@ -120,9 +120,10 @@ impl<'a> Script<'a> {
             value_function(law.subject, false),
             sorts,
         )?;
-        (script.formula, script.text) = (Some(formula), Some(text.into()));
+        script.text = Some(formula.text().into());
+        script.formula = Some(formula);
         if let Err(error) =
-            in_play.map_or(Ok(()), |law| law.and_then(|(rules, text)| script.add_law_in_play(&rules, &text)))
+            in_play.map_or(Ok(()), |law| law.and_then(|(rules, tree)| script.add_law_in_play(&rules, &tree)))
         {
             script.play = Err(error);
         }
@@ -132,9 +133,9 @@ impl<'a> Script<'a> {
         script.rehearsed()
     }
 
-    fn add_law_in_play(&mut self, in_play: &Rules, text: &str) -> Result<()> {
+    fn add_law_in_play(&mut self, in_play: &Rules, tree: &FormulaTree) -> Result<()> {
         let (play, function) = (self.play.as_ref().map_err(Error::clone)?, value_function(self.subject, true));
-        let formula = Formula::of(in_play, Source::new(None, text), self.job.budget)?;
+        let formula = Formula::built(in_play, tree, self.job.budget)?;
         values::by_formula(&mut self.draft, &formula, in_play.main_pattern(), function, in_play.symmetric)?;
         self.formula = Some(formula);
         values::write_start(&mut self.draft, self.job.rules, play)

@@ -4,6 +4,7 @@
 //! conjectures; only `prove` can make one known as proved. An [`Inquiry`] gives the two their turns.
 
 mod check;
+mod display;
 pub(crate) mod doubt;
 mod draw;
 pub(crate) mod falsify;
@@ -18,6 +19,7 @@ pub(crate) mod prove;
 mod sample;
 
 pub(crate) use check::{Checked, check, check_family};
+pub(crate) use display::in_lines;
 pub(crate) use find::tuples::contains as set_contains;
 #[cfg(test)]
 pub(crate) use find::tuples::seekers as tuple_finders;
@@ -31,7 +33,7 @@ pub(crate) use known::Known;
 use crate::base::Result;
 use crate::exact::{Need, NimValue};
 use crate::number::{Int, IntSet, Interval};
-use crate::rules::{MoveSet, Position, Prefer};
+use crate::rules::{FormulaTree, MoveSet, Position, Prefer};
 
 /// What a law speaks of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -65,9 +67,8 @@ pub(crate) struct Stretch {
 pub(crate) struct Description {
     /// A word or two, such as "periodic". It is printed as `kind`.
     pub kind: &'static str,
-    /// The text of a [`crate::rules::Formula`] in the variables of the rule's main pattern: a value
-    /// (-1 for `win`), or the condition for being lost.
-    pub formula: Option<String>,
+    /// In the variables of the rule's main pattern: a value (-1 for `win`), or the condition for being lost.
+    pub formula: Option<FormulaTree>,
     /// The last heap, or the greatest coordinate, of the table that the law was compared with.
     pub checked_to: Option<Int>,
 }
@@ -111,9 +112,14 @@ pub(crate) trait Law {
         Ok(None)
     }
 
-    /// The stretch that never ends, with the least period and then the least first heap.
+    /// A stretch that never ends.
     fn periodicity(&self) -> Option<Stretch> {
         None
+    }
+
+    /// The stretch that never ends, with the least period and then the least first heap.
+    fn least_periodicity(&self) -> Option<Stretch> {
+        self.periodicity()
     }
 
     /// Whether it is a guess that has also been tested with small numbers in place of the rule's constants.

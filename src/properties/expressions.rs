@@ -9,7 +9,7 @@ use crate::rules::expression::{call, if_else, name, tuple};
 use crate::rules::syntax::{Expr, Helper};
 use crate::rules::{Evaluator, Family, Formula, FormulaTree, Position, Value};
 
-fn parsed(text: &str) -> FormulaTree {
+pub(super) fn parsed(text: &str) -> FormulaTree {
     FormulaTree::parse(&Source::new(None, text), &Budget::untimed()).unwrap_or_else(|error| panic!("{error}"))
 }
 

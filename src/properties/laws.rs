@@ -2,13 +2,14 @@
 
 use proptest::prelude::*;
 
+use super::expressions::parsed;
 use super::plain::{self, Plain};
 use super::{check, game, random};
 use crate::base::{Budget, ErrorKind, Evidence, Result, Source};
 use crate::exact::{Method, Need, NimValue, Searched, analysed};
 use crate::law::{FormulaLaw, Inquiry, Law, Progression, Question, Subject};
 use crate::number::{Int, Interval};
-use crate::rules::{Evaluator, Formula, MoveCollector, Position, Prefer, Sum};
+use crate::rules::{Evaluator, MoveCollector, Position, Prefer, Sum};
 use crate::solver::{LawQuery, MoveFinder, Query};
 
 /// `None` where the formula is at fault, or too costly.
@@ -22,7 +23,7 @@ fn a_formulas_inverse_agrees_with_its_values() {
     check(700, 70, (random::formula(), any::<bool>(), starts, 1..400i64), |(text, is_losing, first, len)| {
         let (budget, nim) = (Budget::untimed(), game("take 1..n").unwrap());
         let subject = if is_losing { Subject::Losing } else { Subject::Values };
-        let Ok(mut law) = FormulaLaw::of_text(&text, nim.rules(), subject, &budget) else { return Ok(false) };
+        let Ok(mut law) = FormulaLaw::built(&parsed(&text), nim.rules(), subject, &budget) else { return Ok(false) };
         let heaps = Interval::new(Int::new(first), Int::new(first + len - 1));
         let mut value = |heap: Int| Ok(law.value(&heap.into())?.and_then(|it| it.number().cloned()));
         let values: Option<Option<Vec<Int>>> = if_sound(&budget, 1 << 23, || heaps.iter().map(&mut value).collect());
@@ -53,25 +54,15 @@ fn a_formulas_inverse_agrees_with_its_values() {
 fn a_formula_keeps_the_period_that_its_syntax_shows() {
     check(700, 25, random::formula(), |text| {
         let (budget, nim) = (Budget::untimed(), game("take 1..n").unwrap());
-        let Ok(mut law) = FormulaLaw::of_text(&text, nim.rules(), Subject::Values, &budget) else { return Ok(false) };
+        let Ok(mut law) = FormulaLaw::built(&parsed(&text), nim.rules(), Subject::Values, &budget) else {
+            return Ok(false);
+        };
         let Some(tail) = law.periodicity() else { return Ok(false) };
         for heap in (0..120).chain([1 << 20, 1 << 50]).map(|offset| &tail.first + offset) {
             let [early, late] = [heap.clone(), heap + &tail.period].map(|it| law.value(&it.into()).ok().flatten());
             let risen = early.as_ref().and_then(NimValue::number).map(|value| value + &tail.saltus);
             prop_assert_eq!(risen, late.as_ref().and_then(NimValue::number).cloned());
         }
-        Ok(true)
-    });
-}
-
-#[test]
-fn tidying_keeps_a_formulas_meaning() {
-    check(200, 80, random::formula(), |text| {
-        let (budget, nim) = (Budget::untimed(), game("take 1..n").unwrap());
-        let read = |text: &str| Formula::of(nim.rules(), Source::new(None, text), &budget);
-        let Ok(formula) = read(&text) else { return Ok(false) };
-        let tidy = Formula::tidied(&format!("({text})"), &budget);
-        prop_assert!(tidy.len() <= text.len() && read(&tidy).unwrap().rules.is_same_as(&formula.rules), "{tidy}");
         Ok(true)
     });
 }
@@ -85,10 +76,10 @@ fn a_printed_law_gives_the_table_and_passes_check() {
         let Some((finding, ())) = if_sound(&budget, 1 << 27, || game.inspect_law(query, &budget, |_| Ok(()))) else {
             return Ok(false);
         };
-        let Some(text) = finding.formula else { return Ok(false) };
+        let Some(text) = finding.formula.map(|tree| tree.to_string()) else { return Ok(false) };
         let (evaluator, mut law) = (
             Evaluator::new(game.rules(), &budget),
-            FormulaLaw::of_text(&text, game.rules(), subject, &budget).unwrap(),
+            FormulaLaw::built(&parsed(&text), game.rules(), subject, &budget).unwrap(),
         );
         let mut plain = Plain::new(&evaluator);
         for heap in (0..150).map(Position::from).filter(|_| !(game.rules().misere && game.rules().may_split())) {

@@ -82,7 +82,7 @@ fn a_learned_law_is_true_in_all_that_it_says() {
             let subject = known.subject();
             let law = known.law();
             let (evaluator, (numbers, typed)) = (context.evaluator, small_positions(&game));
-            let printed = law.describe().unwrap().formula.map(|text| formula(context, &text));
+            let printed = law.describe().unwrap().formula.map(|tree| formula(context, &tree.to_string()));
             let printed = printed.as_ref().map(|it| (it, Evaluator::new(&it.rules, context.budget())));
             let (mut plain, mut values) = (Plain::new(evaluator), Vec::new());
             for (typed, position) in typed.iter().filter_map(|typed| Some((typed, evaluator.admitted(typed).ok()?))) {

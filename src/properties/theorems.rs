@@ -51,7 +51,7 @@ fn laws<'a>(context: Context<'a>, question: &Question) -> Vec<Known<'a>> {
 }
 
 fn values_agree(context: Context, known: &mut Known, truth: &Truth) -> Verdict {
-    let text = known.law().describe().unwrap().formula;
+    let text = known.law().describe().unwrap().formula.map(|tree| tree.to_string());
     let formula = text.map(|text| Formula::of(context.rules(), Source::new(None, &text), context.budget()).unwrap());
     let evaluator = formula.as_ref().map(|formula| Evaluator::new(&formula.rules, context.budget()));
     for (heap, expected) in (0..=TOP).zip(truth).filter_map(|(heap, it)| Some((Position::from(heap), (*it)?))) {

@@ -78,7 +78,7 @@ fn values_agree(context: Context, known: &mut Known, positions: &[Position]) -> 
 }
 
 fn formula_agrees(context: Context, known: &mut Known, positions: &[Position]) -> Verdict {
-    let text = known.law().describe().unwrap().formula.unwrap();
+    let text = known.law().describe().unwrap().formula.unwrap().to_string();
     let formula = Formula::of(context.rules(), Source::new(None, &text), context.budget()).unwrap();
     let evaluator = Evaluator::new(&formula.rules, context.budget());
     for position in positions {

@@ -3,9 +3,9 @@
 
 use std::sync::Arc;
 
-use super::syntax::{Expr, Form, Helper, Op, Pattern, Written};
+use super::syntax::{Expr, Form, Helper, Pattern};
 use super::{Evaluator, FormulaTree, Position, Rules, Value, check, parse};
-use crate::base::{Budget, Result, Source, Span, limits};
+use crate::base::{Budget, Result, Source, limits};
 
 /// An expression in the variables of a pattern, after any number of `let` statements. It may call
 /// itself as `g`.
@@ -24,12 +24,6 @@ impl Formula {
     /// Reads a formula in the variables and the constants of a rule.
     pub fn of(rules: &Rules, source: Source, budget: &Budget) -> Result<Formula> {
         Formula::new(source, rules.main_pattern(), &rules.constants, budget)
-    }
-
-    /// The same, for a rule with open parameters.
-    pub fn open(rules: &Rules, source: Source, budget: &Budget) -> Result<Formula> {
-        let (helpers, body) = parse::formula(&source, budget)?;
-        Formula::checked(source, FormulaTree { helpers, body }, rules.main_pattern(), &rules.constants, true, budget)
     }
 
     pub fn new(source: Source, pattern: &Pattern, constants: &[(String, Value)], budget: &Budget) -> Result<Formula> {
@@ -53,6 +47,12 @@ impl Formula {
         Formula::checked(source, tree, pattern, constants, false, budget)
     }
 
+    /// The same, for a rule with open parameters.
+    pub fn open(rules: &Rules, tree: &FormulaTree, budget: &Budget) -> Result<Formula> {
+        let (source, tree) = laid_out(tree, budget)?;
+        Formula::checked(source, tree, rules.main_pattern(), &rules.constants, true, budget)
+    }
+
     fn checked(
         source: Source,
         tree: FormulaTree,
@@ -72,32 +72,6 @@ impl Formula {
         &self.tree
     }
 
-    /// The text without the brackets that change nothing. Finders add them freely.
-    pub fn tidied(text: &str, budget: &Budget) -> String {
-        /// Each pair is tried by parsing the whole again.
-        const LONGEST: usize = 2000;
-        let read = |text: &str| {
-            let (helpers, body) = parse::formula(&Source::new(None, text), budget).ok()?;
-            let (mut bodies, mut brackets): (Vec<Expr>, _) =
-                (helpers.into_iter().map(|it| it.body).chain([body]).collect(), Vec::new());
-            bodies.iter_mut().for_each(|body| strip_brackets(body, &mut brackets));
-            Some((bodies, brackets))
-        };
-        let Some((tree, brackets)) = Some(text).filter(|text| text.len() <= LONGEST).and_then(read) else {
-            return text.into();
-        };
-        // A dropped bracket is a tab until the end, so that the others keep their places.
-        let without = |text: &str, pair: Span| {
-            format!("{}\t{}\t{}", &text[..pair.start], &text[pair.start + 1..pair.end - 1], &text[pair.end..])
-        };
-        let tidy = brackets.into_iter().fold(text.replace('\t', " "), |text, pair| {
-            Some(without(&text, pair))
-                .filter(|it| read(&it.replace('\t', "")).is_some_and(|(other, _)| other == tree))
-                .unwrap_or(text)
-        });
-        tidy.replace('\t', "")
-    }
-
     pub fn text(&self) -> &str {
         &self.rules.source.text
     }
@@ -115,15 +89,6 @@ impl Formula {
     pub fn at(&self, position: &Position, evaluator: &Evaluator) -> Result<Value> {
         evaluator.call(self.index(), super::eval::scope_at(self.form, position.coordinates()))
     }
-}
-
-/// Takes the brackets out of a parsed tree, and notes where they were.
-fn strip_brackets(expr: &mut Expr, places: &mut Vec<Span>) {
-    while expr.op == Op::Written(Written::Brackets) {
-        places.push(expr.span);
-        *expr = expr.args.remove(0);
-    }
-    expr.args.iter_mut().for_each(|arg| strip_brackets(arg, places));
 }
 
 impl FormulaTree {

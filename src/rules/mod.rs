@@ -12,7 +12,6 @@ mod eval;
 #[allow(dead_code, unused_imports)]
 pub(crate) mod expression;
 mod family;
-#[allow(dead_code)]
 mod formula;
 mod move_set;
 mod parse;
@@ -77,6 +76,17 @@ impl Rules {
     pub fn new(source: Source, setting: &Setting, budget: &Budget) -> Result<Rules> {
         let declarations = parse::rule(&source, budget)?;
         Rules::checked(source, declarations.into(), setting, budget)
+    }
+
+    /// The rule that has these built moves and nothing else.
+    pub fn of_moves(mut moves: Vec<Statement>, budget: &Budget) -> Result<Rules> {
+        let mut printer = expression::Printer::default();
+        for statement in &mut moves {
+            printer.move_statement(statement);
+            printer.text.push('\n');
+        }
+        let declarations = moves.into_iter().map(Declaration::Move).collect();
+        Rules::checked(Source::new(None, &printer.text), declarations, &Setting::default(), budget)
     }
 
     fn checked(source: Source, declarations: Arc<[Declaration]>, setting: &Setting, budget: &Budget) -> Result<Rules> {

@@ -3,6 +3,7 @@
 use super::term::{Atom, Function, Term};
 use crate::base::{Budget, Result};
 use crate::number::{Int, Interval, first_true, word};
+use crate::rules::syntax::Expr;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Curve {
@@ -98,21 +99,19 @@ impl Curve {
     }
 
     /// In the rule language, the least heap at which a rising curve reaches `value`, if it has stages.
-    pub fn threshold_written(&self, value: &str) -> Option<String> {
-        let inverse = |value: String, stage: &Stage| match stage {
+    pub fn threshold_formula(&self, value: &Expr) -> Option<Expr> {
+        if self.falls {
+            return None;
+        }
+        let inverse = |value: Expr, stage: &Stage| match stage {
             Stage::Affine { factor, offset, divisor } => {
-                let scaled = if *divisor == 1 { value } else { format!("{divisor}*{value}") };
-                let shifted = match factor - offset - 1 {
-                    shift if shift.is_zero() => scaled,
-                    shift => format!("({scaled} {} {})", if shift.is_negative() { '-' } else { '+' }, shift.abs()),
-                };
-                if *factor == 1 { shifted } else { format!("({shifted} // {factor})") }
+                (Expr::from(divisor) * value + (factor - offset - 1)).over(factor.clone())
             }
-            Stage::Apply(Function::Quotient(divisor)) => format!("{divisor}*{value}"),
-            Stage::Apply(Function::Root(degree)) => format!("({value})**{degree}"),
-            Stage::Apply(Function::Log(base)) => format!("{base}**({value})"),
+            Stage::Apply(Function::Quotient(divisor)) => Expr::from(divisor) * value,
+            Stage::Apply(Function::Root(degree)) => value.pow(*degree),
+            Stage::Apply(Function::Log(base)) => Expr::from(base).pow(value),
         };
-        Some(self.stages.as_ref().filter(|_| !self.falls)?.iter().rev().fold(value.into(), inverse))
+        Some(self.stages.as_ref()?.iter().rev().fold(value.clone(), inverse).simplified())
     }
 
     /// The first heap at which a rising curve has the `value` that it has at `heap`.

@@ -7,6 +7,8 @@ use std::ops::{Add, Mul, Neg, Sub};
 use std::rc::Rc;
 
 use crate::number::{Int, roots};
+use crate::rules::expression::{call, name};
+use crate::rules::syntax::Expr;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Atom {
@@ -207,10 +209,21 @@ impl Term {
         })
     }
 
-    /// In the rule language, with this name for the heap, unless a constant is too long to be shown whole.
-    pub fn written(&self, heap: &str) -> Option<String> {
-        // No function's name has an `n` in it.
-        Some(self.to_string()).filter(|text| !text.contains('…')).map(|text| text.replace('n', heap))
+    /// In the rule language, with this expression for the heap.
+    pub fn to_expr(&self, heap: &Expr) -> Expr {
+        if let Some((dividend, divisor)) = self.as_quotient() {
+            return dividend.to_expr(heap).floor_div(divisor);
+        }
+        let (constant, others): (Vec<_>, Vec<_>) = self.0.iter().partition(|(monomial, _)| monomial.is_empty());
+        let product = |monomial: &Monomial, factor: Int| {
+            monomial.iter().fold(Expr::from(factor), |product, (atom, power)| product * atom.to_expr(heap).pow(*power))
+        };
+        let terms = others.into_iter().chain(constant);
+        let sum = terms.fold(Expr::from(0), |sum, (monomial, coefficient)| match coefficient.is_negative() {
+            true => sum - product(monomial, -coefficient),
+            false => sum + product(monomial, coefficient.clone()),
+        });
+        sum.simplified()
     }
 
     /// The same function as one quotient, if it is some term plus or minus a quotient.
@@ -226,6 +239,20 @@ impl Term {
 }
 
 impl Atom {
+    fn to_expr(&self, heap: &Expr) -> Expr {
+        match self {
+            Atom::Heap => heap.clone(),
+            Atom::Choice => name("y"),
+            Atom::Other(index) => name(&format!("x{index}")),
+            Atom::Apply(Function::Quotient(divisor), inner) => inner.to_expr(heap).floor_div(divisor),
+            Atom::Apply(Function::Root(2), inner) => call("isqrt", [inner.to_expr(heap)]),
+            Atom::Apply(Function::Root(degree), inner) => {
+                call("floor", [call("root", [inner.to_expr(heap), (*degree).into()])])
+            }
+            Atom::Apply(Function::Log(base), inner) => call("ilog", [inner.to_expr(heap), base.into()]),
+        }
+    }
+
     pub fn has_choice(&self) -> bool {
         match self {
             Atom::Apply(_, inner) => inner.has_choice(),
@@ -293,36 +320,9 @@ impl Mul<&Term> for &Term {
     }
 }
 
-/// In the rule language.
+/// In the rule language, for a message.
 impl fmt::Display for Term {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some((dividend, divisor)) = self.as_quotient() {
-            let brackets = dividend.0.len() > 1 || dividend.as_quotient().is_some();
-            let dividend = if brackets { format!("({dividend})") } else { dividend.to_string() };
-            return write!(f, "{dividend} // {}", divisor.brief());
-        }
-        let (constant, others): (Vec<_>, Vec<_>) = self.0.iter().partition(|(monomial, _)| monomial.is_empty());
-        for (index, (monomial, coefficient)) in others.into_iter().chain(constant).enumerate() {
-            let number = (coefficient.abs() != 1 || monomial.is_empty()).then(|| coefficient.abs().brief());
-            let powers =
-                monomial.iter().map(|(it, power)| if *power == 1 { it.to_string() } else { format!("{it}**{power}") });
-            let sign = [["", "-"], [" + ", " - "]][index.min(1)][usize::from(coefficient.is_negative())];
-            write!(f, "{sign}{}", number.into_iter().chain(powers).collect::<Vec<_>>().join("*"))?;
-        }
-        if self.0.is_empty() { f.write_str("0") } else { Ok(()) }
-    }
-}
-
-impl fmt::Display for Atom {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Atom::Heap => f.write_str("n"),
-            Atom::Choice => f.write_str("y"),
-            Atom::Other(index) => write!(f, "x{index}"),
-            Atom::Apply(Function::Quotient(_), _) => write!(f, "({})", Term::from(self.clone())),
-            Atom::Apply(Function::Root(2), inner) => write!(f, "isqrt({inner})"),
-            Atom::Apply(Function::Root(degree), inner) => write!(f, "floor(root({inner}, {degree}))"),
-            Atom::Apply(Function::Log(base), inner) => write!(f, "ilog({inner}, {})", base.brief()),
-        }
+        f.write_str(&self.to_expr(&name("n")).brief())
     }
 }

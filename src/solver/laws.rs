@@ -7,8 +7,9 @@ use crate::base::{Budget, Evidence, Result, Source};
 use crate::exact::{Context, Method};
 use crate::law::{self, Checked, Inquiry, Known, Question, Subject};
 use crate::number::Int;
-use crate::rules::syntax::Pattern;
-use crate::rules::{Evaluator, Family, Formula};
+use crate::rules::expression::{call, name, unused_name};
+use crate::rules::syntax::{Helper, Op};
+use crate::rules::{Evaluator, Family, Formula, FormulaTree, Rules};
 
 pub(crate) struct LawQuery {
     pub subject: Subject,
@@ -24,7 +25,7 @@ pub(crate) struct LawQuery {
 pub(crate) struct Finding {
     pub kind: &'static str,
     pub subject: Subject,
-    pub formula: Option<String>,
+    pub formula: Option<FormulaTree>,
     pub period: Option<Int>,
     pub preperiod: Option<Int>,
     pub saltus: Option<Int>,
@@ -40,19 +41,15 @@ impl Finding {
     /// What a law says of this subject.
     pub(super) fn of(known: &mut Known, subject: Subject, context: Context) -> Result<Finding> {
         let description = known.law().describe()?;
-        // A period that is read off a formula need not be the least.
-        let periodicity = known
-            .periodicity()
-            .filter(|_| known.evidence() != Evidence::Conjectured || description.kind.ends_with("periodic"));
+        let periodicity = known.law().least_periodicity();
         let (evidence, reason) = grounds(context.evaluator, known.evidence(), known.reason());
         let is_values = known.subject() != subject;
-        let formula = description
-            .formula
-            .map(|text| if is_values { as_condition(&text, context.rules().main_pattern()) } else { text });
+        let formula =
+            description.formula.map(|tree| if is_values { as_condition(tree, context.rules()) } else { tree });
         Ok(Finding {
             kind: description.kind,
             subject,
-            formula: formula.map(|text| Formula::tidied(&text, context.budget())),
+            formula,
             period: periodicity.as_ref().map(|it| it.period.clone()),
             preperiod: periodicity.as_ref().map(|it| it.first.clone()),
             saltus: periodicity.map(|it| it.saltus),
@@ -78,7 +75,7 @@ impl Finding {
         Ok(Finding {
             kind: "parametric",
             subject,
-            formula: Some(Formula::tidied(&law.formula, budget)),
+            formula: Some(law.formula),
             period: None,
             preperiod: None,
             saltus: None,
@@ -124,19 +121,13 @@ impl Game {
 }
 
 /// The condition for a formula of the values to be 0. One that calls itself or has cases becomes a helper.
-fn as_condition(formula: &str, pattern: &Pattern) -> String {
-    let is_in_a_name = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let renamed: String = (formula.split_inclusive("g("))
-        .map(|piece| match piece.strip_suffix("g(").filter(|before| !before.ends_with(is_in_a_name)) {
-            Some(before) => format!("{before}value("),
-            None => piece.into(),
-        })
-        .collect();
-    let (helpers, value) = renamed.split_at(renamed.rfind("; ").map_or(0, |end| end + 2));
-    if renamed == formula && !value.contains(" if ") {
-        // Without brackets, a comparison would chain. Tidying drops them where they change nothing.
-        return format!("{helpers}({value}) == 0");
+fn as_condition(values: FormulaTree, rules: &Rules) -> FormulaTree {
+    if !values.calls(Formula::NAME) && !values.body.any(&|it| it.op == Op::IfElse) {
+        return FormulaTree { body: values.body.equals(0), ..values };
     }
-    let variables = pattern.names.join(", ");
-    format!("{helpers}let value({variables}) = {value}; value({variables}) == 0")
+    let variables = &rules.main_pattern().names;
+    let function = unused_name("value", |it| values.mentions(it));
+    let FormulaTree { mut helpers, body } = values.redirected(Formula::NAME, &function);
+    helpers.push(Helper::new(&function, variables, body));
+    FormulaTree { helpers, body: call(&function, variables.iter().map(|it| name(it))).equals(0) }
 }

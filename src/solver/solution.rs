@@ -8,7 +8,7 @@ use crate::base::{Evidence, limits};
 use crate::exact::{Genus, Need, NimValue};
 use crate::law::Subject;
 use crate::number::Int;
-use crate::rules::{Position, Prefer, Sum};
+use crate::rules::{FormulaTree, Position, Prefer, Sum};
 
 /// What to find besides the winner and the values. The default is any one winning move.
 ///
@@ -164,7 +164,7 @@ pub struct Solution {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Workings {
     /// The formula of the law that was used.
-    pub formula: Option<(Subject, String)>,
+    pub formula: Option<(Subject, FormulaTree)>,
     /// The value of each part that the winning move leaves.
     pub left: Option<Vec<NimValue>>,
     /// The genus of each part of a tame sum in misère play.

@@ -8,12 +8,12 @@ use crate::exact::Method;
 use crate::law::Subject;
 use crate::law::prove::{Certificate, automatic, theorems};
 use crate::number::Int;
-use crate::rules::Evaluator;
+use crate::rules::{Evaluator, FormulaTree};
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Verified {
     pub subject: Subject,
-    pub formula: Option<String>,
+    pub formula: Option<FormulaTree>,
     /// The formula is claimed only where every number is at least this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub from: Option<Int>,

@@ -8,7 +8,7 @@ mod table;
 use serde::Serialize;
 
 use crate::base::{Budget, Evidence, Result};
-use crate::law::Subject;
+use crate::law::in_lines;
 use crate::rules::{Part, Position};
 use crate::solver::{Game, Move, Solution, Umpire, Winner};
 pub(crate) use table::{Row, Table};
@@ -97,15 +97,9 @@ impl Case<'_> {
         // A formula speaks of positions as they are typed, and not of what `start` makes of them.
         let is_about_parts = self.parts.iter().all(|part| pattern.fits(part.position.length()));
         let found = self.solution.workings.formula.as_ref().filter(|_| is_about_parts);
-        let formula = found.filter(|(_, text)| text.len() <= LONGEST_FORMULA).map(|(subject, formula)| {
-            let (helpers, body) = formula.split_at(formula.rfind("; ").map_or(0, |end| end + 2));
-            let (helpers, names) = (helpers.replace("; ", "\n"), pattern.names.join(", "));
-            match subject {
-                Subject::Values => format!("{helpers}g({names}) = {body}"),
-                Subject::Losing if pattern.names.len() == 1 => format!("{helpers}{names} is lost if {body}"),
-                Subject::Losing => format!("{helpers}{pattern} is lost if {body}"),
-            }
-        });
+        let formula = found
+            .filter(|(_, formula)| formula.printed_length() <= LONGEST_FORMULA)
+            .map(|(subject, formula)| in_lines(Some(formula), *subject, pattern));
         let source = match (&formula, self.solution.evidence) {
             (Some(_), Evidence::Conjectured) => "Here they seem to follow this law, which is not proved:",
             (Some(_), _) => "Here they follow this law:",

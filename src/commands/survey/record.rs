@@ -98,7 +98,7 @@ impl Member {
             checked_to: text(finding.checked_to),
             proved_to: text(finding.proved_to),
             evidence: Some(finding.evidence.to_string()),
-            formula: finding.formula,
+            formula: finding.formula.map(|formula| formula.to_string()),
             ..self.without_law(status, finding.reason)
         }
     }

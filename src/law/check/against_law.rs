@@ -3,7 +3,7 @@
 //! On each residue class of a stretch the law is linear, and the formula's own inverse finds the first
 //! heap at which it is not that line. If both end in a period, two common periods decide all the rest.
 
-use crate::base::{Result, Source};
+use crate::base::Result;
 use crate::exact::{Context, NimValue, Referee};
 use crate::law::formula::{FormulaLaw, Progression};
 use crate::law::periodic::repeat::WON;
@@ -73,8 +73,8 @@ impl<'a> Comparison<'a> {
     }
 
     fn is_the_laws_own(&mut self, formula: &Formula) -> Result<bool> {
-        let Some(text) = self.known.law().describe()?.formula else { return Ok(false) };
-        let own = Formula::of(self.context.rules(), Source::new(None, &text), self.context.budget())?;
+        let Some(tree) = self.known.law().describe()?.formula else { return Ok(false) };
+        let own = Formula::built(self.context.rules(), &tree, self.context.budget())?;
         Ok(own.rules.is_same_as(&formula.rules))
     }
 

@@ -56,6 +56,6 @@ impl Law for TupleFormula<'_> {
     }
 
     fn describe(&mut self) -> Result<Description> {
-        Ok(Description { kind: "formula", formula: Some(self.formula.text().into()), checked_to: None })
+        Ok(Description { kind: "formula", formula: Some(self.formula.tree().clone()), checked_to: None })
     }
 }

@@ -1,8 +1,8 @@
 //! Finders: each fits a law to a small part of a table, and confirms it on the far larger rest.
 
+mod branch;
 mod heaps;
 mod parametric;
-mod text;
 pub(super) mod tuples;
 
 pub(crate) use heaps::guess_from;

@@ -16,10 +16,10 @@ pub(crate) use progression::Progression;
 use super::periodic::Tally;
 use super::periodic::repeat::{ABSENT, WON, value_of};
 use super::{Description, Histogram, Law, Stretch, Subject};
-use crate::base::{Budget, Error, Result, Source, limits};
+use crate::base::{Budget, Error, Result, limits};
 use crate::exact::NimValue;
 use crate::number::{Int, IntSet, Interval};
-use crate::rules::{Evaluator, Formula, Position, Prefer, Rules, Value};
+use crate::rules::{Evaluator, Formula, FormulaTree, Position, Prefer, Rules, Value};
 use estimate::{Estimate, Estimator};
 use progression::Cut;
 use tail::Tails;
@@ -34,6 +34,8 @@ pub(crate) struct FormulaLaw<'a> {
     tail: Option<Stretch>,
     /// Bounds on the values, where a recursion hides them.
     pub bounds: Option<Interval>,
+    /// The formula was written from the least period. One that is read off another formula need not be the least.
+    pub has_least_period: bool,
     pub kind: &'static str,
     pub statement: String,
     pub checked_to: Option<Int>,
@@ -67,8 +69,8 @@ pub(crate) fn value_at(
 }
 
 impl<'a> FormulaLaw<'a> {
-    pub fn of_text(text: &str, rules: &Rules, subject: Subject, budget: &'a Budget) -> Result<Self> {
-        FormulaLaw::new(Formula::of(rules, Source::new(None, text), budget)?, rules, subject, budget)
+    pub fn built(tree: &FormulaTree, rules: &Rules, subject: Subject, budget: &'a Budget) -> Result<Self> {
+        FormulaLaw::new(Formula::built(rules, tree, budget)?, rules, subject, budget)
     }
 
     pub fn new(formula: Formula, rules: &Rules, subject: Subject, budget: &'a Budget) -> Result<Self> {
@@ -80,6 +82,7 @@ impl<'a> FormulaLaw<'a> {
             subject,
             budget,
             bounds: None,
+            has_least_period: false,
             kind: "formula",
             statement: String::new(),
             checked_to: None,
@@ -293,6 +296,10 @@ impl Law for FormulaLaw<'_> {
         self.tail.clone()
     }
 
+    fn least_periodicity(&self) -> Option<Stretch> {
+        if self.has_least_period { self.periodicity() } else { None }
+    }
+
     fn statement(&self) -> String {
         self.statement.clone()
     }
@@ -300,7 +307,7 @@ impl Law for FormulaLaw<'_> {
     fn describe(&mut self) -> Result<Description> {
         Ok(Description {
             kind: self.kind,
-            formula: Some(self.formula.text().into()),
+            formula: Some(self.formula.tree().clone()),
             checked_to: self.checked_to.clone(),
         })
     }

@@ -1,7 +1,7 @@
 //! An inquiry on its own, with no exact method to race: how long it goes on, and what it settles for.
 
 use super::{Inquiry, SHORT_FORMULA};
-use crate::base::{Error, ErrorKind, Evidence, Result, Source};
+use crate::base::{Error, ErrorKind, Evidence, Result};
 use crate::exact::Method;
 use crate::law::prove::automatic::{self, Verdict};
 use crate::law::prove::{Certificate, theorems};
@@ -118,13 +118,15 @@ impl<'a> Inquiry<'a> {
     fn shortened(mut self, mut known: Known<'a>) -> Result<Known<'a>> {
         let (context, budget) = (self.context, self.context.budget());
         let Some(Certificate::Automata(automaton)) = known.certificate() else { return Ok(known) };
-        let length = known.law().describe()?.formula.map_or(usize::MAX, |formula| formula.len());
+        let length = known.law().describe()?.formula.map_or(usize::MAX, |formula| formula.printed_length());
         let shorter = |inquiry: &mut Self| {
             inquiry.finders = find::seekers(context, &inquiry.question)?;
             while length > SHORT_FORMULA && !inquiry.finders.is_empty() {
                 let Some(mut guess) = inquiry.first_found(false, u64::MAX)? else { break };
-                let Some(text) = guess.law().describe()?.formula.filter(|text| text.len() < length) else { continue };
-                let formula = Formula::of(context.rules(), Source::new(None, &text), budget)?;
+                let Some(tree) = guess.law().describe()?.formula.filter(|it| it.printed_length() < length) else {
+                    continue;
+                };
+                let formula = Formula::built(context.rules(), &tree, budget)?;
                 if let Verdict::Proved(shorter) =
                     automatic::decide_by(context, &automaton, &formula, &inquiry.question)?
                 {

@@ -8,7 +8,7 @@ pub(crate) use seeker::{Question, Seeker};
 use super::prove::automatic::{self, Verdict};
 use super::prove::theorems;
 use super::{Known, Subject, falsify, find};
-use crate::base::{Error, ErrorKind, Evidence, Result, Source};
+use crate::base::{Error, ErrorKind, Evidence, Result};
 use crate::exact::{Context, Method};
 use crate::rules::Formula;
 
@@ -162,13 +162,15 @@ impl<'a> Inquiry<'a> {
             return Ok(());
         }
         let (rules, budget) = (self.context.rules(), self.context.budget());
-        let text = known.law().describe()?.formula;
-        if let Some(text) = text.as_ref().filter(|text| text.len() <= SHORT_FORMULA && !self.question.asked.is_empty())
+        let tree = known.law().describe()?.formula;
+        if let Some(tree) = &tree
+            && !self.question.asked.is_empty()
+            && tree.printed_length() <= SHORT_FORMULA
         {
             let says = if known.subject() == Subject::Values { "The value is" } else { "A position is lost if" };
-            known.headline = format!("{says} `{}`. ", Formula::tidied(text, budget));
+            known.headline = format!("{says} `{tree}`. ");
         }
-        let formula = text.map(|text| Formula::of(rules, Source::new(None, &text), budget));
+        let formula = tree.map(|tree| Formula::built(rules, &tree, budget));
         self.guess = Some(Guess { known, undecided: formula.transpose()?, is_tested: false });
         Ok(())
     }

@@ -14,6 +14,7 @@ use crate::base::{Budget, Result};
 use crate::exact::table::Values;
 use crate::exact::{Context, NimValue};
 use crate::number::{Int, IntSet, Interval};
+use crate::rules::expression::name;
 use crate::rules::{Position, Prefer};
 
 /// In a table, a heap that is won at once.
@@ -142,7 +143,8 @@ impl Law for Periodic<'_> {
     fn describe(&mut self) -> Result<Description> {
         Ok(Description {
             kind: if self.cycle.saltus == 0 { "periodic" } else { "arithmetic-periodic" },
-            formula: formula::ultimately(&self.values, &self.tail(), self.subject, self.variable, self.budget)?,
+            formula: formula::ultimately(&self.values, &self.tail(), self.subject, &name(self.variable), self.budget)?
+                .map(Into::into),
             checked_to: self.checked_to.clone(),
         })
     }

@@ -204,7 +204,7 @@ fn ask(
 /// The formula and the period that are printed must give these values.
 fn description(rules: &Rules, finding: &Finding, values: &[(Position, NimValue)]) -> Outcome {
     if let Some(text) = &finding.formula {
-        let formula = Formula::of(rules, Source::new(None, text), &Budget::untimed()).unwrap();
+        let formula = Formula::of(rules, Source::new(None, &text.to_string()), &Budget::untimed()).unwrap();
         for (position, value) in values.iter().take(150).chain(values.iter().rev().take(10)) {
             let work = |budget: &Budget| formula.at(position, &Evaluator::new(&formula.rules, budget))?.int().cloned();
             let Some(given) = within(1 << 17, work) else { break };

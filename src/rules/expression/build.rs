@@ -75,6 +75,11 @@ impl Expr {
         is_in Comparison::In;
     }
 
+    /// `self // divisor`, or just `self` if the divisor is 1. It is for whole numbers.
+    pub fn over(self, divisor: Int) -> Expr {
+        if divisor == 1 { self } else { Expr::binary(Binary::FloorDivide, self, divisor) }
+    }
+
     /// A chain of these is one node, as it is for the parser.
     pub fn and(self, other: Expr) -> Expr {
         series(Op::And, [self, other])

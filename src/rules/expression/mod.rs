@@ -11,5 +11,6 @@ mod simplify;
 mod tree;
 
 pub(crate) use build::{call, if_else, name, set, tuple};
+pub(super) use print::Printer;
 pub(crate) use rewrite::unused_name;
 pub(crate) use tree::FormulaTree;

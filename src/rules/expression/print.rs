@@ -7,10 +7,10 @@ use std::fmt::{self, Write};
 
 use crate::base::Span;
 use crate::rules::Value;
-use crate::rules::syntax::{Binary, Comparison, Expr, Helper, Level, Op, Written};
+use crate::rules::syntax::{Binary, Comparison, Expr, Helper, Level, Op, Statement, Written};
 
 #[derive(Default)]
-pub(super) struct Printer {
+pub(in crate::rules) struct Printer {
     pub text: String,
 }
 
@@ -19,6 +19,30 @@ impl fmt::Display for Expr {
         let mut printer = Printer::default();
         printer.expression(&mut self.clone());
         f.write_str(&printer.text)
+    }
+}
+
+impl fmt::Display for Helper {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut printer = Printer::default();
+        printer.helper(&mut self.clone());
+        f.write_str(&printer.text)
+    }
+}
+
+impl Expr {
+    /// The bytes of its text.
+    pub fn printed_length(&self) -> usize {
+        self.to_string().len()
+    }
+
+    /// Its text for a message, with very long numbers cut short.
+    pub fn brief(&self) -> String {
+        let shorten = &mut |expr: Expr| match expr.as_int() {
+            Some(number) if number.word().is_none() => super::name(&number.brief()),
+            _ => expr,
+        };
+        self.clone().rewritten(shorten).to_string()
     }
 }
 
@@ -37,6 +61,13 @@ impl Printer {
         }
         self.write(" = ");
         self.expression(&mut helper.body);
+    }
+
+    pub fn move_statement(&mut self, statement: &mut Statement) {
+        let start = self.text.len();
+        self.write(&statement.pattern);
+        statement.pattern.span = self.since(start);
+        self.prefixed(" -> ", &mut statement.body, Level::Choice);
     }
 
     fn write(&mut self, piece: impl fmt::Display) {

@@ -2,7 +2,7 @@
 //!
 //! Wherever the original has a value, the result has the same. Names are taken not to be fractions.
 
-use super::build::series;
+use super::build::{node, series};
 use crate::number::word;
 use crate::rules::syntax::{Binary, Expr, Op};
 use crate::rules::{Builtin, Value};
@@ -14,7 +14,7 @@ impl Expr {
 
     /// Whether its value can only be 0 or 1.
     pub fn is_condition(&self) -> bool {
-        matches!(self.op, Op::Compare(_) | Op::And | Op::Or | Op::Not)
+        matches!(self.op, Op::Compare(_) | Op::And | Op::Or | Op::Not) || self.callee() == Some(Builtin::Prime.name())
     }
 
     fn small(&self) -> Option<i64> {
@@ -35,6 +35,9 @@ fn at_top(mut expr: Expr) -> Expr {
     match expr.parts() {
         (Op::Binary(op), [left, right]) => binary(*op, left, right).unwrap_or(expr),
         (Op::Negate, [operand]) if operand.op == Op::Negate => expr.args.remove(0).args.remove(0),
+        (Op::Negate, [product]) if product.op == Op::Binary(Binary::Multiply) => {
+            at_top(at_top(-product.args[0].clone()) * &product.args[1])
+        }
         (Op::Negate, _) => -expr.args.remove(0),
         (Op::Not, _) => !expr.args.remove(0),
         (Op::And | Op::Or, _) => series(expr.op, expr.args),
@@ -61,12 +64,21 @@ fn binary(op: Binary, left: &Expr, right: &Expr) -> Option<Expr> {
             let flipped = if op == Add { Subtract } else { Add };
             at_top(Expr::binary(flipped, left, at_top(-right.clone())))
         }
+        // Sums and products lean to the left, where they need no brackets.
+        (Add, ..) if matches!(right.op, Op::Binary(Add | Subtract)) => reassociated(op, left, right),
+        (Multiply, ..) if right.op == Op::Binary(Multiply) => reassociated(op, left, right),
         (Add | Subtract, _, Some(last)) => {
             let (Op::Binary(inner @ (Add | Subtract)), [term, first]) = left.parts() else { return None };
             at_top(term + on_words(op, on_words(*inner, 0, first.small()?)?, last)?)
         }
         _ => return None,
     })
+}
+
+/// `a + (b - c)` as `a + b - c`.
+fn reassociated(op: Binary, left: &Expr, right: &Expr) -> Expr {
+    let first = at_top(Expr::binary(op, left, &right.args[0]));
+    at_top(node(right.op.clone(), vec![first, right.args[1].clone()]))
 }
 
 /// A power is left as it is, since `10**18` reads better than its digits.

@@ -5,7 +5,7 @@ use super::chart::{Chart, VISIT};
 use super::source::Source;
 use super::weights::{Counter, Weights};
 use super::{first_unreached, split_at};
-use crate::base::{self, Evidence, Result};
+use crate::base::{Evidence, Result};
 use crate::exact::{Method, NimValue};
 use crate::law::{Known, Stretch, Subject};
 use crate::number::{Int, Interval};
@@ -171,9 +171,9 @@ impl<'a> Chart<'a> {
         else {
             return Ok(false);
         };
-        let Some(text) = known.law().describe()?.formula else { return Ok(false) };
+        let Some(tree) = known.law().describe()?.formula else { return Ok(false) };
         // The formula runs as the one move of a rule, which leaves the value.
-        let formula = Formula::of(rules, base::Source::new(None, &text), budget)?;
+        let formula = Formula::built(rules, &tree, budget)?;
         let moves = vec![Statement { pattern: rules.main_pattern().clone(), body: formula.body().clone() }];
         let as_a_rule = Rules { moves, ..formula.rules };
         let evaluator = Evaluator::new(&as_a_rule, budget);

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use serde::Serialize;
 
 use super::{Entry, Finding, Game, LawQuery, Query, Table, Winner};
-use crate::base::{Budget, Error, ErrorKind, Evidence, Result, Source};
+use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
 use crate::exact::NimValue;
 use crate::law::{Subject, value_at};
 use crate::number::Int;
@@ -48,7 +48,7 @@ pub struct Period {
 #[derive(Clone, Debug)]
 pub(crate) struct Claim {
     pub subject: Subject,
-    pub formula: Option<String>,
+    pub formula: Option<Formula>,
     pub period: Option<Period>,
     /// It speaks only of positions whose numbers are all from `first` to `last`.
     pub first: Int,
@@ -61,7 +61,6 @@ pub(crate) struct Claim {
 pub(crate) struct ClosedForm {
     game: Game,
     claim: Claim,
-    formula: Option<Formula>,
     /// The values up to the end of the first period, which stand in for a formula too long to print.
     table: Arc<OnceLock<Table>>,
 }
@@ -89,9 +88,10 @@ impl Law {
     pub(super) fn new(game: Game, finding: Finding, budget: &Budget) -> Result<Law> {
         let Finding { subject, formula, period, preperiod, saltus, proved_to, evidence, .. } = finding.clone();
         let period = (|| Some(Period { period: period?, preperiod: preperiod?, saltus: saltus? }))();
+        let formula = formula.map(|tree| Formula::built(game.rules(), &tree, budget)).transpose()?;
         let is_conjectured = evidence == Evidence::Conjectured;
         let claim = Claim { subject, formula, period, first: Int::ZERO, last: proved_to, is_conjectured };
-        Ok(Law { finding, form: ClosedForm::new(game, claim, budget)? })
+        Ok(Law { finding, form: ClosedForm::new(game, claim) })
     }
 
     /// A word or two for the sort of law, such as "periodic". New sorts may be added.
@@ -101,7 +101,7 @@ impl Law {
 
     /// The value, or the condition for being lost, in the rule language. `None` if it would pass 100 kB.
     pub fn formula(&self) -> Option<&str> {
-        self.finding.formula.as_deref()
+        self.form.claim.formula.as_ref().map(Formula::text)
     }
 
     /// The period, if one is known.
@@ -141,9 +141,8 @@ impl Law {
 }
 
 impl ClosedForm {
-    pub fn new(game: Game, claim: Claim, budget: &Budget) -> Result<ClosedForm> {
-        let read = |text: &String| Formula::of(game.rules(), Source::new(None, text), budget);
-        Ok(ClosedForm { formula: claim.formula.as_ref().map(read).transpose()?, game, claim, table: Arc::default() })
+    pub fn new(game: Game, claim: Claim) -> ClosedForm {
+        ClosedForm { game, claim, table: Arc::default() }
     }
 
     pub fn value(&self, position: &Position, budget: &Budget) -> Result<NimValue> {
@@ -161,7 +160,7 @@ impl ClosedForm {
     fn on_words(&self, position: &Position) -> Option<NimValue> {
         let rules = self.game.rules();
         let is_plain = rules.admits_every_heap() && !rules.in_doubt && self.covers(position);
-        let value = words::value(self.formula.as_ref().filter(|_| is_plain)?, position.as_heap()?.word()?)?;
+        let value = words::value(self.claim.formula.as_ref().filter(|_| is_plain)?, position.as_heap()?.word()?)?;
         (value >= 0).then(|| NimValue::Number(Int::new(value)))
     }
 
@@ -172,7 +171,7 @@ impl ClosedForm {
         };
         let referee = Evaluator::new(self.game.rules(), budget);
         referee.admitted(position)?;
-        let (value, in_doubt) = match (&self.formula, &self.claim.period, position.as_heap()) {
+        let (value, in_doubt) = match (&self.claim.formula, &self.claim.period, position.as_heap()) {
             _ if !self.covers(position) => (None, false),
             (Some(formula), ..) => {
                 let evaluator = Evaluator::new(&formula.rules, budget);

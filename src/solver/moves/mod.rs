@@ -15,7 +15,7 @@ use crate::exact::{Context, Method, Need, NimValue, Referee, Searched};
 use crate::law::{Known, Subject};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::syntax::Statement;
-use crate::rules::{Formula, Found, Halt, Lead, MoveCollector, MoveSet, Part, Position, Prefer, Sum, finished};
+use crate::rules::{Found, Halt, Lead, MoveCollector, MoveSet, Part, Position, Prefer, Sum, finished};
 use splits::Splits;
 
 /// The steps allowed for each of the workings: an answer stands without them.
@@ -124,7 +124,7 @@ impl<'a> MoveFinder<'a> {
         let budget = self.context.budget();
         if let Some(known) = self.law() {
             let formula = budget.attempt(WORKINGS_STEPS, || known.law().describe())?.and_then(|it| it.formula);
-            solution.workings.formula = formula.map(|text| (known.subject(), Formula::tidied(&text, budget)));
+            solution.workings.formula = formula.map(|tree| (known.subject(), tree));
         }
         if let (Some(winning), Some(_)) = (&solution.winning_move, &solution.value) {
             let values = || winning.to.parts().iter().map(|part| self.value(&part.position)).collect();

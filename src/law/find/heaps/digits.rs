@@ -8,10 +8,11 @@ use super::features::bases;
 use super::{Guess, Table};
 use crate::base::Result;
 use crate::law::Subject;
-use crate::law::find::text::{Test, Text};
-use crate::law::notation::{sum, tuple};
+use crate::law::find::branch::Branch;
 use crate::number::Int;
 use crate::rules::Formula;
+use crate::rules::expression::{call, tuple};
+use crate::rules::syntax::Expr;
 
 const MOST_CLASSES: usize = 96;
 /// A class must have this many heaps in the table.
@@ -52,7 +53,7 @@ pub(super) fn find(table: &Table) -> Result<Option<Guess>> {
         // Every class's first heap is one, unless it follows from a smaller heap.
         let widest = relations.iter().map(|(class, _)| class.modulus).max().unwrap_or(1);
         let exceptions: Vec<usize> = (0..table.settled().max(widest)).filter(is_exception).collect();
-        let general = written(&relations, Class { modulus: 1, remainder: 0 }, base, table);
+        let general = branch(&relations, Class { modulus: 1, remainder: 0 }, base, table);
         if let Some(formula) = table.after_exceptions(&exceptions, general) {
             let is_bounded = relations.iter().all(|(_, relation)| relation.is_bounded());
             let kind = if is_bounded { "automatic" } else { "recurrence" };
@@ -128,15 +129,10 @@ impl Class {
     }
 
     /// Its heap at the q that `n` has in another class.
-    fn written(self, from: Class, n: &str) -> String {
+    fn heap_beside(self, from: Class, n: &Expr) -> Expr {
         let shrink = from.modulus / self.modulus;
-        match shrink {
-            1 => format!("{n} - {}", from.remainder - self.remainder),
-            _ => sum(&[
-                (Int::ONE, &format!("{n} // {shrink}")),
-                (Int::new(self.remainder as i64 - (from.remainder / shrink) as i64), ""),
-            ]),
-        }
+        let offset = self.remainder as i64 - (from.remainder / shrink) as i64;
+        (n.floor_div(shrink) + offset).simplified()
     }
 }
 
@@ -162,23 +158,21 @@ impl Relation {
         )
     }
 
-    fn written(&self, class: Class, table: &Table) -> Text {
-        let (n, call) =
-            (table.variable, |other: &Class| format!("{}({})", Formula::NAME, other.written(class, table.variable)));
-        Text::Other(match (self, table.subject) {
-            (Relation::Linear { factor: 0, slope: 0, offset, .. }, _) => return Text::Constant(*offset),
-            (Relation::Linear { other, factor, .. }, Subject::Losing) => {
-                format!("{}{}", if *factor < 0 { "not " } else { "" }, call(other))
-            }
+    fn branch(&self, class: Class, table: &Table) -> Branch {
+        let n = table.heap();
+        let earlier = |other: &Class| call(Formula::NAME, [other.heap_beside(class, &n)]);
+        Branch::Formula(match (self, table.subject) {
+            (Relation::Linear { factor: 0, slope: 0, offset, .. }, _) => return Branch::Constant(*offset),
+            (Relation::Linear { other, factor: ..0, .. }, Subject::Losing) => !earlier(other),
+            (Relation::Linear { other, .. }, Subject::Losing) => earlier(other),
             (Relation::Linear { other, factor, slope, offset }, _) => {
-                let (call, q) =
-                    (if *factor == 0 { String::new() } else { call(other) }, format!("{n} // {}", class.modulus));
-                sum(&[(*factor, &*call), (*slope, &q), (*offset, "")].map(|(factor, term)| (Int::new(factor), term)))
+                let terms = [(*factor, earlier(other)), (*slope, n.floor_div(class.modulus)), (*offset, 1.into())];
+                Expr::linear(terms.map(|(factor, term)| (Int::new(factor), term)))
             }
             (Relation::Mapped { other, images }, _) => {
                 let greatest = (0..table.cells.len()).filter_map(|heap| table.at(heap)).max().unwrap_or(0) as usize;
                 let images = (0..=greatest.max(1)).map(|it| images.get(it).copied().flatten().unwrap_or(0));
-                format!("{}[{}]", tuple(images), call(other))
+                tuple(images).item(earlier(other))
             }
         })
     }
@@ -186,21 +180,21 @@ impl Relation {
 
 /// The formula on a class, as a choice by the next digit if the class was split. The depth is that
 /// of the digits in a table's length.
-fn written(relations: &[(Class, Relation)], class: Class, base: usize, table: &Table) -> Text {
+fn branch(relations: &[(Class, Relation)], class: Class, base: usize, table: &Table) -> Branch {
     if let Some((_, relation)) =
         relations.iter().find(|(it, _)| (it.modulus, it.remainder) == (class.modulus, class.remainder))
     {
-        return relation.written(class, table);
+        return relation.branch(class, table);
     }
     let modulus = class.modulus * base;
-    let mut parts: Vec<(usize, Text)> = (0..base)
+    let mut parts: Vec<(usize, Branch)> = (0..base)
         .map(|digit| class.at(digit))
-        .map(|remainder| (remainder, written(relations, Class { modulus, remainder }, base, table)))
+        .map(|remainder| (remainder, branch(relations, Class { modulus, remainder }, base, table)))
         .collect();
     // The longest goes last, where it needs no brackets.
-    parts.sort_by_key(|(_, text)| text.written(table.subject, "").len());
-    let last = parts.pop().map_or(Text::Constant(0), |(_, text)| text);
-    parts.into_iter().rev().fold(last, |otherwise, (remainder, text)| {
-        text.or_else(&Test::equal(&format!("{} % {modulus}", table.variable), remainder), otherwise, table.subject)
+    parts.sort_by_key(|(_, part)| part.printed_length(table.subject));
+    let last = parts.pop().map_or(Branch::Constant(0), |(_, part)| part);
+    parts.into_iter().rev().fold(last, |otherwise, (remainder, part)| {
+        part.or_else((table.heap() % modulus).equals(remainder), otherwise, table.subject)
     })
 }

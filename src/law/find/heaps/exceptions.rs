@@ -3,10 +3,11 @@
 use super::{FITTED_SHARE, Table};
 use crate::base::Result;
 use crate::law::Law;
-use crate::law::find::text::{Test, Text};
+use crate::law::find::branch::{Branch, is_below};
 use crate::law::formula::FormulaLaw;
-use crate::law::notation::tuple;
 use crate::number::Int;
+use crate::rules::FormulaTree;
+use crate::rules::expression::tuple;
 
 /// More exceptions than this make a law doubtful.
 const MOST_EXCEPTIONS: usize = 8;
@@ -28,10 +29,10 @@ impl Table<'_> {
     }
 
     /// The formula, after the small heaps at which it fails, if they are few.
-    pub(super) fn mended(&self, general: Text) -> Result<Option<String>> {
-        let text = general.written(self.subject, self.variable);
-        let (mut law, mut exceptions) =
-            (FormulaLaw::of_text(&text, self.rules, self.subject, self.budget)?, Vec::new());
+    pub(super) fn mended(&self, general: Branch) -> Result<Option<FormulaTree>> {
+        let formula = general.clone().into_formula(self.subject, self.variable).into();
+        let mut law = FormulaLaw::built(&formula, self.rules, self.subject, self.budget)?;
+        let mut exceptions = Vec::new();
         for heap in (0..self.settled()).filter(|heap| self.at(*heap).is_some()) {
             let value = match law.value_as_typed(&Int::from_usize(heap).into()) {
                 Err(error) if error.is_bad_input() => None,
@@ -42,27 +43,29 @@ impl Table<'_> {
         Ok(self.after_exceptions(&exceptions, general))
     }
 
-    pub(super) fn after_exceptions(&self, exceptions: &[usize], general: Text) -> Option<String> {
-        let (n, subject, end) = (self.variable, self.subject, exceptions.last().map_or(0, |last| last + 1));
+    pub(super) fn after_exceptions(&self, exceptions: &[usize], general: Branch) -> Option<FormulaTree> {
+        let n = self.heap();
+        let subject = self.subject;
+        let end = exceptions.last().map_or(0, |last| last + 1);
         if exceptions.len() > MOST_EXCEPTIONS || !self.ends_exceptions(exceptions.iter().copied()) {
             return None;
         }
         let mut values: Vec<i64> = exceptions.iter().filter_map(|heap| self.at(*heap)).collect();
         values.sort_unstable();
         values.dedup();
-        let text = if values.len() > 2 && end <= 2 * exceptions.len() {
+        let whole = if values.len() > 2 && end <= 2 * exceptions.len() {
             let first = tuple((0..end).map(|heap| self.at(heap).unwrap_or(0)));
-            Text::Other(format!("{first}[{n}]")).or_else(&Test::below(n, end), general, subject)
+            Branch::Formula(first.item(&n)).or_else(is_below(&n, end), general, subject)
         } else {
             values.into_iter().rev().fold(general, |otherwise, value| {
                 let heaps = exceptions.iter().filter(|heap| self.at(**heap) == Some(value));
-                Text::Constant(value).or_else(
-                    &Test::member(n, &heaps.map(|it| Int::from_usize(*it)).collect()),
+                Branch::Constant(value).or_else(
+                    n.is_among(&heaps.map(|it| Int::from_usize(*it)).collect()),
                     otherwise,
                     subject,
                 )
             })
         };
-        Some(text.written(subject, n))
+        Some(whole.into_formula(subject, self.variable).into())
     }
 }

@@ -5,13 +5,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::features::{Feature, Property, Sieve, features, properties};
+use super::features::{Feature, Sieve, features, properties};
 use super::{Guess, Table, sequence};
 use crate::base::Result;
 use crate::law::Subject;
-use crate::law::find::text::Text;
-use crate::law::notation::{atom, sum};
+use crate::law::find::branch::Branch;
 use crate::number::Int;
+use crate::rules::syntax::Expr;
 
 const MOST_CASES: usize = 2;
 /// The multiples of the heap that may be added to a function of a feature, and that function's sign.
@@ -26,12 +26,12 @@ const CHOSEN_BELOW: usize = 1 << 17;
 struct Search<'s> {
     table: &'s Table<'s>,
     features: Vec<&'s Feature<'s>>,
-    properties: Vec<&'s Property<'s>>,
+    properties: Vec<&'s Feature<'s>>,
 }
 
 /// A part of a formula, and the places of the features and properties that it uses.
 struct Fit {
-    text: Text,
+    branch: Branch,
     features: Vec<usize>,
     properties: Vec<usize>,
 }
@@ -49,7 +49,7 @@ pub(super) fn find(table: &Table) -> Result<Option<Guess>> {
     let features = chosen.features.iter().map(|place| &features[*place]).collect();
     let search =
         Search { table, features, properties: chosen.properties.iter().map(|place| &properties[*place]).collect() };
-    let formula = search.shortest(&heaps, MOST_CASES)?.map(|fit| table.mended(fit.text)).transpose()?.flatten();
+    let formula = search.shortest(&heaps, MOST_CASES)?.map(|fit| table.mended(fit.branch)).transpose()?.flatten();
     Ok(formula.map(|formula| Guess {
         kind: "expression",
         formula,
@@ -70,18 +70,19 @@ impl Search<'_> {
         if best.is_some() || cases == 0 {
             return Ok(best);
         }
-        let length = |fit: &Fit| fit.text.written(subject, "").len();
-        for (place, Property { test, at }) in self.properties.iter().enumerate() {
+        let length = |fit: &Fit| fit.branch.printed_length(subject);
+        for (place, property) in self.properties.iter().enumerate() {
             self.table.budget.spend(4 * heaps.len() as u64)?;
-            let (yes, no): (Vec<usize>, Vec<usize>) = heaps.iter().partition(|heap| at(**heap));
-            for (test, these, others) in [(test.clone(), &yes, &no), (test.clone().negated(), &no, &yes)] {
+            let (yes, no): (Vec<usize>, Vec<usize>) = heaps.iter().partition(|heap| property.at(**heap) != 0);
+            let test = &property.formula;
+            for (test, these, others) in [(test.clone(), &yes, &no), (!test.clone(), &no, &yes)] {
                 if these.len().min(others.len()) >= FEWEST_HEAPS
                     && let Some(first) = self.of_one_feature(these)?
-                    && best.as_ref().is_none_or(|best| length(best) > length(&first) + test.yes.len())
+                    && best.as_ref().is_none_or(|best| length(best) > length(&first) + test.printed_length())
                     && let Some(rest) = self.shortest(others, cases - 1)?
                 {
                     let whole = Fit {
-                        text: first.text.or_else(&test, rest.text, subject),
+                        branch: first.branch.or_else(test, rest.branch, subject),
                         features: [first.features, rest.features].concat(),
                         properties: [vec![place], rest.properties].concat(),
                     };
@@ -104,18 +105,16 @@ impl Search<'_> {
                 let Some(mut known) = all.transpose()?.flatten() else { continue };
                 let least = known.iter().map(|(_, value)| *value).min().filter(|_| slope != 0).unwrap_or(0).min(0);
                 known.iter_mut().for_each(|(_, value)| *value -= least);
-                let Some(mut text) = sequence::fit(&known, &atom(&feature.text), table.subject, table.budget)? else {
+                let Some(mut branch) = sequence::fit(&known, &feature.formula, table.subject, table.budget)? else {
                     continue;
                 };
                 if slope != 0 {
-                    let terms = [
-                        (slope, table.variable),
-                        (sign, &text.written(table.subject, table.variable)),
-                        (sign * least, ""),
-                    ];
-                    text = Text::Other(sum(&terms.map(|(factor, term)| (Int::new(factor), term))));
+                    let terms = [(slope, table.heap()), (sign, branch.into_value()), (sign * least, 1.into())];
+                    branch = Branch::Formula(
+                        Expr::linear(terms.map(|(factor, term)| (Int::new(factor), term))).simplified(),
+                    );
                 }
-                return Ok(Some(Fit { text, features: vec![place], properties: Vec::new() }));
+                return Ok(Some(Fit { branch, features: vec![place], properties: Vec::new() }));
             }
         }
         Ok(None)
@@ -129,9 +128,8 @@ impl Search<'_> {
         function: impl Fn(usize) -> i64,
     ) -> Result<Option<Vec<(usize, i64)>>> {
         let mut known = FxHashMap::default();
-        let clash = heaps
-            .iter()
-            .position(|heap| *known.entry((feature.at)(*heap)).or_insert(function(*heap)) != function(*heap));
+        let clash =
+            heaps.iter().position(|heap| *known.entry(feature.at(*heap)).or_insert(function(*heap)) != function(*heap));
         self.table.budget.spend(32 + 10 * clash.unwrap_or(heaps.len()) as u64)?;
         let mut known: Vec<(usize, i64)> = known.into_iter().filter(|_| clash.is_none()).collect();
         known.sort_unstable();

@@ -17,7 +17,9 @@ use crate::law::periodic::{Cycle, ILLEGAL, Periodic, WIN};
 use crate::law::sample::Sample;
 use crate::law::{Known, Law, Question, Seeker, Subject, doubt};
 use crate::number::{Int, Interval};
-use crate::rules::Rules;
+use crate::rules::expression::name;
+use crate::rules::syntax::Expr;
+use crate::rules::{FormulaTree, Rules};
 
 type Finder = fn(&Table) -> Result<Option<Guess>>;
 
@@ -50,7 +52,7 @@ pub(super) struct Table<'t> {
 
 pub(super) struct Guess {
     pub kind: &'static str,
-    pub formula: String,
+    pub formula: FormulaTree,
     /// What the law is like, as the start of a sentence.
     pub likeness: &'static str,
     /// The values are bounded, though a recursion hides that.
@@ -58,6 +60,11 @@ pub(super) struct Guess {
 }
 
 impl Table<'_> {
+    /// The variable of a formula.
+    pub fn heap(&self) -> Expr {
+        name(self.variable)
+    }
+
     /// A heap's value, with -1 for `win`, unless the law need not fit it.
     pub fn at(&self, heap: usize) -> Option<i64> {
         match self.cells[heap] {
@@ -89,11 +96,12 @@ impl Table<'_> {
 
     /// A law other than a period, by the finders from `next` on: the first that is short, or else the shortest.
     pub fn guess(&self, next: &mut usize) -> Result<Option<Guess>> {
-        let (mut best, mut tried) = (None::<Guess>, *next);
-        while let Some((_, find)) =
-            FINDERS.get(tried).filter(|_| best.as_ref().is_none_or(|it| it.formula.len() > SHORT))
+        let mut best = None::<Guess>;
+        let mut tried = *next;
+        while let Some((_, find)) = FINDERS.get(tried)
+            && best.as_ref().is_none_or(|it| it.formula.printed_length() > SHORT)
         {
-            best = best.into_iter().chain(find(self)?).min_by_key(|guess| guess.formula.len());
+            best = best.into_iter().chain(find(self)?).min_by_key(|guess| guess.formula.printed_length());
             tried += 1;
             // Running out of steps must not lose a guess.
             *next = if best.is_none() { tried } else { *next };
@@ -104,7 +112,8 @@ impl Table<'_> {
 
     /// The guess as a law, if its formula as printed gives a spread of the table's cells.
     fn law<'a>(&self, guess: &Guess, budget: &'a Budget) -> Result<Option<FormulaLaw<'a>>> {
-        let (mut law, len) = (FormulaLaw::of_text(&guess.formula, self.rules, self.subject, budget)?, self.cells.len());
+        let mut law = FormulaLaw::built(&guess.formula, self.rules, self.subject, budget)?;
+        let len = self.cells.len();
         for heap in (0..len.min(256)).chain((256..len).step_by(len / 256 + 1)) {
             if self.at(heap).is_some()
                 && law.value_as_typed(&Int::from_usize(heap).into())?.and_then(|it| it.cell()) != self.at(heap)
@@ -170,7 +179,8 @@ impl<'a> HeapFinder<'a> {
                 // A periodic law speaks of heaps in play, and a formula of typed ones.
                 let description = law.describe()?;
                 if let Some(formula) = description.formula {
-                    let mut typed = FormulaLaw::of_text(&formula, rules, subject, budget)?;
+                    let mut typed = FormulaLaw::built(&formula, rules, subject, budget)?;
+                    typed.has_least_period = true;
                     (typed.kind, typed.statement, typed.checked_to) = (description.kind, law.statement, law.checked_to);
                     return Ok(Some(Box::new(typed)));
                 }

@@ -3,9 +3,9 @@
 use super::{FITTED_SHARE, Guess, Table};
 use crate::base::Result;
 use crate::law::Subject;
-use crate::law::find::text::Text;
-use crate::law::notation::{atom, sum};
+use crate::law::find::branch::Branch;
 use crate::number::Int;
+use crate::rules::syntax::Expr;
 
 const LONGEST_PERIOD: usize = 64;
 const HIGHEST_DEGREE: usize = 3;
@@ -14,9 +14,9 @@ pub(super) fn find(table: &Table) -> Result<Option<Guess>> {
     let periods = 1..=LONGEST_PERIOD.min(table.cells.len() / FITTED_SHARE / 2);
     for period in periods.filter(|_| table.subject == Subject::Values) {
         let classes = (0..period).map(|remainder| on_class(table, remainder, period));
-        if let Some(texts) = classes.collect::<Option<Vec<Text>>>() {
+        if let Some(branches) = classes.collect::<Option<Vec<Branch>>>() {
             table.budget.spend(4 * table.cells.len() as u64)?;
-            let formula = table.mended(Text::by_remainder(&texts, table.variable, table.subject))?;
+            let formula = table.mended(Branch::by_remainder(&branches, &table.heap(), table.subject))?;
             let likeness = if period == 1 {
                 "The values are a polynomial"
             } else {
@@ -28,11 +28,11 @@ pub(super) fn find(table: &Table) -> Result<Option<Guess>> {
     Ok(None)
 }
 
-fn on_class(table: &Table, remainder: usize, period: usize) -> Option<Text> {
+fn on_class(table: &Table, remainder: usize, period: usize) -> Option<Branch> {
     let first = table.settled().div_ceil(period) * period + remainder;
     let values = || (first..table.cells.len()).step_by(period).map(|heap| table.at(heap));
     if values().all(|value| value.is_none()) {
-        return Some(Text::Constant(0));
+        return Some(Branch::Constant(0));
     }
     // The newest difference of each order, and the first.
     let (mut differences, mut leading) = ([0; HIGHEST_DEGREE + 2], Vec::new());
@@ -49,11 +49,11 @@ fn on_class(table: &Table, remainder: usize, period: usize) -> Option<Text> {
     }
     leading.truncate(leading.iter().rposition(|difference| *difference != 0).unwrap_or(0) + 1);
     (values().count() >= FITTED_SHARE * leading.len())
-        .then(|| written(&leading, first as i64, period as i64, table.variable))
+        .then(|| polynomial(&leading, first as i64, period as i64, &table.heap()))
 }
 
 /// Newton's form, from the leading differences at `first`, multiplied out.
-fn written(differences: &[i64], first: i64, step: i64, n: &str) -> Text {
+fn polynomial(differences: &[i64], first: i64, step: i64, n: &Expr) -> Branch {
     let (mut coefficients, mut denominator) = (vec![Int::ZERO], Int::ONE);
     for (order, difference) in differences.iter().enumerate().rev() {
         // Horner: p becomes difference + p · (n - first - order·step) / ((order + 1)·step).
@@ -65,13 +65,10 @@ fn written(differences: &[i64], first: i64, step: i64, n: &str) -> Text {
         }
     }
     if let [constant] = differences {
-        return Text::Constant(*constant);
+        return Branch::Constant(*constant);
     }
     let common = coefficients.iter().fold(denominator.clone(), |common, it| common.gcd(it));
-    let powers: Vec<String> =
-        (0..coefficients.len()).map(|it| if it < 2 { n.repeat(it) } else { format!("{n}^{it}") }).collect();
-    let terms: Vec<(Int, &str)> =
-        coefficients.iter().zip(&powers).rev().map(|(it, power)| (it.div_floor(&common), &**power)).collect();
-    let denominator = denominator.div_floor(&common);
-    Text::Other(if denominator == 1 { sum(&terms) } else { format!("{} // {denominator}", atom(&sum(&terms))) })
+    let power = |exponent: usize| if exponent == 0 { 1.into() } else { n.pow(exponent).simplified() };
+    let terms = coefficients.iter().enumerate().rev().map(|(exponent, it)| (it.div_floor(&common), power(exponent)));
+    Branch::Formula(Expr::linear(terms).over(denominator.div_floor(&common)))
 }

@@ -3,9 +3,11 @@
 use super::{FITTED_SHARE, Guess, Table, sequence};
 use crate::base::Result;
 use crate::law::Subject;
-use crate::law::find::text::{Test, Text};
-use crate::law::notation::{atom, sum, tuple};
+use crate::law::find::branch::{Branch, is_below};
 use crate::number::Int;
+use crate::rules::FormulaTree;
+use crate::rules::expression::{call, if_else, name, tuple};
+use crate::rules::syntax::{Expr, Helper};
 
 /// With more terms than this they grow too slowly for a recursion to reach a huge heap.
 const MOST_TERMS: usize = 160;
@@ -34,30 +36,34 @@ struct Recurrence {
 }
 
 pub(super) fn find(table: &Table) -> Result<Option<Guess>> {
-    let (n, heaps) = (table.variable, || (0..table.cells.len()).filter(|heap| table.at(*heap).is_some()));
+    let heaps = || (0..table.cells.len()).filter(|heap| table.at(*heap).is_some());
+    let n = table.heap();
     // The helpers' own names must not be the heap's.
-    let (x, i) = (if n == "x" { "y" } else { "x" }, if n == "i" { "j" } else { "i" });
-    let guess = |formula, likeness| Some(Guess { kind: "runs", formula, likeness, is_bounded: false });
-    let first_past = format!("let past({n}, {i}) = {i} if {x}({i}) > {n} else past({n}, {i} + 1)");
+    let x = if table.variable == "x" { "y" } else { "x" };
+    let i = if table.variable == "i" { "j" } else { "i" };
+    let guess = |terms: Helper, body: Expr, likeness| {
+        let first_past = if_else(call(x, [name(i)]).greater(&n), name(i), call("past", [n.clone(), name(i) + 1]));
+        let helpers = vec![terms, Helper::new("past", &[table.variable, i], first_past)];
+        Guess { kind: "runs", formula: FormulaTree { helpers, body }, likeness, is_bounded: false }
+    };
+    let terms_up_to_heap = call("past", [n.clone(), 0.into()]);
 
     let lost: Vec<usize> = heaps()
         .filter(|heap| table.subject == Subject::Losing && table.at(*heap) == Some(0))
         .take(MOST_TERMS + 1)
         .collect();
     if let Some(recurrence) = Recurrence::of(&lost, table)? {
-        let formula =
-            format!("{}; {first_past}; {x}(max(past({n}, 0) - 1, 0)) == {n}", recurrence.written(&lost, x, i));
-        return Ok(guess(formula, "The losing heaps follow a recurrence"));
+        let is_a_term = call(x, [call("max", [terms_up_to_heap - 1, 0.into()])]).equals(&n);
+        return Ok(Some(guess(recurrence.helper(&lost, x, i), is_a_term, "The losing heaps follow a recurrence")));
     }
     let mut last = None;
     let starts: Vec<usize> =
         heaps().filter(|heap| last.replace(table.at(*heap)) != Some(table.at(*heap))).take(MOST_TERMS + 1).collect();
     let Some(recurrence) = Recurrence::of(&starts, table)? else { return Ok(None) };
     let values: Vec<(usize, i64)> = (1..).zip(starts.iter().filter_map(|start| table.at(*start))).collect();
-    Ok(sequence::fit(&values, &format!("past({n}, 0)"), table.subject, table.budget)?.and_then(|value| {
-        let formula =
-            format!("{}; {first_past}; {}", recurrence.written(&starts, x, i), value.written(table.subject, n));
-        guess(formula, "The heaps fall into runs whose starts follow a recurrence")
+    Ok(sequence::fit(&values, &terms_up_to_heap, table.subject, table.budget)?.map(|value| {
+        let body = value.into_formula(table.subject, table.variable);
+        guess(recurrence.helper(&starts, x, i), body, "The heaps fall into runs whose starts follow a recurrence")
     }))
 }
 
@@ -111,24 +117,17 @@ impl Step {
         found
     }
 
-    fn written(self, offset: i128, x: &str, i: &str) -> String {
-        let earlier = format!("{x}({i} - {})", self.lag());
-        let plus = |terms: &[(i128, &str)], offset: i128| {
-            sum(&terms
-                .iter()
-                .chain(&[(offset, "")])
-                .map(|(factor, term)| (Int::new(*factor as i64), *term))
-                .collect::<Vec<_>>())
+    /// The term `x(i)`.
+    fn formula(self, offset: i128, x: &str, i: &Expr) -> Expr {
+        let earlier = call(x, [i - self.lag()]);
+        let plus = |terms: Vec<(i128, Expr)>, constant: i128| {
+            let terms = terms.into_iter().chain([(constant, 1.into())]);
+            Expr::linear(terms.map(|(factor, term)| (Int::new(factor as i64), term)))
         };
         match self {
-            Step::Scale { factor, divisor: 1, .. } => plus(&[(factor, &earlier)], offset),
-            Step::Scale { factor, divisor, .. } => {
-                format!("{} // {divisor}", atom(&plus(&[(factor, &earlier)], offset)))
-            }
-            Step::Add { factor, weight, .. } => plus(&[(factor, &format!("{x}({i} - 1)")), (weight, &earlier)], offset),
-            Step::Power { shift, power, .. } => {
-                plus(&[(1, &format!("{}^{power}", atom(&plus(&[(1, &earlier)], shift))))], offset)
-            }
+            Step::Scale { factor, divisor, .. } => plus(vec![(factor, earlier)], offset).over(Int::new(divisor as i64)),
+            Step::Add { factor, weight, .. } => plus(vec![(factor, call(x, [i - 1])), (weight, earlier)], offset),
+            Step::Power { shift, power, .. } => plus(vec![(1, plus(vec![(1, earlier)], shift).pow(power))], offset),
         }
     }
 }
@@ -162,19 +161,17 @@ impl Recurrence {
         Ok(None)
     }
 
-    fn written(&self, terms: &[usize], x: &str, i: &str) -> String {
-        let steps: Vec<Text> =
-            self.steps.iter().map(|(step, offset)| Text::Other(step.written(*offset, x, i))).collect();
+    /// `let x(index) = ...`
+    fn helper(&self, terms: &[usize], x: &str, index: &str) -> Helper {
+        let i = name(index);
+        let steps: Vec<Branch> =
+            self.steps.iter().map(|(step, offset)| Branch::Formula(step.formula(*offset, x, &i))).collect();
         let listed = match &terms[..self.first] {
-            [only] => only.to_string(),
-            all => format!("{}[{i}]", tuple(all)),
+            [only] => Expr::from(*only),
+            all => tuple(all.iter().copied()).item(&i),
         };
-        let text = Text::Other(listed).or_else(
-            &Test::below(i, self.first),
-            Text::by_remainder(&steps, i, Subject::Values),
-            Subject::Values,
-        );
-        format!("let {x}({i}) = {}", text.written(Subject::Values, i))
+        let later = Branch::by_remainder(&steps, &i, Subject::Values);
+        Helper::new(x, &[index], if_else(is_below(&i, self.first), listed, later.into_value()))
     }
 }
 

@@ -2,10 +2,11 @@
 
 use crate::base::{Budget, Result};
 use crate::law::Subject;
-use crate::law::find::text::Text;
+use crate::law::find::branch::Branch;
 use crate::law::periodic::repeat::ABSENT;
 use crate::law::periodic::{Repeat, formula};
 use crate::number::Int;
+use crate::rules::syntax::Expr;
 
 /// The most cells that a rule may name: its preperiod and its period.
 const LARGEST: usize = 12;
@@ -14,9 +15,9 @@ const LATEST: usize = 256;
 
 /// A constant, or an arithmetic period in `index`, that the sequence confirms on more than twice as
 /// many members as it names. The known members come with their indices, ascending.
-pub(super) fn fit(known: &[(usize, i64)], index: &str, subject: Subject, budget: &Budget) -> Result<Option<Text>> {
+pub(super) fn fit(known: &[(usize, i64)], index: &Expr, subject: Subject, budget: &Budget) -> Result<Option<Branch>> {
     match known.first() {
-        Some((_, first)) if known.iter().all(|(_, value)| value == first) => return Ok(Some(Text::Constant(*first))),
+        Some((_, first)) if known.iter().all(|(_, value)| value == first) => return Ok(Some(Branch::Constant(*first))),
         _ => budget.spend(64 + known.len() as u64)?,
     }
     let origin = known.first().map_or(0, |(at, _)| *at);
@@ -52,7 +53,7 @@ pub(super) fn fit(known: &[(usize, i64)], index: &str, subject: Subject, budget:
                 period: start..cells.len(),
                 saltus: Int::new(saltus),
             };
-            return Ok(formula::ultimately(&cells, &tail, subject, index, budget)?.map(Text::Other));
+            return Ok(formula::ultimately(&cells, &tail, subject, index, budget)?.map(Branch::Formula));
         }
     }
     Ok(None)

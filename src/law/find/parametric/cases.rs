@@ -1,7 +1,8 @@
 //! Small values of the parameters to learn from, and the ways to sort them into cases.
 
-use crate::law::find::text::Test;
 use crate::number::Int;
+use crate::rules::expression::name;
+use crate::rules::syntax::{Comparison, Expr};
 
 /// Below this, a parameter's game often differs from the rest of its kind.
 pub(super) const LEAST: i64 = 7;
@@ -77,19 +78,26 @@ impl Sorting {
     }
 
     /// The condition for a case of several parameters.
-    pub fn test(&self, case: &Case, names: &[String]) -> Test {
+    pub fn test(&self, case: &Case, names: &[String]) -> Expr {
         let (remainders, relations) = case.split_at(names.len());
-        let by_remainder = names.iter().zip(remainders).filter(|_| self.modulus > 1);
-        let mut facts: Vec<String> =
-            by_remainder.map(|(name, it)| format!("{name} % {} == {it}", self.modulus)).collect();
-        for ((a, b), relation) in pairs(names.len()).zip(relations.chunks(2)).filter(|_| self.by_order) {
-            facts.push(format!("{} {} {}", names[a], ["<", "==", ">"][(relation[0] + 1) as usize], names[b]));
-            let (smaller, larger) = if relation[0] < 0 { (&names[a], &names[b]) } else { (&names[b], &names[a]) };
-            if self.by_divisibility && relation[0] != 0 {
-                facts.push(format!("{larger} % {smaller} {} 0", if relation[1] == 1 { "==" } else { "!=" }));
+        let parameters: Vec<Expr> = names.iter().map(|it| name(it)).collect();
+        let mut facts = Vec::new();
+        if self.modulus > 1 {
+            facts.extend(
+                parameters.iter().zip(remainders).map(|(it, remainder)| (it % self.modulus).equals(*remainder)),
+            );
+        }
+        if self.by_order {
+            for ((a, b), relation) in pairs(names.len()).zip(relations.chunks(2)) {
+                let order = [Comparison::Less, Comparison::Equal, Comparison::Greater][(relation[0] + 1) as usize];
+                facts.push(Expr::comparison(order, &parameters[a], &parameters[b]));
+                let (smaller, larger) = if order == Comparison::Less { (a, b) } else { (b, a) };
+                if self.by_divisibility && order != Comparison::Equal {
+                    let divides = (&parameters[larger] % &parameters[smaller]).equals(0);
+                    facts.push(if relation[1] == 1 { divides } else { !divides });
+                }
             }
         }
-        let yes = facts.join(" and ");
-        Test { no: format!("not ({yes})"), yes }
+        facts.into_iter().reduce(Expr::and).unwrap_or(1.into())
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::segments;
-use crate::base::{Budget, Result, Source};
+use crate::base::{Budget, Result};
 use crate::exact::{NimValue, analysed};
 use crate::law::find::heaps::Table;
 use crate::law::formula::value_at;
@@ -12,7 +12,8 @@ use crate::law::prove::theorems;
 use crate::law::sample::Sample;
 use crate::law::{Subject, doubt};
 use crate::number::Int;
-use crate::rules::{Evaluator, Family, Formula, Rules};
+use crate::rules::expression::tuple;
+use crate::rules::{Evaluator, Family, Formula, FormulaTree, Rules};
 
 /// A table reaches this many times the largest parameter, if its steps allow; and at least `SHORTEST` times.
 const REACH: usize = 48;
@@ -32,7 +33,9 @@ pub(super) const WORDINGS: [Wording; 3] = [Wording::Theorem, Wording::Segments, 
 struct Member {
     rules: Rules,
     cells: Vec<u32>,
-    formulas: BTreeMap<Wording, Option<String>>,
+    formulas: BTreeMap<Wording, Option<FormulaTree>>,
+    /// The formulas that were tried on it, and whether each fits.
+    verdicts: Vec<(FormulaTree, bool)>,
 }
 
 /// It remembers what it has worked out, so a search that is cut short loses little.
@@ -42,23 +45,23 @@ pub(super) struct Members<'a> {
     pub budget: &'a Budget,
     /// `None` where the rule is at fault, or its table is too short or in doubt.
     known: BTreeMap<Vec<i64>, Option<Member>>,
-    /// Whether each formula fits each member.
-    verdicts: BTreeMap<(String, Vec<i64>), bool>,
 }
 
 pub(super) fn numbers(point: &[i64]) -> Vec<Int> {
     point.iter().copied().map(Int::new).collect()
 }
 
-/// The checked rule as a text, in which its constants are the only numbers that vary.
-pub(super) fn rule_text(rules: &Rules) -> String {
-    let functions: Vec<_> = rules.helpers.iter().filter(|helper| !helper.arguments.is_empty()).collect();
-    format!("{:?}", (&rules.moves, &rules.legal, &rules.win, &rules.start, functions))
+/// The statements and the functions of a checked rule as one tree, to be compared with those of its family.
+pub(super) fn rule_tree(rules: &Rules) -> FormulaTree {
+    let statements = [&rules.moves, &rules.legal, &rules.win, &rules.start].into_iter().flatten();
+    let statements = statements.map(|it| it.body.with_names(&it.pattern.names, &rules.helpers));
+    let functions = rules.helpers.iter().filter(|helper| !helper.arguments.is_empty());
+    tuple(statements.chain(functions.map(|it| it.body.with_names(&it.arguments, &rules.helpers)))).into()
 }
 
 impl<'a> Members<'a> {
     pub fn new(family: Family, subject: Subject, budget: &'a Budget) -> Self {
-        Members { family, subject, budget, known: BTreeMap::new(), verdicts: BTreeMap::new() }
+        Members { family, subject, budget, known: BTreeMap::new() }
     }
 
     pub fn rules(&mut self, point: &[i64]) -> Result<Option<&Rules>> {
@@ -87,36 +90,35 @@ impl<'a> Members<'a> {
         let cells = first_cells(&rules, self.subject, SHORTEST * largest..REACH * (largest + 8), self.budget)?;
         let is_sound = cells.len() >= SHORTEST * largest
             && doubt::change_beyond(&rules, &Int::from_usize(cells.len()), None, self.budget)?.is_none();
-        Ok(is_sound.then(|| Member { rules, cells, formulas: BTreeMap::new() }))
+        Ok(is_sound.then(|| Member { rules, cells, formulas: BTreeMap::new(), verdicts: Vec::new() }))
     }
 
-    pub fn formula(&mut self, point: &[i64], wording: Wording) -> Result<Option<String>> {
+    pub fn formula(&mut self, point: &[i64], wording: Wording) -> Result<Option<FormulaTree>> {
         let (subject, budget) = (self.subject, self.budget);
-        let Some(Member { rules, cells, formulas }) = self.member(point)? else { return Ok(None) };
+        let Some(Member { rules, cells, formulas, .. }) = self.member(point)? else { return Ok(None) };
         if let Some(formula) = formulas.get(&wording) {
             return Ok(formula.clone());
         }
         let table = Table { cells, subject, variable: &rules.main_pattern().names[0], rules, budget };
         let formula = match wording {
             Wording::Theorem => by_theorem(rules, subject, budget)?,
-            Wording::Segments => segments::formula(&table)?,
+            Wording::Segments => segments::formula(&table)?.map(Into::into),
             Wording::Finders => table.guess(&mut 0)?.map(|guess| guess.formula),
         };
         Ok(formulas.entry(wording).or_insert(formula).clone())
     }
 
     /// Whether a formula in the parameters gives this member's table, if it has one.
-    pub fn fits(&mut self, text: &str, point: &[i64]) -> Result<bool> {
-        let (key, subject, budget) = ((text.to_string(), point.to_vec()), self.subject, self.budget);
-        if let Some(verdict) = self.verdicts.get(&key) {
+    pub fn fits(&mut self, tree: &FormulaTree, point: &[i64]) -> Result<bool> {
+        let Members { subject, budget, .. } = *self;
+        let Some(Member { rules, cells, verdicts, .. }) = self.member(point)? else { return Ok(true) };
+        if let Some((_, verdict)) = verdicts.iter().find(|(tried, _)| tried == tree) {
             return Ok(*verdict);
         }
-        let Some(Member { rules, cells, .. }) = self.member(point)? else { return Ok(true) };
-        let (table, formula) = (
-            Table { cells, subject, variable: "", rules, budget },
-            Formula::of(rules, Source::new(None, text), budget)?,
-        );
-        let (evaluator, mut verdict) = (Evaluator::new(&formula.rules, budget), true);
+        let table = Table { cells, subject, variable: "", rules, budget };
+        let formula = Formula::built(rules, tree, budget)?;
+        let evaluator = Evaluator::new(&formula.rules, budget);
+        let mut verdict = true;
         for heap in (0..cells.len()).filter(|heap| table.at(*heap).is_some()) {
             let value = match value_at(&formula, subject, &Int::from_usize(heap).into(), &evaluator) {
                 Err(error) if error.is_bad_input() => None,
@@ -127,7 +129,7 @@ impl<'a> Members<'a> {
                 break;
             }
         }
-        self.verdicts.insert(key, verdict);
+        verdicts.push((tree.clone(), verdict));
         Ok(verdict)
     }
 }
@@ -142,7 +144,7 @@ pub(super) fn first_cells(rules: &Rules, subject: Subject, lengths: Range<usize>
     })
 }
 
-fn by_theorem(rules: &Rules, subject: Subject, budget: &Budget) -> Result<Option<String>> {
+fn by_theorem(rules: &Rules, subject: Subject, budget: &Budget) -> Result<Option<FormulaTree>> {
     analysed(&Evaluator::new(rules, budget), Some(&Int::ONE), |context| {
         let known = theorems::at_once(context, None)?.filter(|_| subject == Subject::Values && rules.start.is_empty());
         Ok(known.map(|mut known| known.law().describe()).transpose()?.and_then(|description| description.formula))

@@ -12,17 +12,19 @@ mod template;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use super::branch::Branch;
 use super::heaps::Table;
-use super::text::{Test, Text};
-use crate::base::{Budget, Result, Source};
+use crate::base::{Budget, Result};
 use crate::exact::Context;
 use crate::law::falsify::{OpenAttack, as_guess};
 use crate::law::formula::FormulaLaw;
 use crate::law::{Known, Question, Seeker, Subject};
 use crate::number::Int;
-use crate::rules::{Family, Formula};
+use crate::rules::expression::{if_else, name};
+use crate::rules::syntax::Helper;
+use crate::rules::{Family, Formula, FormulaTree};
 use cases::{Case, LEAST, Sorting};
-use members::{Members, WORDINGS, Wording, first_cells, numbers, rule_text};
+use members::{Members, WORDINGS, Wording, first_cells, numbers, rule_tree};
 use template::Template;
 
 const MOST_PARAMETERS: usize = 3;
@@ -40,7 +42,7 @@ const FAR: i64 = 720_720_000;
 
 /// A formula in the heap and the parameters.
 pub(crate) struct Parametric {
-    pub formula: String,
+    pub formula: FormulaTree,
     pub statement: String,
     pub checked_to: Int,
 }
@@ -89,43 +91,51 @@ impl<'a> Learner<'a> {
     }
 
     /// The formula for one case, which must hold these far values. Those `found` for others are tried first.
-    fn formula(&mut self, sorting: Sorting, case: &Case, far: &[Int], found: &[String]) -> Result<Option<String>> {
-        let (points, mut found, mut wordings) = (self.points(sorting, case), found.iter(), WORDINGS.into_iter());
+    fn formula(
+        &mut self,
+        sorting: Sorting,
+        case: &Case,
+        far: &[Int],
+        found: &[FormulaTree],
+    ) -> Result<Option<FormulaTree>> {
+        let points = self.points(sorting, case);
+        let mut found = found.iter();
+        let mut wordings = WORDINGS.into_iter();
         loop {
-            let text = match found.next() {
-                Some(text) => Some(text.clone()),
+            let formula = match found.next() {
+                Some(formula) => Some(formula.clone()),
                 None => match wordings.next() {
                     Some(wording) => self.generalised(&points, wording)?,
                     None => return Ok(None),
                 },
             };
-            if let Some(text) = text
-                && self.is_confirmed(&text, &points)?
+            if let Some(formula) = formula
+                && self.is_confirmed(&formula, &points)?
             {
                 self.confirmed += points.len();
-                return Ok(self.is_one_rule(&points, far)?.then_some(text));
+                return Ok(self.is_one_rule(&points, far)?.then_some(formula));
             }
         }
     }
 
     /// One formula from those of the first few points.
-    fn generalised(&mut self, points: &[Vec<i64>], wording: Wording) -> Result<Option<String>> {
-        let mut texts = Vec::new();
+    fn generalised(&mut self, points: &[Vec<i64>], wording: Wording) -> Result<Option<FormulaTree>> {
+        let mut formulas = Vec::new();
         for point in points.iter().take(4 * self.members.family.names.len() + 1) {
             match self.members.formula(point, wording)? {
-                Some(text) => texts.push((&point[..], text)),
+                Some(formula) => formulas.push((&point[..], formula)),
                 // The finders are slow to fail, and are for laws that every member shows.
                 None if wording == Wording::Finders && self.members.rules(point)?.is_some() => break,
                 None => {}
             }
         }
-        Ok(Template::of(&texts).map(|template| template.written(&self.members.family.names)))
+        Ok(Template::of(&formulas).map(|template| template.formula(&self.members.family.names)))
     }
 
-    fn is_confirmed(&mut self, text: &str, points: &[Vec<i64>]) -> Result<bool> {
+    fn is_confirmed(&mut self, formula: &FormulaTree, points: &[Vec<i64>]) -> Result<bool> {
         let mut tables = 0;
         for point in points {
-            if !self.members.fits(text, point)? {
+            if !self.members.fits(formula, point)? {
                 return Ok(false);
             }
             tables += usize::from(self.members.rules(point)?.is_some());
@@ -136,55 +146,62 @@ impl<'a> Learner<'a> {
     /// Whether the rule at the far values is the rule that was learnt from, with no test such as
     /// `k > 1000` between them.
     fn is_one_rule(&mut self, points: &[Vec<i64>], far: &[Int]) -> Result<bool> {
-        let mut texts = Vec::new();
+        let mut trees = Vec::new();
         for point in points {
-            texts.extend(self.members.rules(point)?.map(|rules| (&point[..], rule_text(rules))));
+            trees.extend(self.members.rules(point)?.map(|rules| (&point[..], rule_tree(rules))));
         }
         let (family, budget) = (&self.members.family, self.members.budget);
         match budget.attempt(1 << 24, || family.at(far, budget)) {
-            Ok(Some(rules)) => Ok(Template::of(&texts).is_some_and(|it| it.gives(&rule_text(&rules), far))),
+            Ok(Some(rules)) => Ok(Template::of(&trees).is_some_and(|it| it.gives(&rule_tree(&rules), far))),
             Err(error) if !error.is_bad_input() => Err(error),
             _ => Ok(false),
         }
     }
 
     /// The formulas of every case, as one.
-    fn in_all_cases(&mut self, sorting: Sorting) -> Result<Option<Text>> {
-        let (names, subject) = (self.members.family.names.clone(), self.members.subject);
+    fn in_all_cases(&mut self, sorting: Sorting) -> Result<Option<FormulaTree>> {
+        let names = self.members.family.names.clone();
+        let subject = self.members.subject;
         let cases: BTreeSet<Case> = self.pool.iter().map(|point| sorting.case(&numbers(point))).collect();
-        let mut texts = vec![Text::Constant(0); cases.len()];
+        let mut branches = vec![Branch::Constant(0); cases.len()];
         // A rare case, such as two equal parameters, is often covered by the formula of a common one.
-        let mut by_size: Vec<_> = cases.iter().zip(&mut texts).collect();
+        let mut by_size: Vec<_> = cases.iter().zip(&mut branches).collect();
         by_size.sort_by_key(|(case, _)| {
             Reverse(self.pool.iter().filter(|it| sorting.case(&numbers(it)) == **case).count())
         });
-        let mut found: Vec<String> = Vec::new();
-        for (case, text) in by_size {
+        let mut found = Vec::new();
+        for (case, branch) in by_size {
             // Scaling by 1 more than a multiple of the modulus keeps a point in its case.
             let scale = FAR * sorting.modulus + 1;
             let far: Vec<Int> = self.points(sorting, case)[0].iter().map(|value| Int::new(*value) * scale).collect();
-            match self.formula(sorting, case, &far, &found)? {
-                Some(formula) if cases.len() == 1 || !formula.starts_with("let ") => {
-                    found.extend((!found.contains(&formula)).then(|| formula.clone()));
-                    *text = Text::Other(formula);
-                }
+            let formula = match self.formula(sorting, case, &far, &found)? {
+                only if cases.len() == 1 => return Ok(only),
+                // The helpers of two cases would have the same names.
+                Some(formula) if formula.helpers.is_empty() => formula,
                 _ => return Ok(None),
+            };
+            *branch = Branch::Formula(formula.body.clone());
+            if !found.contains(&formula) {
+                found.push(formula);
             }
         }
-        if let [name] = &names[..] {
-            return Ok(Some(Text::by_remainder(&texts, name, subject)));
+        if let [only] = &names[..] {
+            return Ok(Some(Branch::by_remainder(&branches, &name(only), subject).into_value().into()));
         }
-        let last = texts.iter().max_by_key(|text| texts.iter().filter(|it| it == text).count()).cloned();
-        let others = cases.iter().zip(&texts).filter(|(_, text)| Some(*text) != last.as_ref());
-        Ok(last.clone().map(|last| {
-            others.fold(last, |rest, (case, text)| text.clone().or_else(&sorting.test(case, &names), rest, subject))
+        let commonest = branches.iter().max_by_key(|branch| branches.iter().filter(|it| it == branch).count());
+        Ok(commonest.map(|last| {
+            let others = cases.iter().zip(&branches).filter(|(_, branch)| *branch != last);
+            let add =
+                |rest, (case, branch): (_, &Branch)| branch.clone().or_else(sorting.test(case, &names), rest, subject);
+            others.fold(last.clone(), add).into_value().into()
         }))
     }
 
     /// Gives the smallest values of a lone parameter their own cases where they need them. Also the
     /// least value from which all parameters may be chosen.
-    fn with_small_values(&mut self, mut text: Text) -> Result<(String, i64)> {
-        let (names, subject, mut least) = (self.members.family.names.clone(), self.members.subject, 1);
+    fn with_small_values(&mut self, mut general: FormulaTree) -> Result<(FormulaTree, i64)> {
+        let names = self.members.family.names.clone();
+        let mut least = 1;
         let all = (0..names.len()).fold(vec![vec![]], |points, _| {
             points
                 .iter()
@@ -192,20 +209,21 @@ impl<'a> Learner<'a> {
                 .collect()
         });
         for point in all {
-            let general = text.written(subject, "");
             if self.members.fits(&general, &point)? {
                 continue;
             }
             let mut own = None;
-            for wording in WORDINGS.into_iter().filter(|_| names.len() == 1 && !general.starts_with("let ")) {
-                own = own.map_or_else(|| self.members.formula(&point, wording), |own| Ok(Some(own)))?;
+            if names.len() == 1 && general.helpers.is_empty() {
+                for wording in WORDINGS {
+                    own = own.map_or_else(|| self.members.formula(&point, wording), |own| Ok(Some(own)))?;
+                }
             }
-            match own.filter(|own| !own.starts_with("let ")) {
-                Some(own) => text = Text::Other(own).or_else(&Test::equal(&names[0], point[0]), text, subject),
+            match own.filter(|own| own.helpers.is_empty()) {
+                Some(own) => general.body = if_else(name(&names[0]).equals(point[0]), own.body, general.body),
                 None => least = least.max(point.iter().min().map_or(1, |smallest| smallest + 1)),
             }
         }
-        Ok((text.written(subject, ""), least))
+        Ok((general, least))
     }
 
     fn statement(&self, least: i64) -> String {
@@ -222,8 +240,8 @@ pub(in crate::law) fn law(family: &Family, subject: Subject, budget: &Budget) ->
     let mut learner = Learner::new(family.clone(), subject, budget);
     for sorting in if family.names.len() <= MOST_PARAMETERS { learner.sortings()? } else { Vec::new() } {
         learner.confirmed = 0;
-        if let Some(text) = learner.in_all_cases(sorting)? {
-            let (formula, least) = learner.with_small_values(text)?;
+        if let Some(general) = learner.in_all_cases(sorting)? {
+            let (formula, least) = learner.with_small_values(general)?;
             if is_flawed(&formula, family, least, subject, budget)? {
                 continue;
             }
@@ -237,11 +255,10 @@ pub(in crate::law) fn law(family: &Family, subject: Subject, budget: &Budget) ->
     Ok(None)
 }
 
-fn is_flawed(text: &str, family: &Family, least: i64, subject: Subject, budget: &Budget) -> Result<bool> {
+fn is_flawed(formula: &FormulaTree, family: &Family, least: i64, subject: Subject, budget: &Budget) -> Result<bool> {
     let mut attack = OpenAttack::from_least(family, least, &Question::new(subject, Vec::new()), budget)?;
-    let flaw = attack.flaw(budget, |context, _| {
-        as_guess(context, Formula::of(context.rules(), Source::new(None, text), budget)?, subject)
-    })?;
+    let flaw = attack
+        .flaw(budget, |context, _| as_guess(context, Formula::built(context.rules(), formula, budget)?, subject))?;
     Ok(flaw.is_some())
 }
 
@@ -251,17 +268,18 @@ struct ParametricFinder<'a> {
     learner: Learner<'a>,
     values: Vec<Int>,
     /// The `let`s for parameters that the rule has only as constants.
-    helpers: String,
+    helpers: Vec<Helper>,
     /// How many sortings have been tried.
     tried: usize,
 }
 
 pub(super) fn seekers<'a>(context: Context<'a>, question: &Question) -> Result<Vec<Box<dyn Seeker<'a> + 'a>>> {
     let (rules, budget, is_large) = (context.rules(), context.budget(), |value: &Int| *value >= LARGE);
-    let ((mut family, mut values), mut helpers) = (Family::around(rules, is_large), String::new());
+    let (mut family, mut values) = Family::around(rules, is_large);
+    let mut helpers = Vec::new();
     if values.is_empty() && rules.source.text.len() <= LONGEST_RULE {
         (family, values) = Family::of_constants(rules, is_large, budget)?;
-        helpers = family.names.iter().zip(&values).map(|(name, value)| format!("let {name} = {value}; ")).collect();
+        helpers = family.names.iter().zip(&values).map(|(name, value)| Helper::constant(name, value)).collect();
     }
     let suits = (1..=MOST_PARAMETERS).contains(&values.len()) && question.asked.iter().all(|it| it.as_heap().is_some());
     // Some rules are made from others, and are not what their text says.
@@ -277,17 +295,12 @@ impl<'a> Seeker<'a> for ParametricFinder<'a> {
         let (subject, learner) = (self.learner.members.subject, &mut self.learner);
         for sorting in learner.sortings()?.into_iter().skip(self.tried) {
             learner.confirmed = 0;
-            let text = learner.formula(sorting, &sorting.case(&self.values), &self.values, &[])?;
-            let law = text
-                .map(|text| {
-                    FormulaLaw::of_text(
-                        &format!("{}{text}", self.helpers),
-                        self.context.rules(),
-                        subject,
-                        self.context.budget(),
-                    )
-                })
-                .transpose()?;
+            let formula = learner.formula(sorting, &sorting.case(&self.values), &self.values, &[])?;
+            let law = formula.map(|FormulaTree { helpers, body }| {
+                let formula = FormulaTree { helpers: [self.helpers.clone(), helpers].concat(), body };
+                FormulaLaw::built(&formula, self.context.rules(), subject, self.context.budget())
+            });
+            let law = law.transpose()?;
             self.tried += 1;
             if let Some(mut law) = law {
                 (law.kind, law.checked_to) = ("parametric", Some(learner.members.checked_to()));

@@ -1,14 +1,17 @@
-//! One text with parameters in it, from texts that differ only in their numbers.
+//! Anti-unification: one tree with parameters in it, from trees that differ only in their numbers.
 
-use crate::law::notation::{atom, sum};
 use crate::number::Int;
+use crate::rules::FormulaTree;
+use crate::rules::expression::name;
+use crate::rules::syntax::Expr;
 
 /// A fit must be confirmed by this many points more than determine it.
 const SPARE_POINTS: usize = 2;
 
 pub(super) struct Template {
-    /// What stands before, between and after the numbers.
-    skeleton: Vec<String>,
+    /// The tree with 0 for each number.
+    skeleton: FormulaTree,
+    /// From left to right.
     numbers: Vec<Polynomial>,
 }
 
@@ -18,70 +21,58 @@ struct Polynomial {
     denominator: i128,
 }
 
-/// A text's skeleton and its numbers. Digits in a name are not numbers.
-fn split(text: &str) -> (Vec<String>, Vec<&str>) {
-    let (mut skeleton, mut numbers, mut rest) = (vec![String::new()], Vec::new(), text);
-    while !rest.is_empty() {
-        let word = rest.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(rest.len());
-        let (token, after) = rest.split_at(if word > 0 { word } else { rest.ceil_char_boundary(1) });
-        if token.bytes().all(|letter| letter.is_ascii_digit()) {
-            numbers.push(token);
-            skeleton.push(String::new());
-        } else if let Some(last) = skeleton.last_mut() {
-            last.push_str(token);
-        }
-        rest = after;
-    }
+/// The tree with each of its numbers replaced, from left to right.
+fn with_numbers(tree: &FormulaTree, mut replace: impl FnMut(&Int) -> Expr) -> FormulaTree {
+    tree.clone().map(|body| body.rewritten(&mut |expr| expr.as_int().map(&mut replace).unwrap_or(expr)))
+}
+
+/// A tree's skeleton and its numbers.
+fn split(tree: &FormulaTree) -> (FormulaTree, Vec<Int>) {
+    let mut numbers = Vec::new();
+    let skeleton = with_numbers(tree, |number| {
+        numbers.push(number.clone());
+        0.into()
+    });
     (skeleton, numbers)
 }
 
 impl Template {
-    /// From the texts of the commonest skeleton, each with its values of the parameters. Their
+    /// From the trees of the commonest skeleton, each with its values of the parameters. Their
     /// numbers must be linear in the parameters, or else quadratic.
-    pub fn of(texts: &[(&[i64], String)]) -> Option<Template> {
-        let split: Vec<_> = texts.iter().map(|(point, text)| (*point, split(text))).collect();
+    pub fn of(trees: &[(&[i64], FormulaTree)]) -> Option<Template> {
+        let split: Vec<_> = trees.iter().map(|(point, tree)| (*point, split(tree))).collect();
         let alike = |skeleton| split.iter().filter(move |(_, (other, _))| other == skeleton);
-        let (point, (skeleton, _)) = split.iter().max_by_key(|(_, (skeleton, _))| alike(skeleton).count())?;
+        let (point, (skeleton, first)) = split.iter().max_by_key(|(_, (skeleton, _))| alike(skeleton).count())?;
         let places = || 0..point.len();
         let linear: Vec<Vec<usize>> = [vec![]].into_iter().chain(places().map(|a| vec![a])).collect();
         let products = places().flat_map(|a| (a..point.len()).map(move |b| vec![a, b]));
         let quadratic: Vec<Vec<usize>> = linear.iter().cloned().chain(products).collect();
         let fit = |index: usize| {
-            let numbers =
-                alike(skeleton).map(|(point, (_, numbers))| Some((*point, numbers[index].parse::<i64>().ok()?)));
+            let numbers = alike(skeleton).map(|(point, (_, numbers))| Some((*point, numbers[index].word()?)));
             let numbers: Vec<(&[i64], i64)> = numbers.collect::<Option<_>>()?;
             Polynomial::through(&numbers, &linear).or_else(|| Polynomial::through(&numbers, &quadratic))
         };
-        let numbers = (0..skeleton.len() - 1).map(fit).collect::<Option<_>>()?;
+        let numbers = (0..first.len()).map(fit).collect::<Option<_>>()?;
         (alike(skeleton).count() > SPARE_POINTS).then(|| Template { skeleton: skeleton.clone(), numbers })
     }
 
-    /// Whether this text is the one that the template gives for these values.
-    pub fn gives(&self, text: &str, values: &[Int]) -> bool {
-        let (skeleton, numbers) = split(text);
-        let is = |(polynomial, number): (&Polynomial, &str)| {
+    /// Whether this tree is the one that the template gives for these values.
+    pub fn gives(&self, tree: &FormulaTree, values: &[Int]) -> bool {
+        let (skeleton, numbers) = split(tree);
+        let is = |(polynomial, number): (&Polynomial, Int)| {
             let term = |(factor, monomial): &(i128, Vec<usize>)| {
                 monomial.iter().fold(whole(*factor), |it, place| it * &values[*place])
             };
             let total = polynomial.terms.iter().map(term).fold(Int::ZERO, |total, term| total + term);
-            number.parse::<Int>().is_ok_and(|number| number * whole(polynomial.denominator) == total)
+            number * whole(polynomial.denominator) == total
         };
         skeleton == self.skeleton && self.numbers.iter().zip(numbers).all(is)
     }
 
-    pub fn written(&self, names: &[String]) -> String {
-        let mut text = self.skeleton[0].clone();
-        for (number, after) in self.numbers.iter().zip(&self.skeleton[1..]) {
-            let opens = text.is_empty()
-                || ["< ", "> ", "= ", "(", "{", ", ", "else ", "+ "].iter().any(|it| text.ends_with(it));
-            let closes = after.is_empty()
-                || [" if", " else", " and", " or", " +", " -", ")", "}", ","].iter().any(|it| after.starts_with(it));
-            let number = number.written(names);
-            let is_loose = opens && closes && !(text.ends_with("+ ") && number.starts_with('-'));
-            text += &if is_loose { number } else { atom(&number) };
-            text += after;
-        }
-        text
+    /// With these names for the parameters.
+    pub fn formula(&self, names: &[String]) -> FormulaTree {
+        let mut numbers = self.numbers.iter().map(|number| number.formula(names));
+        with_numbers(&self.skeleton, |zero| numbers.next().unwrap_or(zero.into())).simplified()
     }
 }
 
@@ -133,11 +124,9 @@ impl Polynomial {
         Some(Polynomial { terms, denominator })
     }
 
-    fn written(&self, names: &[String]) -> String {
-        let product = |monomial: &[usize]| monomial.iter().map(|place| &*names[*place]).collect::<Vec<_>>().join("*");
-        let products: Vec<String> = self.terms.iter().map(|(_, monomial)| product(monomial)).collect();
-        let total =
-            sum(&self.terms.iter().zip(&products).map(|((factor, _), it)| (whole(*factor), &**it)).collect::<Vec<_>>());
-        if self.denominator == 1 { total } else { format!("{} // {}", atom(&total), self.denominator) }
+    fn formula(&self, names: &[String]) -> Expr {
+        let product = |monomial: &[usize]| monomial.iter().map(|place| name(&names[*place])).reduce(|a, b| a * b);
+        let terms = self.terms.iter().map(|(factor, monomial)| (whole(*factor), product(monomial).unwrap_or(1.into())));
+        Expr::linear(terms).over(whole(self.denominator))
     }
 }

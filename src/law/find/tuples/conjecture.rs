@@ -128,7 +128,8 @@ impl Law for Conjecture<'_> {
     fn describe(&mut self) -> Result<Description> {
         let (Confirmed { guess, shape, formula, checked_to, .. }, main) =
             (&self.confirmed, self.context.rules().main_pattern());
-        let formula = (Shape::of(main) == Some(*shape)).then(|| formula.clone());
+        let formula = (Shape::of(main) == Some(*shape)).then(|| crate::base::Source::new(None, formula));
+        let formula = formula.map(|it| crate::rules::FormulaTree::parse(&it, self.context.budget())).transpose()?;
         Ok(Description { kind: guess.kind, formula, checked_to: Some(Int::new(*checked_to)) })
     }
 }

@@ -48,8 +48,8 @@ fn learnt_from(least: i64, family: &Family, subject: Subject, budget: &Budget) -
     let attack = OpenAttack::from_least(family, least, &Question::new(subject, Vec::new()), budget)?;
     let mut study = Study::new(sample, family.names.clone(), sampled, Some(attack));
     let confirmed = if study.take_sample(budget)? { study.next(budget)? } else { None };
-    Ok(confirmed.map(|it| {
-        let statement = format!("{} It is meant for {} from {least} up.", it.statement(), family.names.join(" and "));
-        Parametric { formula: it.formula, statement, checked_to: Int::new(it.checked_to) }
-    }))
+    let Some(it) = confirmed else { return Ok(None) };
+    let statement = format!("{} It is meant for {} from {least} up.", it.statement(), family.names.join(" and "));
+    let formula = crate::rules::FormulaTree::parse(&crate::base::Source::new(None, &it.formula), budget)?;
+    Ok(Some(Parametric { formula, statement, checked_to: Int::new(it.checked_to) }))
 }

@@ -44,7 +44,7 @@ impl Certificate {
             typed: arena.model.entries.iter().map(|entry| entry.length).collect(),
             grounds: grounds.clone(),
             automata: candidate.automata.iter().map(|automaton| automaton.table()).collect(),
-            formula: stated.map(|stated| stated.formula.clone()),
+            formula: stated.map(|stated| stated.formula.to_string()),
             from: stated.filter(|stated| !stated.from.is_zero()).map(|stated| stated.from.to_string()),
         }
     }

@@ -65,7 +65,7 @@ fn settle<'a>(context: Context<'a>, formula: &Formula, question: &Question) -> R
     let evaluator = Evaluator::new(&formula.rules, budget);
     // A first reading shows what is out of reach before any table is made.
     let read = || Reading::new(&evaluator, formula, lengths[0], question.subject, Rc::new(unknown), model.numeration);
-    let mut reading = (!print::may_have_written(formula.text())).then(read).transpose()?;
+    let mut reading = (!print::may_have_written(formula.tree())).then(read).transpose()?;
     let needed = reading.as_ref().and_then(|it| it.numeration).filter(|it| numerations(&model, Some(*it)).is_ok());
     let mut study = Ok(Study::new(context, &model, question.subject, needed, &[])?);
     let (mut steps, mut wrong_at) = (FIRST_TURN, None);
@@ -160,8 +160,8 @@ pub(super) fn compare<'a>(
     {
         return Err(beyond("the formula speaks of more than the automaton does"));
     }
-    let is_printed = print::may_have_written(formula.text())
-        && print::formula(context, &proved, subject)?.is_some_and(|text| text == formula.text().trim());
+    let is_printed = print::may_have_written(formula.tree())
+        && print::formula(context, &proved, subject)?.is_some_and(|own| own == *formula.tree());
     let (evaluator, own) = (Evaluator::new(&formula.rules, context.budget()), proved.arena.logic.numeration);
     for (entry, length) in entries.iter().map(|entry| entry.length).enumerate().filter(|_| !is_printed) {
         let reading = Reading::new(&evaluator, formula, length, subject, Rc::new(unknown), Some(own))?;

@@ -13,17 +13,17 @@ use crate::exact::{Context, Need, NimValue};
 use crate::law::prove::{self, Proof};
 use crate::law::{Description, Histogram, Known, Law, Question, Stretch, Subject};
 use crate::number::{Int, IntSet, Interval};
-use crate::rules::{Formula, MoveSet, Position, Prefer};
+use crate::rules::{Formula, FormulaTree, MoveSet, Position, Prefer};
 
 /// A formula that is shown to agree with the automaton, wherever all numbers are at least `from`.
 pub(super) struct Stated {
-    pub formula: String,
+    pub formula: FormulaTree,
     pub from: Int,
 }
 
 impl Stated {
     pub fn new(formula: &Formula, question: &Question) -> Stated {
-        Stated { formula: formula.text().into(), from: question.from.clone() }
+        Stated { formula: formula.tree().clone(), from: question.from.clone() }
     }
 }
 

@@ -10,10 +10,12 @@ use crate::base::Result;
 use crate::exact::Context;
 use crate::law::Subject;
 use crate::number::Int;
-use crate::rules::syntax::Form;
+use crate::rules::FormulaTree;
+use crate::rules::expression::{call, if_else, name, set, tuple};
+use crate::rules::syntax::{Expr, Form, Helper};
 
-/// How every formula from here begins.
-const OPENING: &str = "let next_state = ((";
+/// The first helper of every formula from here: the table of transitions.
+const TRANSITIONS: &str = "next_state";
 /// The most bytes of a formula.
 const BYTES: usize = 100_000;
 /// Values below this are written on the states.
@@ -69,80 +71,98 @@ impl Reader {
 }
 
 /// Whether a formula looks like one from here. Only an exact comparison proves anything.
-pub(super) fn may_have_written(formula: &str) -> bool {
-    formula.trim_start().starts_with(OPENING)
+pub(super) fn may_have_written(formula: &FormulaTree) -> bool {
+    formula.helpers.first().is_some_and(|helper| helper.name == TRANSITIONS && helper.arguments.is_empty())
 }
 
-fn tuple<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    format!("({}{})", items.join(", "), if items.len() == 1 { "," } else { "" })
+/// How a formula takes the last digit off a number, and puts one on.
+struct Digits(Numeration);
+
+impl Digits {
+    /// Zeckendorf digits move one place down or up as a number is divided or multiplied by φ.
+    fn helpers(&self) -> Vec<Helper> {
+        if self.0 != Numeration::Zeckendorf {
+            return Vec::new();
+        }
+        let x = name("x");
+        let times_root_5 = |number: Expr| call("isqrt", [Expr::from(5) * number.pow(2)]);
+        vec![
+            Helper::new("shift_down", &["x"], (times_root_5(&x + 2) - &x).floor_div(2) - 2),
+            Helper::new("shift_up", &["x"], (times_root_5(&x + 1) + &x - 1).floor_div(2)),
+        ]
+    }
+
+    fn without_last(&self, number: &Expr) -> Expr {
+        if self.0 == Numeration::Zeckendorf { call("shift_down", [number]) } else { number.floor_div(self.0.radix()) }
+    }
+
+    fn with_a_zero(&self, number: Expr) -> Expr {
+        if self.0 == Numeration::Zeckendorf { call("shift_up", [number]) } else { Expr::from(self.0.radix()) * number }
+    }
+
+    fn last(&self, number: &Expr) -> Expr {
+        match self.0 {
+            Numeration::Zeckendorf => number - self.with_a_zero(self.without_last(number)),
+            _ => number % self.0.radix(),
+        }
+    }
 }
 
 /// A formula that runs the automaton, by a helper that calls itself on all digits but the last.
-pub(super) fn formula(context: Context, proved: &Proved, subject: Subject) -> Result<Option<String>> {
+pub(super) fn formula(context: Context, proved: &Proved, subject: Subject) -> Result<Option<FormulaTree>> {
     let reader = Reader::new(context, proved, subject)?;
     let Reader { automaton, width, output } = &reader;
     if automaton.states() * automaton.row(0).len() > BYTES / 3 {
         return Ok(None);
     }
-    let (numeration, radix) = (automaton.numeration, automaton.numeration.radix());
-    let mut lets = vec![format!("let next_state = {}", tuple(reader.states().map(|it| tuple(automaton.row(it)))))];
-    let is_base = numeration != Numeration::Zeckendorf;
-    if !is_base {
-        // Zeckendorf digits move one place down or up as a number is divided or multiplied by φ.
-        lets.push("let shift_down(x) = (isqrt(5*(x + 2)**2) - x) // 2 - 2".into());
-        lets.push("let shift_up(x) = (isqrt(5*(x + 1)**2) + x - 1) // 2".into());
-    }
-    let rest = |x: &str| if is_base { format!("{x} // {radix}") } else { format!("shift_down({x})") };
-    let last = |x: &str| if is_base { format!("{x} % {radix}") } else { format!("{x} - shift_up(shift_down({x}))") };
-    let extended = if is_base { format!("{radix}*v + d") } else { "shift_up(v) + d".into() };
+    let digits = Digits(automaton.numeration);
+    let radix = automaton.numeration.radix();
+    let transitions = tuple(reader.states().map(|state| tuple(automaton.row(state).iter().copied())));
+    let mut helpers = vec![Helper::constant(TRANSITIONS, transitions)];
+    helpers.extend(digits.helpers());
+
     let names: Vec<String> =
         (1..=*width).map(|place| if *width == 1 { "x".into() } else { format!("x{place}") }).collect();
-    let joined = |separator: &str, each: &dyn Fn(usize, &str) -> String| {
-        names.iter().enumerate().map(|(place, name)| each(place, name)).collect::<Vec<_>>().join(separator)
-    };
-    let scaled = |place: usize, digit: &str| {
-        if place == 0 { digit.into() } else { format!("{}*({digit})", radix.pow(place as u32)) }
-    };
-    let letter = joined(" + ", &|place, name| scaled(place, &last(name)));
-    let (earlier, is_done) = (joined(", ", &|_, name| rest(name)), format!("{} == 0", names.join(" + ")));
-    let (head, call) =
-        (format!("let run({})", names.join(", ")), format!("run({})", context.rules().main_pattern().names.join(", ")));
-    let accepting = reader.states().filter(|state| automaton.label(*state) != 0).map(|state| state.to_string());
-    let accepting = format!("{{{}}}", accepting.collect::<Vec<_>>().join(", "));
-    if *output == Output::Track {
+    let numbers: Vec<Expr> = names.iter().map(|it| name(it)).collect();
+    let weight = |track: usize| Int::from_usize(radix.pow(track as u32));
+    let letter = Expr::linear(numbers.iter().enumerate().map(|(track, it)| (weight(track), digits.last(it))));
+    let earlier = call("run", numbers.iter().map(|it| digits.without_last(it)));
+    let is_done = Expr::linear(numbers.into_iter().map(|it| (Int::ONE, it))).equals(0);
+    let [s, t, v, d] = ["s", "t", "v", "d"].map(name);
+    let run = if *output == Output::Track {
         // Each state that the digits so far can lead to, with the digits of the value that do so.
-        let step = format!("next_state[s][{letter} + {}*d]", radix.pow(*width as u32));
+        let step = name(TRANSITIONS).item(&s).item(letter + Expr::from(weight(*width)) * &d);
         let dead = reader.states().find(|state| automaton.is_dead(*state)).map_or(-1, i64::from);
-        let starts = overhangs(automaton, *width, context)?;
-        lets.push(format!(
-            "{head} = {starts} if {is_done} else {{(t, {extended}) for (s, v) in run({earlier}) \
-             for d in 0..{} where t = {step} if t != {dead}}}",
-            radix - 1
-        ));
+        let pair = tuple([t.clone(), digits.with_a_zero(v.clone()) + d]).when(t.differs_from(dead)).with("t", step);
+        let pairs = pair.for_each(&["d"], Expr::range(0, radix - 1)).for_each(&["s", "v"], earlier);
+        if_else(is_done, overhangs(automaton, *width, context)?, set([pairs]))
     } else {
-        lets.push(format!("{head} = 0 if {is_done} else next_state[run({earlier})][{letter}]"));
-    }
-    lets.push(match output {
-        Output::Lost => format!("{call} in {accepting}"),
-        Output::Label => format!("{}[{call}]", tuple(reader.states().map(|it| automaton.label(it).saturating_sub(1)))),
-        Output::Track => format!("sum(v for (s, v) in {call} if s in {accepting})"),
-    });
-    Ok(Some(lets.join("; ")).filter(|text| text.len() <= BYTES))
+        if_else(is_done, 0, name(TRANSITIONS).item(earlier).item(letter))
+    };
+    helpers.push(Helper::new("run", &names, run));
+
+    let end = call("run", context.rules().main_pattern().names.iter().map(|it| name(it)));
+    let accepting = set(reader.states().filter(|state| automaton.label(*state) != 0));
+    let body = match output {
+        Output::Lost => end.is_in(accepting),
+        Output::Label => tuple(reader.states().map(|state| automaton.label(state).saturating_sub(1))).item(end),
+        Output::Track => call("sum", [tuple([v.when(s.is_in(accepting)).for_each(&["s", "v"], end)])]),
+    };
+    Ok(Some(FormulaTree { helpers, body }).filter(|tree| tree.printed_length() <= BYTES))
 }
 
 /// The states that a value can reach before the position's digits begin, each with that value.
-fn overhangs(automaton: &Rc<Automaton>, width: usize, context: Context) -> Result<String> {
+fn overhangs(automaton: &Rc<Automaton>, width: usize, context: Context) -> Result<Expr> {
     // That there are finitely many is what a section makes sure of.
     Section::new(Rc::clone(automaton), width, context.budget())?;
     let (numeration, stride) = (automaton.numeration, automaton.numeration.letters(width)?);
     let (mut pending, mut pairs) = (vec![(0, Vec::new())], Vec::new());
     while let Some((state, digits)) = pending.pop() {
-        pairs.push(format!("({state}, {})", numeration.number(digits.iter().copied(), context.budget())?));
+        pairs.push(tuple([Expr::from(state), numeration.number(digits.iter().copied(), context.budget())?.into()]));
         let successor = |digit: usize| Some((automaton.step(state, digit * stride)?, [&digits[..], &[digit]].concat()));
         pending.extend((usize::from(digits.is_empty())..numeration.radix()).filter_map(successor));
     }
-    Ok(format!("{{{}}}", pairs.join(", ")))
+    Ok(set(pairs))
 }
 
 /// In Graphviz's language, without the state from which nothing is accepted.

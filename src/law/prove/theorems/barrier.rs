@@ -12,7 +12,9 @@ use crate::law::periodic::Tally;
 use crate::law::periodic::repeat::WON;
 use crate::law::{Description, Histogram, Law, Stretch, prove};
 use crate::number::{Int, IntSet, Interval};
-use crate::rules::{Position, Prefer};
+use crate::rules::expression::{call, if_else, name};
+use crate::rules::syntax::{Declaration, Expr, Helper};
+use crate::rules::{FormulaTree, Position, Prefer};
 use crate::shape::{Phases, Piece, earlier};
 
 /// Up to this K, stretches can follow the game from heap 0.
@@ -88,21 +90,25 @@ impl Barrier<'_> {
     }
 
     /// It quotes the condition, so that must not call the rule's helpers.
-    fn formula(&self) -> Option<String> {
-        let (rules, floor, most) = (self.context.rules(), &self.takes.floor, self.takes.most.as_ref()?);
+    fn formula(&self) -> Option<FormulaTree> {
+        let rules = self.context.rules();
+        let most = self.takes.most.as_ref()?;
         let [win] = &rules.win[..] else { return None };
-        let (n, x) = (&rules.main_pattern().names[0], win.pattern.names.first()?);
-        let condition = rules.source.text.get(win.body.span.start..win.body.span.end)?;
-        let condition = if condition.contains("else") { format!("({condition})") } else { condition.into() };
-        let stuck = self.takes.stuck_case(n);
-        let is_quotable = rules.helpers.iter().all(|it| it.arguments.is_empty()) && !condition.contains(['#', '\n']);
-        (is_quotable && win.pattern.fits(None)).then(|| {
-            format!(
-                "let distance({x}) = {most} if {x} < {floor} else 0 if {condition} else distance({x} - 1) + 1; \
-                 {stuck}-1 if distance({n} - 1) < {most} else (distance({n} - 1) + 1) % {}",
-                most + 1
-            )
-        })
+        if !win.pattern.fits(None) || rules.helpers.iter().any(|it| !it.arguments.is_empty()) {
+            return None;
+        }
+        // As it was typed, since a set that has been worked out may be far longer.
+        let is_target = rules.declarations.iter().find_map(|declaration| match declaration {
+            Declaration::Win(typed) if typed.body.span == win.body.span => Some(typed.body.clone().without_notation()),
+            _ => None,
+        })?;
+        let distance_before = |heap: &Expr| call("distance", [heap - 1]);
+        let x = name(&win.pattern.names[0]);
+        let distance = if_else(x.less(&self.takes.floor), most, if_else(is_target, 0, distance_before(&x) + 1));
+        let n = name(&rules.main_pattern().names[0]);
+        let value = if_else(distance_before(&n).less(most), WON, (distance_before(&n) + 1) % (most + 1));
+        let helpers = vec![Helper::new("distance", &win.pattern.names, distance)];
+        Some(FormulaTree { helpers, body: self.takes.with_stuck_case(&n, value) })
     }
 }
 

@@ -13,10 +13,11 @@ pub(crate) use stretches::by_runs;
 use serde::{Deserialize, Serialize};
 
 use super::Proof;
-use crate::base::Result;
+use crate::base::{Result, Source};
 use crate::exact::Context;
 use crate::law::{Known, Law, Question, Seeker, Subject};
 use crate::number::{Int, IntSet, Interval};
+use crate::rules::{Formula, FormulaTree};
 use crate::shape::{Piece, Windows};
 
 /// Gives a law for the heaps of the pieces, which start at heap 0, if its theorem applies. It does no
@@ -96,7 +97,8 @@ pub(crate) enum Certificate {
 }
 
 impl Certificate {
-    fn of_shape(statement: String, formula: Option<String>) -> Option<super::Certificate> {
+    fn of_shape(statement: String, formula: Option<FormulaTree>) -> Option<super::Certificate> {
+        let formula = formula.map(|tree| tree.to_string());
         Some(super::Certificate::Theorem(Certificate::Shape { statement, formula }))
     }
 }
@@ -109,10 +111,28 @@ pub(crate) fn verify<'a>(context: Context<'a>, certificate: &Certificate) -> Res
             let Some(mut known) = at_once(context, None)? else {
                 return Ok(Err("the rule does not have the shape that the theorem needs".into()));
             };
-            let is_same = known.law().statement() == *statement && known.law().describe()?.formula == *formula;
+            let is_same = numerals(statement).eq(numerals(&known.law().statement()))
+                && is_formula_of(formula.as_deref(), &mut known, context)?;
             Ok(if is_same { Ok(known) } else { Err(format!("the rule has another law. {}", known.law().statement())) })
         }
         Certificate::Table(claim) => tabled::verify(context, claim),
         Certificate::Stretches(claim) => stretches::verify(context, claim),
+    }
+}
+
+/// The numbers in a statement. Its words may differ from one version of the program to the next.
+fn numerals(statement: &str) -> impl Iterator<Item = &str> {
+    statement.split(|letter: char| !letter.is_ascii_digit()).filter(|digits| !digits.is_empty())
+}
+
+/// Whether a stored formula is the law's own, however it was printed. With none stored, nothing is claimed.
+fn is_formula_of(stored: Option<&str>, known: &mut Known, context: Context) -> Result<bool> {
+    let Some(stored) = stored else { return Ok(true) };
+    let Some(own) = known.law().describe()?.formula else { return Ok(false) };
+    let checked = |tree: FormulaTree| Formula::built(context.rules(), &tree.simplified(), context.budget());
+    match FormulaTree::parse(&Source::new(None, stored), context.budget()).and_then(checked) {
+        Ok(stored) => Ok(stored.rules.is_same_as(&checked(own)?.rules)),
+        Err(error) if error.is_bad_input() => Ok(false),
+        Err(error) => Err(error),
     }
 }

@@ -7,7 +7,9 @@ use crate::exact::{Context, NimValue};
 use crate::law::periodic::Tally;
 use crate::law::{Description, Histogram, Law, Stretch, prove};
 use crate::number::{Int, IntSet, Interval};
-use crate::rules::{Position, Prefer};
+use crate::rules::expression::name;
+use crate::rules::syntax::Expr;
+use crate::rules::{FormulaTree, Position, Prefer};
 use crate::shape::Piece;
 
 pub(super) fn prove<'a>(
@@ -33,17 +35,15 @@ impl TakeRange<'_> {
     }
 
     /// For the heaps from the floor on.
-    fn expression(&self, n: &str, written: fn(&Int) -> String) -> String {
-        let Takes { least, floor, .. } = &self.takes;
-        let period = self.takes.period().map(|period| format!(" % {}", written(&period))).unwrap_or_default();
-        let divisor = if *least == 1 { String::new() } else { format!(" // {}", written(least)) };
-        let height = if floor.is_zero() { n.into() } else { format!("({n} - {})", written(floor)) };
-        height + &period + &divisor
+    fn expression(&self, n: &Expr) -> Expr {
+        let height = (n - &self.takes.floor).simplified();
+        let in_period = self.takes.period().map_or(height.clone(), |period| height % period);
+        in_period.over(self.takes.least.clone())
     }
 
-    fn formula(&self) -> String {
-        let n = &self.context.rules().main_pattern().names[0];
-        self.takes.stuck_case(n) + &self.expression(n, Int::to_string)
+    fn formula(&self) -> FormulaTree {
+        let n = name(&self.context.rules().main_pattern().names[0]);
+        self.takes.with_stuck_case(&n, self.expression(&n)).into()
     }
 }
 
@@ -96,7 +96,7 @@ impl Law for TakeRange<'_> {
             None => format!("at least {}", least.brief()),
         };
         let leaving = if floor.is_zero() { String::new() } else { format!(" and leaves at least {}", floor.brief()) };
-        format!("A move takes {amount}{leaving}, so g(n) = {}.", self.expression("n", Int::brief))
+        format!("A move takes {amount}{leaving}, so g(n) = {}.", self.expression(&name("n")).brief())
     }
 
     fn describe(&mut self) -> Result<Description> {

@@ -9,6 +9,8 @@ use crate::law::Stretch;
 use crate::law::periodic::Tally;
 use crate::number::{Int, Interval};
 use crate::rules::Prefer;
+use crate::rules::expression::if_else;
+use crate::rules::syntax::Expr;
 use crate::shape::{Piece, Term, earlier};
 
 /// A period longer than this is given as several stretches.
@@ -67,9 +69,9 @@ impl Takes {
         Interval::new(self.floor.clone(), self.last.as_ref().map_or(top.clone(), |last| last - &self.least))
     }
 
-    /// How a formula in the heap `n` begins, if there are heaps below the floor.
-    pub fn stuck_case(&self, n: &str) -> String {
-        if self.floor.is_zero() { String::new() } else { format!("0 if {n} < {} else ", self.floor) }
+    /// A formula in the heap `n`, after a case for the heaps below the floor if there are any.
+    pub fn with_stuck_case(&self, n: &Expr, formula: Expr) -> Expr {
+        if self.floor.is_zero() { formula } else { if_else(n.less(&self.floor), 0, formula) }
     }
 
     pub fn period(&self) -> Option<Int> {

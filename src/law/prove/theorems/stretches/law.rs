@@ -6,14 +6,14 @@ use super::{Claim, ClaimedPart};
 use crate::base::{Budget, Result};
 use crate::exact::table::Values;
 use crate::exact::{Context, Need, NimValue};
-use crate::law::notation::{bracketed, plus};
 use crate::law::periodic::formula::{self, LONGEST};
 use crate::law::periodic::repeat::{self, ABSENT, WON};
 use crate::law::periodic::{Cells, Cycle, ILLEGAL, Periodic, Tally, WIN};
 use crate::law::prove::{Certificate, theorems};
 use crate::law::{Description, Histogram, Law, Stretch, Subject};
 use crate::number::{Int, IntSet, Interval};
-use crate::rules::{MoveSet, Position, Prefer};
+use crate::rules::expression::{call, name};
+use crate::rules::{Formula, FormulaTree, MoveSet, Position, Prefer};
 use crate::shape::{Phases, Row};
 
 /// The steps that the least period may take, beyond those that found a period.
@@ -105,27 +105,31 @@ impl<'a> Stretches<'a> {
         Ok(self.value(&heap.clone().into())?.is_some_and(|worth| worth.number() == Some(value)))
     }
 
-    fn formula(&self) -> Option<String> {
-        let n = &self.context.rules().main_pattern().names[0];
-        let (mut branches, mut bytes) = (Vec::new(), 0);
+    fn formula(&self) -> Option<FormulaTree> {
+        let n = &name(&self.context.rules().main_pattern().names[0]);
+        let mut branches = Vec::new();
+        let mut bytes = 0;
         for Part { first, kind } in &self.sequence.parts {
             let pattern = self.sequence.piece_at(first).pattern;
-            let text = match kind {
+            let branch = match kind {
                 Kind::Listed(_) if pattern.period.len() > LONGEST => return None,
                 Kind::Listed(_) => {
                     let cells: Vec<Int> = pattern.period.clone().map(|index| pattern.cells.cell(index)).collect();
-                    formula::listing(&cells, first, self.subject, n)
+                    formula::listing(&cells, first, self.subject, n)?
                 }
                 Kind::Repeat { .. } => formula::repeating(&pattern, self.subject, n)?,
                 Kind::Echo(period) => {
                     let source = first - period;
-                    format!("g({})", plus(&format!("{} % {period}", bracketed(&plus(n, &-&source))), &source))
+                    call(Formula::NAME, [((n - &source) % period + &source).simplified()])
                 }
             };
-            bytes += text.len();
-            branches.push((first.clone(), Some(text).filter(|_| bytes <= LONGEST)?));
+            bytes += branch.printed_length();
+            if bytes > LONGEST {
+                return None;
+            }
+            branches.push((first.clone(), branch));
         }
-        formula::by_cases(&branches, n)
+        formula::by_cases(&branches, n).map(Into::into)
     }
 }
 
