@@ -12,7 +12,7 @@ use crate::commands::check::{self, Report, Request};
 
 /// Prove or refute your own formula for the values, or for the losing positions
 #[derive(clap::Args)]
-#[command(group = ArgGroup::new("guess").required(true).args(["value", "losing"]))]
+#[command(group = ArgGroup::new("formula").required(true).args(["value", "losing"]))]
 #[command(
     after_help = "A formula uses the variables of the rule's first pattern and its parameters, and may call itself as g.
 

@@ -21,9 +21,9 @@ fn counts_of_losing_sums() {
         // Each of the 10^9 + 1 values has 10^9 heaps.
         ("'take 1..10^9' --heaps 2 --from 1 --to 10^18+10^9", "losing", "1000000001000000000000000000"),
         // The values are the 31 powers of two, so each must occur an even number of times.
-        ("ruler --heaps 4 --from 1 --to 2^30", "losing", "265845599156983176117990084865198216"),
-        ("ruler --heaps 4 --from 1 --to 2^30 --unordered", "losing", "11076900068035969217582187701652685"),
-        ("ruler --heaps 4 --from 1 --to 2^30 --distinct", "losing", "265845596681103104080451383768331064"),
+        ("ruler --heaps 4 --from 1 --to 2^30 --guess", "losing", "265845599156983176117990084865198216"),
+        ("ruler --heaps 4 --from 1 --to 2^30 --guess --unordered", "losing", "11076900068035969217582187701652685"),
+        ("ruler --heaps 4 --from 1 --to 2^30 --guess --distinct", "losing", "265845596681103104080451383768331064"),
         // Heaps from 4 up are worth their remainder modulo 4, and (0, 0) is the only other lost pair.
         ("'take 1..3; win if n == 0' --heaps 2 --to 10^18", "losing", "249999999999999998500000000000000004"),
     ] {
