@@ -36,6 +36,8 @@ mod exact;
 
 mod law;
 
+mod portfolio;
+
 mod solver;
 
 mod emit;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::{Error, ErrorKind, Lease, Result};
+use super::{Error, ErrorKind, Lease, Result, Trace};
 
 /// Steps between two looks at the clock. A step takes some nanoseconds, so this is well under a
 /// millisecond of work, and the clock costs under 1% of it.
@@ -46,6 +46,7 @@ pub struct Budget {
     ceiling: Cell<u64>,
     /// The time at which the current [`Budget::leaving_time`] ends.
     curfew: Cell<Option<Duration>>,
+    trace: Option<Arc<Mutex<Trace>>>,
 }
 
 /// Stops the work of a [`Budget`] from another thread.
@@ -96,6 +97,7 @@ impl Budget {
             doubts: Cell::new(0),
             ceiling: Cell::new(u64::MAX),
             curfew: Cell::new(None),
+            trace: None,
         }
     }
 
@@ -131,6 +133,20 @@ impl Budget {
         Canceller(Arc::clone(&self.watch.signals))
     }
 
+    /// Records which methods run.
+    pub(crate) fn with_trace(mut self, trace: Arc<Mutex<Trace>>) -> Self {
+        self.trace = Some(trace);
+        self
+    }
+
+    /// `run` gives a method's name, its steps and how it ended.
+    pub(crate) fn trace(&self, run: impl FnOnce() -> (String, u64, String)) {
+        if let Some(trace) = &self.trace {
+            let (method, steps, ending) = run();
+            trace.lock().unwrap_or_else(PoisonError::into_inner).add(method, steps, ending);
+        }
+    }
+
     pub(crate) fn threads(&self) -> usize {
         self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
     }
@@ -156,8 +172,9 @@ impl Budget {
         if spent < self.next_check.get() { Ok(()) } else { self.check() }
     }
 
+    /// Fails if the work should stop.
     #[cold]
-    fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         self.watch.check()?;
         let is_late = self.curfew.get().is_some_and(|curfew| self.watch.elapsed() >= curfew);
         if is_late || self.spent.get() >= self.ceiling.get() {
@@ -177,8 +194,8 @@ impl Budget {
         self.unless_cut_short(outcome)
     }
 
-    /// Runs `work`, but gives `None` once three quarters of the time left have gone, so that a lesser
-    /// answer can still be given.
+    /// Runs `work`, but gives `None` once three quarters of the time left have gone. No answer may depend
+    /// on that: it leaves time to word a refusal, or to report on another program.
     pub(crate) fn leaving_time<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
         let (outer, elapsed) = (self.curfew.get(), self.watch.elapsed());
         self.curfew.set(outer.or(self.watch.time).map(|end| end - end.saturating_sub(elapsed) / 4));
@@ -218,14 +235,6 @@ impl Budget {
     /// no more than a few seconds.
     pub(crate) fn patience(&self) -> u64 {
         (self.allowance() / 8).min(1 << 30)
-    }
-
-    /// About how many more steps fit before [`Budget::leaving_time`] ends, at the speed so far.
-    pub(crate) fn steps_left(&self) -> u64 {
-        let (Some(curfew), elapsed) = (self.curfew.get(), self.watch.elapsed()) else {
-            return self.allowance();
-        };
-        (self.spent() as f64 * curfew.saturating_sub(elapsed).div_duration_f64(elapsed)) as u64
     }
 
     fn unless_cut_short<T>(&self, outcome: Result<T>) -> Result<Option<T>> {

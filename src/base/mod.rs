@@ -5,6 +5,7 @@ mod error;
 mod evidence;
 mod lease;
 pub(crate) mod limits;
+mod trace;
 
 pub use budget::{Budget, Canceller};
 pub(crate) use budget::{Progress, Watch};
@@ -13,3 +14,4 @@ pub(crate) use error::{Result, Source, Span, nearest};
 pub use evidence::Evidence;
 pub(crate) use lease::Lease;
 pub(crate) use limits::too_many_heaps;
+pub(crate) use trace::Trace;

@@ -49,10 +49,11 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     if some_member.rules().misere && !request.losing {
         return Err(Error::input("misère play has no values to check").cure("give the lost positions with `--losing`"));
     }
-    let Checked { counterexample, checked_to, evidence, reason } = match family.names.is_empty() {
+    let Checked { counterexample, checked_to, justification } = match family.names.is_empty() {
         true => some_member.check(text, subject, from, budget)?,
         false => check_family(&family, &text, subject, &from, budget)?,
     };
+    let (evidence, reason) = justification.into_parts();
     evidence.admit(!request.game.strict, &reason, || match &counterexample {
         Some(found) => format!("the formula fails at {}", found.position.brief()),
         None => "the formula holds".into(),

@@ -52,13 +52,13 @@ pub(super) fn with_script<T>(
         let script = unless_none(budget.leaving_time(|| script(Job { rules: &normal, is_pet: true, ..job }, wish)))?;
         if let Some(script) = script.flatten() {
             let (reason, last) = (
-                format!("{proof} In normal play: {}", script.reason),
+                format!("{} In normal play: {}", proof.reason(), script.reason),
                 script.last.iter().fold(far, |a, b| a.min(b.clone())),
             );
             return finish(Script {
                 reason,
                 last: Some(last),
-                evidence: script.evidence.max(Evidence::Proved),
+                evidence: script.evidence.max(proof.evidence()),
                 ..script
             });
         }

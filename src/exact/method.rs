@@ -2,6 +2,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use super::Memory;
 use crate::base::{Budget, Evidence, Result};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::{Evaluator, MoveSet, Position, Prefer, Rules};
@@ -25,17 +26,7 @@ pub(crate) struct Context<'a> {
     /// The moves of the heaps asked about, if they have this shape.
     pub windows: Option<&'a Windows>,
     pub candidates: &'a Candidates,
-}
-
-/// Does `work` with what analysis can tell about the rule, for the heaps up to `top`.
-pub(crate) fn analysed<T>(
-    evaluator: &Evaluator,
-    top: Option<&Int>,
-    work: impl FnOnce(Context) -> Result<T>,
-) -> Result<T> {
-    let (rules, budget): (&Rules, &Budget) = (evaluator.rules, evaluator.budget);
-    let windows = top.map(|top| Windows::of(rules, top, budget)).transpose()?.flatten();
-    work(Context { evaluator, windows: windows.as_ref(), candidates: &Candidates::of(rules, budget) })
+    pub memory: &'a Memory,
 }
 
 /// Which of a position's winning moves are needed. Finding more is allowed.

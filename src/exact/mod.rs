@@ -2,9 +2,11 @@
 
 mod genus;
 mod graph;
+mod memory;
 mod method;
 mod misere;
 mod outcomes;
+mod range;
 mod referee;
 mod runs;
 pub(crate) mod search;
@@ -14,10 +16,12 @@ pub(crate) mod table;
 mod targets;
 
 pub(crate) use genus::{Genera, Genus, Lows, Wild};
+pub(crate) use memory::{Memory, analysed};
 pub use method::NimValue;
-pub(crate) use method::{Context, Method, Need, analysed};
+pub(crate) use method::{Context, Method, Need};
 pub(crate) use misere::{Misere, MisereSums};
-pub(crate) use outcomes::{CutOff, Sieved, outcome_methods};
+pub(crate) use outcomes::{CutOff, Sieved};
+pub(crate) use range::TableRange;
 pub(crate) use referee::Referee;
 pub(crate) use runs::Runs;
 pub(crate) use search::NimSum;

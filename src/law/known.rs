@@ -1,11 +1,14 @@
 //! A law together with the grounds for believing it.
 
-use super::prove::{Certificate, Proof};
+use super::prove::{Certificate, Justification, Proof};
 use super::{Law, Stretch, Subject};
 use crate::base::{Error, ErrorKind, Evidence, Result};
-use crate::exact::{Method, NimValue};
+use crate::exact::{Context, Method, NimValue};
 use crate::number::{Int, IntSet, Interval};
-use crate::rules::Position;
+use crate::rules::{Formula, Position};
+
+/// A formula of this many bytes reads well enough.
+pub(crate) const SHORT_FORMULA: usize = 120;
 
 pub(crate) struct Known<'a> {
     // Private, so that no code can swap the law and keep the proof.
@@ -13,7 +16,7 @@ pub(crate) struct Known<'a> {
     subject: Subject,
     proof: Option<Proof>,
     /// The law itself in a sentence, where its statement does not say it.
-    pub(super) headline: String,
+    headline: String,
 }
 
 impl<'a> Known<'a> {
@@ -46,6 +49,37 @@ impl<'a> Known<'a> {
         self.proof.as_ref()?.last()
     }
 
+    /// Whether a proof covers every position of which the law speaks, at any size.
+    pub fn is_proved_for_all(&self) -> bool {
+        self.proof.as_ref().is_some_and(Proof::covers_all)
+    }
+
+    pub fn justification(&self) -> Justification {
+        match &self.proof {
+            Some(proof) => proof.justify(self.reason()),
+            None => Justification::conjectured(self.reason()),
+        }
+    }
+
+    /// Its formula, ready to be evaluated.
+    pub fn checked_formula(&mut self, context: Context) -> Result<Option<Formula>> {
+        let tree = self.law.describe()?.formula;
+        tree.map(|tree| Formula::built(context.rules(), &tree, context.budget())).transpose()
+    }
+
+    /// The bytes of its formula, or the most there can be if it has none.
+    pub fn formula_length(&mut self) -> Result<usize> {
+        Ok(self.law.describe()?.formula.map_or(usize::MAX, |tree| tree.printed_length()))
+    }
+
+    /// Opens its reason with its formula, if that is short.
+    pub fn quote(&mut self, formula: &Formula) {
+        if formula.tree().printed_length() <= SHORT_FORMULA {
+            let says = if self.subject == Subject::Values { "The value is" } else { "A position is lost if" };
+            self.headline = format!("{says} `{}`. ", formula.tree());
+        }
+    }
+
     /// The value of a typed position, which is `in_play` once it has started.
     pub fn value_of(&mut self, typed: &Position, in_play: &Position) -> Result<NimValue> {
         self.law.value_as_typed(typed)?.map_or_else(|| self.value(in_play), Ok)
@@ -64,7 +98,7 @@ impl Method for Known<'_> {
     }
 
     fn evidence(&self) -> Evidence {
-        self.proof.as_ref().map_or(Evidence::Conjectured, Proof::evidence)
+        self.proof.as_ref().map_or(Evidence::Conjectured, |proof| proof.justify(String::new()).evidence())
     }
 
     fn reason(&self) -> String {

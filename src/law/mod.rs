@@ -1,24 +1,25 @@
 //! Laws: closed descriptions of a game's values, or of its losing positions, good at any size.
 //!
 //! A [`Law`] claims nothing by itself. `find` proposes laws, `falsify` attacks them, and they become [`Known`] as
-//! conjectures; only `prove` can make one known as proved. An [`Inquiry`] gives the two their turns.
+//! conjectures; only `prove` can make one known as proved. The portfolio gives them their turns.
 
-mod check;
+pub(crate) mod check;
 mod display;
 pub(crate) mod doubt;
 mod draw;
 pub(crate) mod falsify;
-mod find;
+pub(crate) mod find;
 mod formula;
-mod inquiry;
 mod known;
 mod landmarks;
 mod notation;
 pub(crate) mod periodic;
 pub(crate) mod prove;
 mod sample;
+mod seeker;
+mod value_source;
 
-pub(crate) use check::{Checked, check, check_family};
+pub(crate) use check::{Checked, check_family};
 pub(crate) use display::in_lines;
 pub(crate) use find::tuples::contains as set_contains;
 #[cfg(test)]
@@ -27,8 +28,9 @@ pub(crate) use find::{guess_from, parametric_law};
 pub(crate) use formula::value_at;
 #[cfg(test)]
 pub(crate) use formula::{FormulaLaw, Progression};
-pub(crate) use inquiry::{Inquiry, Question, Seeker};
-pub(crate) use known::Known;
+pub(crate) use known::{Known, SHORT_FORMULA};
+pub(crate) use seeker::{Question, Seeker};
+pub(crate) use value_source::ValueSource;
 
 use crate::base::Result;
 use crate::exact::{Need, NimValue};

@@ -16,7 +16,9 @@ fn agrees(rule: &str, top: usize, prefix: usize, name: &str) -> Verdict {
     let Some(game) = game(rule) else { return Ok(false) };
     let (budget, numbers) = (Budget::untimed(), Interval::new(Int::ZERO, Int::from_usize(top)));
     let (evaluator, range) = (Evaluator::new(game.rules(), &budget), game.table_range(numbers, None, false).unwrap());
-    let context = Context { evaluator: &evaluator, windows: None, candidates: &Candidates::Everywhere };
+    let memory = crate::exact::Memory::default();
+    let context =
+        Context { evaluator: &evaluator, windows: None, candidates: &Candidates::Everywhere, memory: &memory };
     let Some(mut tabulator) = Tabulator::new(context, &range.numbers.last, range.length).unwrap() else {
         return Ok(false);
     };

@@ -7,8 +7,9 @@ use super::plain::{self, Plain};
 use super::{check, game, random};
 use crate::base::{Budget, ErrorKind, Evidence, Result, Source};
 use crate::exact::{Method, Need, NimValue, Searched, analysed};
-use crate::law::{FormulaLaw, Inquiry, Law, Progression, Question, Subject};
+use crate::law::{FormulaLaw, Law, Progression, Question, Subject};
 use crate::number::{Int, Interval};
+use crate::portfolio;
 use crate::rules::{Evaluator, MoveCollector, Position, Prefer, Sum};
 use crate::solver::{LawQuery, MoveFinder, Query};
 
@@ -113,22 +114,16 @@ fn the_moves_that_a_law_finds_are_those_of_the_list() {
         random::breaking_rule()
     ];
     check(24, 40, (rules, 50..110u64), |(rule, heap)| {
-        let (budget, Some(game), from) = (Budget::untimed().with_threads(1), game(&rule), Position::from(heap)) else {
+        let (budget, Some(game), from) = (Budget::planning_for(1).with_threads(1), game(&rule), Position::from(heap))
+        else {
             return Ok(false);
         };
         let evaluator = Evaluator::new(game.rules(), &budget);
         let compare = |context: crate::exact::Context| {
             let question = Question::new(Subject::Values, vec![Int::new(1 << 60).into()]);
-            let find = || {
-                let mut inquiry = Inquiry::new(context, question.clone())?;
-                for steps in (16..20).map(|power| 1 << power) {
-                    if let Some(known) = inquiry.turn(steps)?.or_else(|| inquiry.take_guess()) {
-                        return Ok(Some(known));
-                    }
-                }
-                Ok::<_, crate::Error>(None)
-            };
-            let Ok(Some(known)) = find() else { return Ok(Ok(false)) };
+            let wanted = portfolio::Wanted { guess: true, as_automaton: false, or_losing: false };
+            let find = || portfolio::law(context, &question, wanted);
+            let Ok(Some(known)) = budget.attempt(1 << 27, find) else { return Ok(Ok(false)) };
             let (mut finder, mut search) = (MoveFinder::by_law(context, known), Searched::top_down(context));
             let mut worth = |sum: &Sum| {
                 let odd = sum.parts().iter().filter(|part| part.copies.is_odd());

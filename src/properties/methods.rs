@@ -21,9 +21,11 @@ fn agrees(rule: &str, make: Maker) -> Verdict {
     let evaluator = Evaluator::new(game.rules(), &budget);
     let (windows, candidates) =
         (Windows::of(game.rules(), &top, &budget).unwrap(), Candidates::of(game.rules(), &budget));
-    let Some(mut method) =
-        make(Context { evaluator: &evaluator, windows: windows.as_ref(), candidates: &candidates }, &top)
-    else {
+    let memory = crate::exact::Memory::default();
+    let Some(mut method) = make(
+        Context { evaluator: &evaluator, windows: windows.as_ref(), candidates: &candidates, memory: &memory },
+        &top,
+    ) else {
         return Ok(false);
     };
     let mut plain = Plain::new(&evaluator);

@@ -3,9 +3,14 @@
 use proptest::prelude::*;
 
 use super::{Verdict, check, game, plain, random};
-use crate::exact::{Context, Method, NimValue, Searched, analysed, outcome_methods};
+use crate::exact::{Context, CutOff, Method, NimValue, Searched, Sieved, analysed};
 use crate::rules::Evaluator;
 use crate::{Budget, Int, Position};
+
+fn outcome_methods<'a>(context: Context<'a>, position: &Position) -> Vec<Box<dyn Method + 'a>> {
+    let sieve = Sieved::new(context, position).unwrap().map(|sieve| Box::new(sieve) as _);
+    sieve.into_iter().chain(CutOff::new(context).map(|search| Box::new(search) as _)).collect()
+}
 
 /// Asks every method about the position and then about smaller ones, in short turns. A case counts
 /// if one has the word in its reason.
@@ -21,10 +26,10 @@ fn agrees(rule: &str, typed: Position, word: &str) -> Verdict {
     let asked: Vec<Position> = asked.filter_map(|it| evaluator.admitted(&it).ok()).collect();
     let Some(first) = asked.first() else { return Ok(false) };
     let compare = |context: Context| {
-        let (mut search, mut methods) = (Searched::top_down(context), outcome_methods(context, first).unwrap());
+        let (mut search, mut methods) = (Searched::top_down(context), outcome_methods(context, first));
         for position in &asked {
             let Ok(Some(value)) = budget.attempt(1 << 24, || search.value(position)) else { return Ok(false) };
-            for (method, _) in &mut methods {
+            for method in &mut methods {
                 let outcome = (8..40).find_map(|bits| budget.attempt(1 << bits, || method.value(position)).unwrap());
                 let expected = NimValue::small((value != NimValue::small(0)).into());
                 prop_assert_eq!(outcome, Some(expected), "{} at {}", method.reason(), position);
@@ -35,7 +40,7 @@ fn agrees(rule: &str, typed: Position, word: &str) -> Verdict {
                 }
             }
         }
-        Ok(methods.iter().any(|(method, _)| method.reason().contains(word)))
+        Ok(methods.iter().any(|method| method.reason().contains(word)))
     };
     analysed(&evaluator, first.as_heap(), |context| Ok(compare(context))).unwrap()
 }
@@ -73,7 +78,7 @@ fn a_cut_off_reports_the_cycles_that_it_meets_and_skips_the_rest() {
     let outcome = |rule: &str, position: Position| {
         let (game, budget) = (game(rule).unwrap(), Budget::untimed());
         let evaluator = Evaluator::new(game.rules(), &budget);
-        analysed(&evaluator, None, |context| outcome_methods(context, &position)?.pop().unwrap().0.value(&position))
+        analysed(&evaluator, None, |context| CutOff::new(context).unwrap().value(&position))
     };
     for rule in ["n -> n // 2", "n -> (n + 1) % 37"] {
         assert!(outcome(rule, 100.into()).unwrap_err().message().starts_with("play can go on for ever"), "{rule}");

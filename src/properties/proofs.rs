@@ -62,8 +62,8 @@ fn translated_moves_equal_the_plain_evaluator() {
 }
 
 fn learned<'a>(context: Context<'a>, subject: Subject) -> Option<Known<'a>> {
-    let mut seekers = automatic::seekers(context, &Question::new(subject, Vec::new())).unwrap();
-    context.budget().attempt(1 << 23, || seekers[0].seek()).unwrap().flatten()
+    let mut learner = automatic::learner(context, &Question::new(subject, Vec::new()), automatic::Reach::Everywhere)?;
+    context.budget().attempt(1 << 23, || learner.seek()).unwrap().flatten()
 }
 
 /// What a law of this subject should say of a sum.
@@ -193,7 +193,11 @@ const LAWS: &[(&str, Subject, &str)] = &[
 ];
 
 fn decided<'a>(context: Context<'a>, text: &str, subject: Subject) -> Verdict<'a> {
-    automatic::decide(context, &formula(context, text), &Question::new(subject, Vec::new())).unwrap()
+    let mut decision = automatic::Decision::new(context, formula(context, text), Question::new(subject, Vec::new()));
+    match context.budget().attempt(1 << 26, || decision.directly()).unwrap() {
+        Some(verdict @ (Verdict::Proved(_) | Verdict::Refuted(_))) => verdict,
+        _ => decision.by_learning().unwrap(),
+    }
 }
 
 #[test]
@@ -212,7 +216,7 @@ fn a_formula_with_one_constant_changed_is_refuted_at_its_first_error() {
             let (small, verdict) = (small_positions(&game).1, decided(context, &pieces.concat(), subject));
             let size = |at: &Position| (at.coordinates().iter().max().cloned(), at.clone());
             let first = small.iter().filter(|at| differs(at)).min_by_key(|at| size(at));
-            let Verdict::Refuted(at) = &verdict else {
+            let Verdict::Refuted(crate::law::prove::Refutation { position: at, .. }) = &verdict else {
                 // The change made no difference.
                 prop_assert!(first.is_none() && matches!(verdict, Verdict::Proved(_)));
                 return Ok(false);

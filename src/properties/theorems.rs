@@ -41,9 +41,9 @@ fn truth(context: Context, subject: Subject) -> Option<Truth> {
 /// The laws that the theorems find in short turns, as when methods compete.
 fn laws<'a>(context: Context<'a>, question: &Question) -> Vec<Known<'a>> {
     let mut laws = Vec::from_iter(theorems::at_once(context, question.top()).unwrap());
-    for mut seeker in
-        theorems::seekers(context, question).unwrap().into_iter().chain(theorems::by_runs(context, question))
-    {
+    let by_period = theorems::by_period(context, question).unwrap();
+    let seekers = [by_period, theorems::by_stretches(context, question), theorems::by_runs(context, question)];
+    for mut seeker in seekers.into_iter().flatten() {
         let outcome = (10..24).find_map(|bits| context.budget().attempt(1 << bits, || seeker.seek()).transpose());
         laws.extend(outcome.and_then(Result::ok).flatten());
     }

@@ -7,9 +7,9 @@ use super::plain::{self, Plain};
 use super::{Verdict, check, game};
 use crate::base::Source;
 use crate::exact::{Context, Method, Need, NimValue, Searched, analysed};
-use crate::law::prove::slices;
 use crate::law::{Known, Question, Subject, tuple_finders};
 use crate::number::Int;
+use crate::portfolio::{Accept, reduction_seeker};
 use crate::rules::{Evaluator, Formula, MoveSet, Position, Prefer, Sum, Value};
 use crate::{Budget, Evidence};
 
@@ -158,7 +158,7 @@ fn laws_of_random_leaps_hold_beyond_their_samples() {
 }
 
 #[test]
-fn a_tuple_of_which_one_coordinate_moves_is_a_heap() {
+fn a_tuple_that_reduces_has_the_values_and_moves_of_its_smaller_games() {
     let moves = prop::sample::select(vec![
         "(a, k) -> (a - t, k) for t in 1..a/(k+1)",
         "(k, a) -> (k, a - t) for t in k+1..2*k+3",
@@ -166,6 +166,9 @@ fn a_tuple_of_which_one_coordinate_moves_is_a_heap() {
         "(a, k) -> [(t, k), (a - t - k, k)] for t in 1..a-k-1",
         "(a, k) -> (a // 2 if a % 2 == k % 2 else a - 1, k) if a > 0; legal at (a, k) if a != 3*k + 1",
         "misere; (a, k) -> (v, k) for v in max(0, a - k)..<a",
+        "(a, k) -> (a - 2, 1) if k == 1; (a, k) -> (a - t, k) for t in 1..3 if k != 1",
+        "(a, b) -> (a - t, b) for t in 1..a/2; (a, b) -> {(a, b - 2), (a, b - 5)}",
+        "symmetric; (a, b) -> (a - t, b) for t in {1, 3, 4}",
     ]);
     check(24, 90, (moves, any::<u64>()), |(rule, seed)| {
         let (game, budget) = (game(rule).unwrap(), Budget::untimed());
@@ -173,8 +176,8 @@ fn a_tuple_of_which_one_coordinate_moves_is_a_heap() {
         let verdict = analysed(&evaluator, None, |context| {
             let asked = positions(context, Some(2), 60, 5, seed);
             let subject = if game.rules().misere { Subject::Losing } else { Subject::Values };
-            let mut seekers = slices::seekers(context, &Question::new(subject, asked.clone()));
-            let Some(mut known) = seekers[0].seek()? else { return Ok(Ok(false)) };
+            let seeker = reduction_seeker(context, &Question::new(subject, asked.clone()), Accept::Proved)?;
+            let Some(mut known) = seeker.unwrap().seek()? else { return Ok(Ok(false)) };
             assert_ne!(known.evidence(), Evidence::Conjectured);
             let mut plain = Plain::new(&evaluator);
             for position in &asked {

@@ -8,6 +8,8 @@
 //! `phases` cuts the heaps where the moves stop being the same offsets again and again. It also
 //! knows residues, `win` and tuples with a finite state.
 //!
+//! A `reduction` sees smaller games in a game on tuples.
+//!
 //! The shapes that only table kernels need are `take_and_break` and `lines`, which rest on `linear`,
 //! and `subtraction`.
 
@@ -18,6 +20,7 @@ mod linear;
 mod lines;
 mod phases;
 mod piece;
+mod reduction;
 mod subtraction;
 mod symbolic;
 mod take_and_break;
@@ -30,6 +33,7 @@ pub(crate) use curve::Curve;
 pub(crate) use lines::Lines;
 pub(crate) use phases::{End, Phase, Phases, Row, Span, earlier};
 pub(crate) use piece::{Piece, Window};
+pub(crate) use reduction::{Component, Reduction};
 pub(crate) use subtraction::is_subtraction_game;
 pub(crate) use take_and_break::TakeAndBreak;
 pub(crate) use targets::Candidates;

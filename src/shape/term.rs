@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::{Add, Mul, Neg, Sub};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::number::{Int, roots};
 use crate::rules::expression::{call, name};
@@ -17,7 +17,7 @@ pub(super) enum Atom {
     Choice,
     /// A further unknown, for shapes that have several. Only `linear` reasons about these.
     Other(usize),
-    Apply(Function, Rc<Term>),
+    Apply(Function, Arc<Term>),
 }
 
 /// Each is defined everywhere, and never falls.

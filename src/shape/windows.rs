@@ -13,8 +13,6 @@ const MOST_NARROW_PIECES: usize = 48;
 const NARROW: i64 = 16;
 /// The work allowed, about a tenth of a second, for heaps that fit in a word.
 const STEPS: u64 = 1 << 23;
-/// Pieces reach at least this far, which lets a law be stated for the rule, not for its first few heaps.
-const HORIZON: Int = Int::new(1 << 62);
 
 /// Consecutive pieces from heap 0 on.
 #[derive(Debug)]
@@ -23,16 +21,33 @@ pub(crate) struct Windows {
 }
 
 impl Windows {
+    /// Pieces reach at least this far, which lets a law be stated for the rule, not for its first few heaps.
+    pub const HORIZON: Int = Int::new(1 << 62);
+
     /// The rule's windows at least up to the heap `top`, if it has that shape.
     pub fn of(rules: &Rules, top: &Int, budget: &Budget) -> Result<Option<Windows>> {
-        let (mut pieces, horizon) = (Vec::new(), top.clone().max(HORIZON));
+        Ok(Windows::towards(rules, top, budget)?.filter(|windows| windows.reach(top)))
+    }
+
+    /// The rule's first windows, as far towards the horizon as it has that shape.
+    pub fn within_horizon(rules: &Rules, budget: &Budget) -> Result<Option<Windows>> {
+        Windows::towards(rules, &Windows::HORIZON, budget)
+    }
+
+    fn towards(rules: &Rules, top: &Int, budget: &Budget) -> Result<Option<Windows>> {
+        let mut pieces = Vec::new();
+        let horizon = top.clone().max(Windows::HORIZON);
         budget.attempt(STEPS.saturating_mul(top.cost()), || match symbolic::moves(rules, budget) {
             Some(moves) if is_affordable(&moves, top) => {
                 cut(&mut pieces, |first| longest(&moves, first, &horizon, budget))
             }
             _ => Ok(()),
         })?;
-        Ok(pieces.last().is_some_and(|piece| piece.heaps.last >= *top).then_some(Windows { pieces }))
+        Ok((!pieces.is_empty()).then_some(Windows { pieces }))
+    }
+
+    pub fn reach(&self, top: &Int) -> bool {
+        self.pieces.last().is_some_and(|piece| piece.heaps.last >= *top)
     }
 
     /// The rule's windows at every heap, if the last piece can be shown never to end.
@@ -112,7 +127,7 @@ pub(super) fn unbounded(moves: &Moves, first: &Int, budget: &Budget) -> Result<O
     }
     match form_on(moves, Domain { first, last: None, budget })? {
         Some(form) => {
-            let heaps = Interval::new(first.clone(), (first * 2).max(HORIZON));
+            let heaps = Interval::new(first.clone(), (first * 2).max(Windows::HORIZON));
             Ok(Some(Piece { is_endless: true, ..Piece::new(heaps, form) }))
         }
         None => longest(moves, first, &horizon, budget),

@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use super::{Game, analysed, grounds};
+use super::{Game, grounds};
 use crate::base::{Budget, Evidence, Result, Source};
 use crate::exact::{Context, Method};
-use crate::law::{self, Checked, Inquiry, Known, Question, Subject};
+use crate::law::{self, Checked, Known, Question, Subject};
 use crate::number::Int;
+use crate::portfolio::{self, Wanted};
 use crate::rules::expression::{call, name, unused_name};
 use crate::rules::syntax::{Helper, Op};
 use crate::rules::{Evaluator, Family, Formula, FormulaTree, Rules};
@@ -88,6 +89,10 @@ impl Finding {
 }
 
 impl Game {
+    pub(super) fn memory(&self) -> crate::exact::Memory {
+        crate::exact::Memory::default()
+    }
+
     /// How far the shape of the rule is analysed, if what is typed are heaps in play.
     pub(super) fn horizon(&self) -> Option<&'static Int> {
         static HORIZON: Int = Int::new(1 << 62);
@@ -98,9 +103,9 @@ impl Game {
     pub(crate) fn check(&self, text: Source, subject: Subject, from: Int, budget: &Budget) -> Result<Checked> {
         let (evaluator, formula) = (Evaluator::new(self.rules(), budget), Formula::of(self.rules(), text, budget)?);
         let question = Question { from, ..Question::new(subject, Vec::new()) };
-        let mut checked = analysed(&evaluator, self.horizon(), |context| law::check(context, &formula, question))?;
-        (checked.evidence, checked.reason) = grounds(&evaluator, checked.evidence, checked.reason);
-        Ok(checked)
+        let check = |context: Context| portfolio::check(context, &formula, &question);
+        let checked = self.memory().analysed(&evaluator, self.horizon(), check)?;
+        Ok(Checked { justification: checked.justification.unless_in_doubt(&evaluator), ..checked })
     }
 
     /// Finds a law, and lets `inspect` see it while it lives.
@@ -112,9 +117,8 @@ impl Game {
     ) -> Result<(Finding, T)> {
         let (evaluator, question) =
             (Evaluator::new(self.rules(), budget), Question { from, ..Question::new(subject, Vec::new()) });
-        analysed(&evaluator, self.horizon(), |context| {
-            let inquiry = if as_automaton { Inquiry::of_automata } else { Inquiry::new };
-            let mut known = inquiry(context, question)?.conclude(guess)?;
+        self.memory().analysed(&evaluator, self.horizon(), |context| {
+            let mut known = portfolio::law(context, &question, Wanted { guess, as_automaton, or_losing: false })?;
             Ok((Finding::of(&mut known, subject, context)?, inspect(&mut known)?))
         })
     }

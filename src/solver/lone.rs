@@ -1,28 +1,29 @@
 //! One position on its own, of which the outcome is enough.
 
 use super::Query;
-use super::choose::{self, Answer, Ask, Source};
 use super::moves::MoveFinder;
 use super::select::add_moves;
 use super::solution::{Detail, Solution};
-use crate::base::{ErrorKind, Evidence, Result};
+use crate::base::{ErrorKind, Result};
 use crate::exact::{Context, NimValue};
 use crate::law::Subject;
+use crate::law::ValueSource as Source;
 use crate::number::Int;
+use crate::portfolio::{self, Accept, Answer, Ask};
 use crate::rules::{Part, Position};
 
 /// In misère play a position that never splits stays one position, and needs no search of sums.
 pub(super) fn solve_misere(context: Context, typed: &[Part], parts: &[Part], query: &Query) -> Result<Solution> {
-    let (position, weakest) = (&parts[0].position, Evidence::Conjectured);
+    let position = &parts[0].position;
     let ask = Ask {
         typed: &[&typed[0].position],
         in_play: &[position],
         top: position.as_heap(),
-        weakest,
+        accept: Accept::guess_if(query.guess),
         is_lone: true,
         needs_all_moves: query.detail > Detail::Move,
     };
-    by_answer(context, choose::answer(context, ask)?, typed, position, query)
+    by_answer(context, portfolio::answer(context, ask)?, typed, position, query)
 }
 
 pub(super) fn by_answer<'a>(
@@ -60,8 +61,8 @@ pub(super) fn by_outcome(
     if query.detail > Detail::Move {
         return find(&mut solution).map(|()| solution);
     }
-    solution.lacks_move = match budget.leaving_time(|| budget.attempt(steps, || find(&mut solution))) {
-        Ok(found) => found.flatten().is_none(),
+    solution.lacks_move = match budget.attempt(steps, || find(&mut solution)) {
+        Ok(found) => found.is_none(),
         Err(error) if matches!(error.kind(), ErrorKind::NoAnswer | ErrorKind::OutOfMemory) => true,
         Err(error) => return Err(error),
     };

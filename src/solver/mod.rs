@@ -1,10 +1,8 @@
 //! Picks the cheapest sound way to answer within the budget, and puts values together into
 //! winners, moves and tables.
 
-mod choose;
 pub(crate) mod count;
 pub mod custom;
-mod forecast;
 mod game;
 mod law;
 mod laws;
@@ -30,12 +28,13 @@ pub(crate) use moves::MoveFinder;
 pub(crate) use oracle::Oracle;
 pub use solution::{Move, Query, Solution, Winner};
 pub use table::{Entry, Table};
-pub(crate) use table::{Filling, Summary, TableRange};
+pub(crate) use table::{Filler, Filling, Summary, TableRange};
 pub(crate) use turn::{Umpire, Verdict};
 pub(crate) use verified::Verified;
 
 use crate::base::Evidence;
 use crate::exact::analysed;
+use crate::law::prove::Justification;
 use crate::number::Int;
 use crate::rules::{Evaluator, Position};
 
@@ -49,8 +48,5 @@ fn grounds(evaluator: &Evaluator, evidence: Evidence, reason: String) -> (Eviden
     if !evaluator.in_doubt() {
         return (evidence, reason);
     }
-    (
-        Evidence::Conjectured,
-        format!("A number above 2^64 was taken for a prime, having passed the Baillie–PSW test. {reason}"),
-    )
+    Justification::conjectured(reason).unless_in_doubt(evaluator).into_parts()
 }

@@ -4,7 +4,6 @@
 //! if one part meets it already and another has a move. Otherwise nobody will leave such a chance,
 //! so the values of the game without those moves add as usual.
 
-use super::choose::{self, Answer, Ask};
 use super::moves::MoveFinder;
 use super::select::{Winning, add_moves};
 use super::solution::Detail;
@@ -13,6 +12,7 @@ use crate::base::{ErrorKind, Evidence, Result};
 use crate::exact::{Context, Need, NimSum, NimValue, Referee};
 use crate::law::Subject;
 use crate::number::{Int, Interval};
+use crate::portfolio::{self, Accept, Answer, Ask};
 use crate::rules::{MoveSet, Part, Prefer};
 
 pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Query) -> Result<Solution> {
@@ -33,11 +33,11 @@ pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Qu
         in_play: &in_play,
         top: top_heap(in_play.iter().copied()),
         // A sure win is not worth a guess about the other heaps.
-        weakest: if is_decided { Evidence::Proved } else { Evidence::Conjectured },
+        accept: if is_decided { Accept::Proved } else { Accept::guess_if(query.guess) },
         is_lone: !is_decided && matches!(parts, [only] if only.copies == 1),
         needs_all_moves: query.detail > Detail::Move,
     };
-    let Answer { source, values, .. } = match choose::answer(context, ask) {
+    let Answer { source, values, .. } = match portfolio::answer(context, ask) {
         Ok(answer) if ask.is_lone && (answer.subject == Subject::Losing || answer.is_guess()) => {
             return lone::by_answer(context, answer, typed, in_play[0], query);
         }

@@ -1,14 +1,15 @@
 //! Many questions about one game. The choice of a method is most of the cost of an answer, so it is
 //! made once, on a sample of the positions to come.
 
-use super::choose::{self, Answer, Ask, Source};
 use super::misere::in_normal_play;
 use super::moves::MoveFinder;
-use super::{Finding, Game, Query, Solution, Umpire, Winner, analysed, grounds, lone, normal, select, top_heap};
+use super::{Finding, Game, Query, Solution, Umpire, Winner, grounds, lone, normal, select, top_heap};
 use crate::base::{Budget, ErrorKind, Evidence, Result};
 use crate::exact::{Context, Method, NimValue};
+use crate::law::ValueSource as Source;
 use crate::law::{Stretch, Subject};
 use crate::number::{Int, Interval};
+use crate::portfolio::{self, Accept, Answer, Ask};
 use crate::rules::{Evaluator, Part, Position, Prefer, Sum};
 
 /// The steps for one use of a law's inverse, which is only ever a short cut.
@@ -43,10 +44,11 @@ impl Game {
         let admitted = sample.iter().map(|typed| evaluator.admitted(typed)).collect::<Result<Vec<_>>>()?;
         let [typed, in_play] = [sample, &admitted].map(|positions| positions.iter().collect::<Vec<_>>());
         let is_lone = is_lone && rules.win.is_empty() && !(rules.misere && rules.may_split());
-        let (top, weakest) = (top_heap(&admitted), Evidence::Conjectured);
-        let ask = Ask { typed: &typed, in_play: &in_play, top, weakest, is_lone, needs_all_moves: false };
+        let top = top_heap(&admitted);
+        let accept = Accept::guess_if(guess);
+        let ask = Ask { typed: &typed, in_play: &in_play, top, accept, is_lone, needs_all_moves: false };
         let with_oracle = |context: Context| {
-            let Answer { mut source, subject, .. } = choose::answer(context, ask)?;
+            let Answer { mut source, subject, .. } = portfolio::answer(context, ask)?;
             if let Source::Law(known) = &mut source
                 && !guess
                 && known.evidence() == Evidence::Conjectured
@@ -60,10 +62,11 @@ impl Game {
             let result = work(&mut oracle)?;
             Ok((result, oracle.umpire.grounds(oracle.grounds.0, oracle.grounds.1)))
         };
-        let (result, (evidence, reason)) = analysed(&evaluator, top, |context| match rules.misere && !is_lone {
-            true => in_normal_play(context, top, with_oracle),
-            false => with_oracle(context),
-        })?;
+        let (result, (evidence, reason)) =
+            self.memory().analysed(&evaluator, top, |context| match rules.misere && !is_lone {
+                true => in_normal_play(context, top, with_oracle),
+                false => with_oracle(context),
+            })?;
         Ok((
             result,
             if evidence == Evidence::Conjectured { (evidence, reason) } else { grounds(&evaluator, evidence, reason) },
@@ -94,8 +97,8 @@ impl<'a> Oracle<'a> {
     fn value_in_play(&mut self, typed: Option<&Position>, in_play: &Position) -> Result<NimValue> {
         if self.top.as_ref().is_some_and(|top| in_play.as_heap() > Some(top)) {
             let (context, subject) = (Context { windows: None, ..self.context }, self.finder.subject);
-            return choose::values(context, &[in_play], None, false)
-                .map(|(_, mut values)| subject.of(values.swap_remove(0)));
+            return portfolio::answer(context, Ask::values(&[in_play], None, Accept::Computed))
+                .map(|mut answer| subject.of(answer.values.swap_remove(0)));
         }
         let known = self.finder.law().zip(typed).map(|(known, typed)| known.law().value_as_typed(typed));
         known.transpose()?.flatten().map_or_else(|| self.finder.value(in_play), Ok)

@@ -3,8 +3,20 @@
 use std::fs;
 use std::path::Path;
 
-const LAYERS: [&str; 13] = [
-    "base", "number", "mancala", "automata", "rules", "shape", "exact", "law", "solver", "emit", "plot", "commands",
+const LAYERS: [&str; 14] = [
+    "base",
+    "number",
+    "mancala",
+    "automata",
+    "rules",
+    "shape",
+    "exact",
+    "law",
+    "portfolio",
+    "solver",
+    "emit",
+    "plot",
+    "commands",
     "cli",
 ];
 

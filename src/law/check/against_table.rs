@@ -9,7 +9,7 @@ use crate::law::{Question, Subject};
 use crate::number::Int;
 use crate::rules::{Evaluator, Formula};
 
-pub(super) struct Tester<'a, 'f> {
+pub(crate) struct Tester<'a, 'f> {
     context: Context<'a>,
     formula: &'f Formula,
     subject: Subject,

@@ -64,7 +64,7 @@ impl OpenAttack {
     fn at(family: &Family, settings: Vec<Setting>, question: &Question) -> OpenAttack {
         OpenAttack {
             family: family.clone(),
-            question: Question { asked: Vec::new(), ..question.clone() },
+            question: Question { asked: [].into(), ..question.clone() },
             lengths: asked_lengths(question),
             settings,
             small: 0,

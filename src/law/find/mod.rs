@@ -3,9 +3,11 @@
 mod branch;
 mod heaps;
 mod parametric;
+mod tameness;
 pub(super) mod tuples;
 
 pub(crate) use heaps::guess_from;
+pub(crate) use tameness::tameness;
 
 use super::{Question, Seeker, Subject};
 use crate::base::{Budget, Error, ErrorKind, Result};
@@ -14,15 +16,23 @@ use crate::rules::Family;
 use crate::rules::syntax::Form;
 use parametric::Parametric;
 
-pub(super) fn seekers<'a>(context: Context<'a>, question: &Question) -> Result<Vec<Box<dyn Seeker<'a> + 'a>>> {
-    let mut seekers = Vec::new();
-    if context.rules().main_pattern().form == Form::Single {
-        seekers.extend(heaps::seekers(context, question));
-        seekers.extend(parametric::seekers(context, question)?);
-    }
-    seekers.extend(super::prove::slices::seekers(context, question));
-    seekers.extend(tuples::seekers(context, question)?);
-    Ok(seekers)
+type Finder<'a> = Result<Option<Box<dyn Seeker<'a> + 'a>>>;
+
+pub(crate) fn for_heaps<'a>(context: Context<'a>, question: &Question) -> Finder<'a> {
+    Ok(if is_on_heaps(context) { heaps::seekers(context, question).pop() } else { None })
+}
+
+/// For a rule on heaps with large parameters or constants.
+pub(crate) fn for_parameters<'a>(context: Context<'a>, question: &Question) -> Finder<'a> {
+    Ok(if is_on_heaps(context) { parametric::seekers(context, question)?.pop() } else { None })
+}
+
+pub(crate) fn for_tuples<'a>(context: Context<'a>, question: &Question) -> Finder<'a> {
+    Ok(tuples::seekers(context, question)?.pop())
+}
+
+fn is_on_heaps(context: Context) -> bool {
+    context.rules().main_pattern().form == Form::Single
 }
 
 /// The law of a rule whose parameters are left open.

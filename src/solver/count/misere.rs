@@ -8,30 +8,31 @@ use super::{Counting, Grounds, Scope, afford, first_unreached, split_at, stones}
 use crate::base::{Error, ErrorKind, Evidence, Result};
 use crate::exact::{Context, Genera, Genus, Method, Misere, Referee, Wild};
 use crate::law::periodic::Cycle;
+use crate::law::prove::tameness::{Pattern, Survey, Tameness};
 use crate::number::{Int, Interval};
+use crate::portfolio::{self, GeneraBy, Sweep, Sweeping};
 use crate::rules::{Part, Position};
 use crate::solver::TableRange;
-use crate::solver::misere::{Pattern, Survey, Tameness, in_normal_play};
+use crate::solver::misere::in_normal_play;
 
-const FIRST_TURN: u64 = 1 << 20;
 /// The steps of one sum's outcome, at the least.
 const SUM: u64 = 128;
 
 /// The legal positions of a range, with their genera. After running out of steps, it carries on.
-pub(super) struct Roll<'a> {
+pub(super) struct RangeGenera<'a> {
     context: Context<'a>,
     genera: Genera<'a>,
     referee: Referee<'a>,
     next: u64,
 }
 
-impl<'a> Roll<'a> {
+impl<'a> RangeGenera<'a> {
     pub fn new(context: Context<'a>) -> Self {
-        Roll { context, genera: Genera::new(context), referee: Referee::new(context), next: 0 }
+        RangeGenera { context, genera: Genera::new(context), referee: Referee::new(context), next: 0 }
     }
 
     /// Visits each typed position once, unless it meets a wild one.
-    pub fn call(
+    pub fn each(
         &mut self,
         scope: &Scope,
         mut visit: impl FnMut(&Position, Genus) -> Result<()>,
@@ -62,35 +63,36 @@ fn in_play(context: Context, referee: &mut Referee, scope: &Scope, typed: &Posit
     }
 }
 
-/// A search of the whole range takes turns with a survey, which looks for a proof of tameness.
+/// The census of a range by a search, until it meets a wild position.
+struct Searched<'a, 's> {
+    genera: RangeGenera<'a>,
+    scope: &'s Scope,
+    census: Census,
+    wild: Option<Wild>,
+}
+
+impl Sweep for Searched<'_, '_> {
+    fn sweep(&mut self) -> Result<()> {
+        self.wild = self.genera.each(self.scope, |_, genus| self.census.add(genus.into(), &Int::ONE))?;
+        Ok(())
+    }
+
+    fn progress(&self) -> f64 {
+        self.genera.next as f64 / self.scope.range.count() as f64
+    }
+}
+
 pub(super) fn census(context: Context, scope: &Scope) -> Result<Result<(Census, Grounds), Wild>> {
-    let (budget, corner) = (context.budget(), scope.range.corner());
-    let (mut roll, mut census, mut steps) = (Roll::new(context), Census::empty(budget), FIRST_TURN);
-    let mut survey = Survey::new(context, [&corner].into_iter(), corner.as_heap());
+    let budget = context.budget();
+    let corner = scope.range.corner();
+    let search = Searched { genera: RangeGenera::new(context), scope, census: Census::empty(budget), wild: None };
     let may_survey = !scope.range.is_started(context.rules());
-    let mut has_guessed = false;
-    loop {
-        match budget.attempt(steps, || roll.call(scope, |_, genus| census.add(genus.into(), &Int::ONE)))? {
-            Some(Some(wild)) => return Ok(Err(wild)),
-            Some(None) => return Ok(Ok((census, roll.grounds()))),
-            None => steps = steps.saturating_mul(2),
-        }
-        let is_surveying = may_survey && survey.wants(steps);
-        let each = (steps / roll.next.max(1)).max(1);
-        let what =
-            || format!("the range has {} positions, and nothing shows them all tame", scope.range.size().brief());
-        let in_reach = afford(if is_surveying { 0 } else { scope.range.count() }, each / 2, budget, what);
-        let may_guess = may_survey && (scope.guess || in_reach.is_err());
-        let tameness = match is_surveying {
-            true => budget.attempt(steps, || survey.prove())?.flatten(),
-            false if may_guess && !std::mem::replace(&mut has_guessed, true) => survey.guess()?,
-            false => None,
-        };
-        if let Some(tameness) = tameness {
-            drop(roll);
-            return by_tameness(context, scope, tameness).map(Ok);
-        }
-        in_reach?;
+    let survey = may_survey.then(|| Survey::new(context, [&corner].into_iter(), corner.as_heap()));
+    let found = portfolio::genera(context, Some(Sweeping::new(search, budget)), survey, Some(scope.guess));
+    match found.map_err(|error| super::explain_size(error, &scope.range))? {
+        GeneraBy::Search(Searched { wild: Some(wild), .. }) => Ok(Err(wild)),
+        GeneraBy::Search(Searched { genera, census, .. }) => Ok(Ok((census, genera.grounds()))),
+        GeneraBy::Tameness(tameness) => by_tameness(context, scope, *tameness).map(Ok),
     }
 }
 
@@ -100,7 +102,7 @@ fn by_tameness(context: Context, scope: &Scope, mut tameness: Tameness) -> Resul
         Pattern::Lows { are_fickle } => are_fickle,
         Pattern::Repeating(cycle) => {
             let census = by_period(context, numbers, &mut tameness, cycle)?;
-            return Ok((census, (tameness.evidence, tameness.statement)));
+            return Ok((census, tameness.justification.into_parts()));
         }
     };
     let (mut census, (evidence, reason)) = in_normal_play(context, scope.range.corner().as_heap(), |normal| {
@@ -120,13 +122,19 @@ fn by_tameness(context: Context, scope: &Scope, mut tameness: Tameness) -> Resul
             census.fickle[usize::from(value.is_odd())] += &Int::new(i64::from(is_fickle) - i64::from(are_fickle));
         }
     }
-    Ok((census, (evidence.max(tameness.evidence), format!("{} In normal play: {reason}", tameness.statement))))
+    Ok((
+        census,
+        (
+            evidence.max(tameness.justification.evidence()),
+            format!("{} In normal play: {reason}", tameness.justification.reason()),
+        ),
+    ))
 }
 
 fn by_period(context: Context, heaps: &Interval, tameness: &mut Tameness, cycle: Cycle) -> Result<Census> {
     let (budget, mut referee) = (context.budget(), Referee::new(context));
     // A proved period is one of the moves, so it need not tell whether a heap that none reaches is legal.
-    let doubtful = match tameness.evidence == Evidence::Proved && context.has_legal(None) {
+    let doubtful = match !tameness.justification.is_conjectured() && context.has_legal(None) {
         true => Some(first_unreached(context, &heaps.last)?.unwrap_or_else(|| tameness.side.into())),
         false => None,
     };

@@ -28,7 +28,7 @@ use crate::exact::{Context, analysed};
 use crate::number::{Int, Interval};
 use crate::rules::syntax::Statement;
 use crate::rules::{Evaluator, Formula, Position, Rules};
-use crate::shape::{Domain, Term};
+use crate::shape::{Domain, Reduction, Term};
 use census::Census;
 use chart::Chart;
 use draw::Draw;
@@ -108,7 +108,11 @@ impl Game {
         let mut sum = None;
         let ([losing, all], (evidence, reason)) = in_context(rules, &scope.range, budget, |context| {
             let is_plain = is_whole && counting.total.is_none() && counting.summand.is_none();
-            let games = scope.range.length.filter(|_| is_plain).and_then(|it| coordinates::games_of(rules, it, budget));
+            let games = scope
+                .range
+                .length
+                .filter(|_| is_plain)
+                .and_then(|it| Reduction::games_of_coordinates(rules, it, budget));
             let (census, grounds) = match (games, &counting.total) {
                 (Some(games), _) => coordinates::census(context, &games, &scope)?,
                 (None, _) if is_lone => return losing::alone(Chart::new(context, scope.clone())?, counting, &mut sum),
@@ -174,6 +178,15 @@ fn afford(pieces: u64, steps: u64, budget: &Budget, size: impl FnOnce() -> Strin
         0 => Ok(()),
         1..10_000 => Err(too_large(size()).cure("allow more, as in `--time 1h`, or ask about fewer or smaller heaps")),
         _ => Err(too_large(size()).cure("ask about fewer or smaller heaps")),
+    }
+}
+
+/// Says why a range needed a law, for an error that came of looking for one.
+fn explain_size(error: Error, range: &TableRange) -> Error {
+    let size = format!("the range has {} positions, which are too many to work out one by one", range.size().brief());
+    match error.kind() {
+        ErrorKind::NoAnswer => error.notes().iter().fold(too_large(size).note(error.message()), Error::note),
+        _ => error.known(|| size),
     }
 }
 

@@ -5,8 +5,7 @@ use super::source::Source;
 use super::{Grounds, Scope, in_context};
 use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::exact::{Context, Method, NimValue, Referee};
-use crate::law::prove::theorems;
-use crate::law::{Histogram, Known, Question, Subject};
+use crate::law::Histogram;
 use crate::number::{Int, Interval};
 use crate::rules::{Position, Prefer};
 use crate::solver::{Entry, Filling, Game, Table, TableRange};
@@ -17,8 +16,6 @@ const MOST_TABULATED: u64 = 100_000_000;
 const TABLE_STEPS: u64 = 1 << 30;
 /// The steps for which a table and the search for a law first take turns: under half a second.
 const RACE_STEPS: u64 = 1 << 27;
-/// The steps in which the runs must be found.
-const RUNS_STEPS: u64 = 1 << 26;
 /// The steps in which a law must answer about a whole interval.
 const LAW_STEPS: u64 = 1 << 20;
 
@@ -46,7 +43,7 @@ impl Game {
         let (budget, race) = (context.budget(), || Chart::new(context, scope.clone()));
         let of = |source| Ok(Chart { context, scope: scope.clone(), source });
         if scope.range.count() > MOST_TABULATED {
-            return runs(context)?.map(Source::Law).map_or_else(race, of);
+            return race();
         }
         let (steps, law) = match budget.attempt(RACE_STEPS, race)? {
             Some(chart) if matches!(chart.source, Source::Law(_)) => (TABLE_STEPS, Some(chart)),
@@ -73,13 +70,6 @@ impl Game {
             table => table.map(Some),
         }
     }
-}
-
-/// The runs of equal values, if they are few.
-fn runs<'a>(context: Context<'a>) -> Result<Option<Known<'a>>> {
-    let question = Question::new(Subject::Values, Vec::new());
-    let Some(mut seeker) = theorems::by_runs(context, &question) else { return Ok(None) };
-    Ok(context.budget().attempt(RUNS_STEPS, || seeker.seek())?.flatten())
 }
 
 impl Probe<'_> {

@@ -32,10 +32,10 @@ pub(super) fn count(
         None => Ok(()),
     };
     let grounds = if context.rules().misere {
-        let (_, mut roll) = (table_size()?, misere::Roll::new(context));
-        match roll.call(scope, |typed, genus| add(typed, genus.into()))? {
+        let (_, mut genera) = (table_size()?, misere::RangeGenera::new(context));
+        match genera.each(scope, |typed, genus| add(typed, genus.into()))? {
             Some(wild) => return misere::sum_by_sum(context, counting, scope, &wild),
-            None => roll.grounds(),
+            None => genera.grounds(),
         }
     } else {
         let (mut chart, mut referee) = (Chart::new(context, scope.clone())?, Referee::new(context));

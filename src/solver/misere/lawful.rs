@@ -2,12 +2,12 @@
 //! moves that leave a given one, come from whatever would answer in normal play.
 
 use super::{Asked, TameSum, Tameness};
-use crate::base::{Evidence, Result};
-use crate::exact::{Context, Genera, Genus, Need, NimValue, analysed};
+use crate::base::Result;
+use crate::exact::{Context, Genera, Genus, Memory, Need, NimValue};
 use crate::law::Subject;
 use crate::number::Int;
+use crate::portfolio::{self, Accept, Answer, Ask};
 use crate::rules::{Evaluator, MoveSet, Part, Position, Rules};
-use crate::solver::choose::{self, Answer, Ask};
 use crate::solver::moves::MoveFinder;
 use crate::solver::select::{Winning, add_moves, passing};
 use crate::solver::{Query, Solution, top_heap};
@@ -20,11 +20,16 @@ pub(in crate::solver) fn in_normal_play<T>(
 ) -> Result<T> {
     // Varying a parameter would read the text again, with its `misere`.
     let rules = Rules { misere: false, parameters: 0, ..context.rules().clone() };
-    analysed(&Evaluator::new(&rules, context.budget()), top, work)
+    context.memory.learned::<NormalPlay>().0.analysed(&Evaluator::new(&rules, context.budget()), top, work)
 }
 
+/// What is known of the same moves in normal play.
+#[derive(Default)]
+struct NormalPlay(Memory);
+
 pub(super) fn solve(context: Context, tameness: Tameness, are_fickle: bool, sum: Asked) -> Result<Solution> {
-    let Tameness { small, evidence, statement, .. } = tameness;
+    let Tameness { small, justification, .. } = tameness;
+    let (evidence, statement) = justification.into_parts();
     let [typed, in_play] = [sum.typed, sum.parts].map(|parts| parts.iter().map(|it| &it.position).collect::<Vec<_>>());
     let top = top_heap(in_play.iter().copied());
     let mut kinds = Kinds { small, are_fickle };
@@ -33,11 +38,11 @@ pub(super) fn solve(context: Context, tameness: Tameness, are_fickle: bool, sum:
             typed: &typed,
             in_play: &in_play,
             top,
-            weakest: Evidence::Conjectured,
+            accept: Accept::guess_if(sum.query.guess),
             is_lone: false,
             needs_all_moves: false,
         };
-        let Answer { mut source, values, .. } = choose::answer(normal, ask)?;
+        let Answer { mut source, values, .. } = portfolio::answer(normal, ask)?;
         let genera = in_play.iter().zip(values).map(|(position, value)| kinds.genus(position, value));
         let (tame, method) = (TameSum::new(genera.collect::<Result<_>>()?, sum.parts), source.method());
         let grounds = format!("{statement} In normal play: {}", method.reason());

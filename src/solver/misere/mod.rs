@@ -4,20 +4,18 @@
 mod lawful;
 mod pet;
 mod repeating;
-mod survey;
-mod theorems;
 
 pub(super) use lawful::in_normal_play;
-pub(super) use survey::{Pattern, Survey, Tameness};
 
 use super::select::{add_moves, passing};
-use super::{Query, Solution, forecast, top_heap};
-use crate::base::{Error, ErrorKind, Evidence, Result};
+use super::{Query, Solution, top_heap};
+use crate::base::{Evidence, Result};
 use crate::exact::{Context, Genera, Genus, Method, Misere, Referee, Wild};
+use crate::law::prove::tameness::{Pattern, Survey, Tameness};
 use crate::number::Int;
+use crate::portfolio::{self, GeneraBy, SearchForecast, Status, Task};
 use crate::rules::{Part, Position};
 
-const FIRST_TURN: u64 = 1 << 18;
 /// The genera of more parts than this are left out of the reason.
 const MOST_NAMED: usize = 12;
 
@@ -29,43 +27,20 @@ struct Asked<'p> {
     query: &'p Query,
 }
 
-/// A search from the parts takes turns with a survey of the small positions, which looks for a proof.
 pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Query) -> Result<Solution> {
-    let (sum, budget) = (Asked { typed, parts, query }, context.budget());
+    let sum = Asked { typed, parts, query };
     let positions = || parts.iter().map(|part| &part.position);
-    let mut survey = Survey::new(context, positions(), top_heap(positions()));
-    let (mut search, mut steps) = (Searching { genera: Genera::new(context), found: Vec::new() }, FIRST_TURN);
-    let mut has_room = true;
-    while steps == FIRST_TURN || survey.wants(steps) {
-        match if has_room { budget.attempt(steps, || search.carry_on(parts)) } else { Ok(None) } {
-            Ok(Some(wild)) => return search.answer(context, wild, sum),
-            Ok(None) => {}
-            Err(error) if error.kind() == ErrorKind::OutOfMemory => has_room = false,
-            Err(error) => return Err(error),
-        }
-        if let Some(tameness) = budget.attempt(steps, || survey.prove())?.flatten() {
-            drop(search);
-            return by_tameness(context, tameness, sum);
-        }
-        steps *= 2;
-    }
-    let facts = survey.facts();
-    let with_facts = |error: Error| facts.iter().fold(error, |error, fact| error.known(|| fact.clone()));
-    let guess = survey.guess()?;
+    let survey = Survey::new(context, positions(), top_heap(positions()));
     let typed: Vec<&Position> = typed.iter().map(|part| &part.position).collect();
-    let Some(guess) = guess else {
-        let wild = search.carry_on(parts).map_err(|error| with_facts(error.known(|| search.reach())))?;
-        return search.answer(context, wild, sum);
+    let search = GenusSearch {
+        searched: Some(Searched { genera: Genera::new(context), found: Vec::new(), wild: None }),
+        parts,
+        forecast: SearchForecast::new(context, &typed),
     };
-    if has_room && forecast::search_steps(context, &typed)? <= 2.0 * context.budget().allowance() as f64 {
-        match budget.leaving_time(|| search.carry_on(parts)) {
-            Ok(Some(wild)) => return search.answer(context, wild, sum),
-            Err(error) if error.kind() != ErrorKind::OutOfMemory => return Err(error),
-            _ => {}
-        }
+    match portfolio::genera(context, Some(search), Some(survey), Some(query.guess))? {
+        GeneraBy::Search(searched) => searched.answer(context, sum),
+        GeneraBy::Tameness(tameness) => by_tameness(context, *tameness, sum),
     }
-    drop(search);
-    by_tameness(context, guess, sum)
 }
 
 fn by_tameness(context: Context, tameness: Tameness, sum: Asked) -> Result<Solution> {
@@ -75,30 +50,45 @@ fn by_tameness(context: Context, tameness: Tameness, sum: Asked) -> Result<Solut
     }
 }
 
-struct Searching<'a> {
+/// Finds the genus of every part, or a wild position.
+struct GenusSearch<'a, 'p> {
+    searched: Option<Searched<'a>>,
+    parts: &'p [Part],
+    forecast: SearchForecast<'a, 'p>,
+}
+
+struct Searched<'a> {
     genera: Genera<'a>,
     /// The genera of the first parts.
     found: Vec<Genus>,
+    wild: Option<Wild>,
 }
 
-impl<'a> Searching<'a> {
-    /// Finds the genus of every part, or a wild position.
-    fn carry_on(&mut self, parts: &[Part]) -> Result<Option<Wild>> {
-        for part in &parts[self.found.len()..] {
-            match self.genera.label(&part.position)? {
-                Ok(label) => self.found.push(Genus::of_label(label)),
-                Err(wild) => return Ok(Some(wild)),
+impl<'a> Task<Searched<'a>> for GenusSearch<'a, '_> {
+    fn resume(&mut self) -> Result<Status<Searched<'a>>> {
+        while let Some(Searched { genera, found, wild: wild @ None }) = &mut self.searched
+            && let Some(part) = self.parts.get(found.len())
+        {
+            match genera.label(&part.position)? {
+                Ok(label) => found.push(Genus::of_label(label)),
+                Err(position) => *wild = Some(position),
             }
         }
-        Ok(None)
+        Ok(self.searched.take().map_or(Status::Declined, Status::Done))
     }
 
-    fn reach(&self) -> String {
-        format!("the search for genera visited {} positions", self.genera.visited())
+    fn forecast(&mut self, spent: u64) -> Result<Option<f64>> {
+        self.forecast.steps(spent).map(Some)
     }
 
-    fn answer(self, context: Context<'a>, wild: Option<Wild>, sum: Asked) -> Result<Solution> {
-        let Searching { mut genera, found } = self;
+    fn reach(&self) -> Option<String> {
+        Some(format!("the search for genera visited {} positions", self.searched.as_ref()?.genera.visited()))
+    }
+}
+
+impl<'a> Searched<'a> {
+    fn answer(self, context: Context<'a>, sum: Asked) -> Result<Solution> {
+        let Searched { mut genera, found, wild } = self;
         if let Some(wild) = wild {
             drop(genera);
             return by_whole_sums(context, &wild, sum);

@@ -3,11 +3,11 @@
 //! A huge heap of a take-and-break game has too many splits to list. It has a small twin, whose
 //! winning moves stay winning when whole periods are put back on their parts.
 
-use super::theorems::{code_of, extent};
 use super::{Asked, TameSum, Tameness};
 use crate::base::Result;
 use crate::exact::{Context, Genus, Need, Referee};
 use crate::law::periodic::Cycle;
+use crate::law::prove::tameness::{code_of, extent};
 use crate::number::Int;
 use crate::rules::{MoveCollector, MoveSet, Part, Position, Sum};
 use crate::solver::Solution;
@@ -21,7 +21,7 @@ pub(super) fn solve(context: Context, mut tameness: Tameness, cycle: Cycle, sum:
     let (budget, mut referee) = (context.budget(), Referee::new(context));
     let genera = sum.parts.iter().map(|part| tameness.genus(cycle, &part.position)).collect::<Result<Vec<Genus>>>()?;
     let tame = TameSum::new(genera, sum.parts);
-    let mut solution = tame.solution(tameness.evidence, &tameness.statement);
+    let mut solution = tame.solution(tameness.justification.evidence(), tameness.justification.reason());
 
     let code = code_of(context).filter(|code| code.splits());
     let least_twin = code.as_ref().map(extent).map(|(parts, take)| parts * (cycle.end() + cycle.period) + take);

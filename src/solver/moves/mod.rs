@@ -7,11 +7,11 @@ mod hunt;
 mod splits;
 mod xor_sum;
 
-use super::choose::Source;
 use super::select::{Winning, passing};
 use super::solution::{Detail, Query, Solution};
 use crate::base::Result;
 use crate::exact::{Context, Method, Need, NimValue, Referee, Searched};
+use crate::law::ValueSource as Source;
 use crate::law::{Known, Subject};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::syntax::Statement;

@@ -2,15 +2,14 @@
 
 mod double_check;
 mod fill;
-mod range;
 mod summary;
 
 use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-pub(crate) use fill::Filling;
-pub(crate) use range::TableRange;
+pub(crate) use crate::exact::TableRange;
+pub(crate) use fill::{Filler, Filling};
 pub(crate) use summary::Summary;
 
 use crate::base::{Evidence, Lease, Result};

@@ -34,6 +34,9 @@ pub(crate) struct Certificate {
     /// A formula that agrees with them, wherever all numbers are at least `from`.
     formula: Option<String>,
     from: Option<String>,
+    /// Those two as they were proved, in a certificate that has not been through a file.
+    #[serde(skip)]
+    stated: Option<Stated>,
 }
 
 impl Certificate {
@@ -45,6 +48,7 @@ impl Certificate {
             grounds: grounds.clone(),
             automata: candidate.automata.iter().map(|automaton| automaton.table()).collect(),
             formula: stated.map(|stated| stated.formula.to_string()),
+            stated: stated.cloned(),
             from: stated.filter(|stated| !stated.from.is_zero()).map(|stated| stated.from.to_string()),
         }
     }
@@ -92,6 +96,17 @@ impl Certificate {
     }
 }
 
+/// The law of a certificate that was made by a proof for this very rule, with no condition decided again.
+pub(in crate::law::prove) fn revive<'a>(
+    context: Context<'a>,
+    certificate: &Certificate,
+    subject: Subject,
+) -> Result<Option<Known<'a>>> {
+    let Ok(Ok((arena, candidate))) = within_reach(certificate.read(context))? else { return Ok(None) };
+    let stated = certificate.stated.clone();
+    Proved { arena, grounds: certificate.grounds.clone(), candidate }.into_known(context, subject, stated).map(Some)
+}
+
 /// Proves the certificate's law of this subject again, or says what is wrong with it.
 pub(crate) fn verify<'a>(
     context: Context<'a>,
@@ -114,7 +129,9 @@ pub(crate) fn verify<'a>(
     let formula = Formula::of(rules, Source::new(Some("the certificate's formula"), text), context.budget())?;
     Ok(match within_reach(compare(context, proved, &formula, &question))? {
         Ok(Verdict::Proved(known)) => Ok(known),
-        Ok(Verdict::Refuted(at)) => Err(format!("the formula is wrong at {}", at.brief())),
+        Ok(Verdict::Refuted(wrong) | Verdict::WrongAt(wrong)) => {
+            Err(format!("the formula is wrong at {}", wrong.position.brief()))
+        }
         Ok(Verdict::OutOfReach(obstacle)) | Err(obstacle) => Err(obstacle),
     })
 }

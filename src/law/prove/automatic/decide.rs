@@ -2,7 +2,7 @@
 //!
 //! The direct way makes the formula's own automaton the candidate. The other way learns and proves
 //! the game's automaton, and compares the formula with it. That also suits a formula that calls
-//! itself, speaks of typed positions or holds only from some size on. The two take turns.
+//! itself, speaks of typed positions or holds only from some size on. The portfolio tries both.
 
 use std::rc::Rc;
 
@@ -16,8 +16,9 @@ use super::proved::{Outcome, Proved};
 use super::reading::{Reading, is_smaller, unknown};
 use super::{Certificate, periods, print, within_reach};
 use crate::automata::{Automaton, Claim, Logic, Section, Var, beyond};
-use crate::base::Result;
+use crate::base::{Error, Result};
 use crate::exact::Context;
+use crate::law::prove::{Justification, Refutation};
 use crate::law::{Known, Question, Subject};
 use crate::number::Int;
 use crate::rules::{Evaluator, Formula, Position, Value};
@@ -25,14 +26,12 @@ use crate::rules::{Evaluator, Formula, Position, Value};
 /// The most positions at which the evaluator is asked, because the translation is in doubt there.
 const EXCEPTIONS: usize = 256;
 
-/// The steps of the first turn, and those spent on finding a lesser counterexample than one in hand.
-const FIRST_TURN: u64 = 1 << 22;
-const PATIENCE: u64 = 1 << 26;
-
 pub(crate) enum Verdict<'a> {
     Proved(Known<'a>),
     /// The least typed position at which the formula is wrong.
-    Refuted(Position),
+    Refuted(Refutation),
+    /// It is wrong here, and right at all that play reaches from here. A smaller position may be wrong too.
+    WrongAt(Refutation),
     /// Why automata cannot decide it, as a clause that names the part of the rule or the formula.
     OutOfReach(String),
 }
@@ -40,67 +39,79 @@ pub(crate) enum Verdict<'a> {
 /// Decides whether a formula gives the question's subject at every legal typed position whose
 /// numbers are all at least the question's `from`. For a starred pattern, that is among the tuples
 /// as long as those asked about.
-pub(crate) fn decide<'a>(context: Context<'a>, formula: &Formula, question: &Question) -> Result<Verdict<'a>> {
-    Ok(within_reach(settle(context, formula, question))?.unwrap_or_else(Verdict::OutOfReach))
+pub(crate) struct Decision<'a> {
+    context: Context<'a>,
+    formula: Formula,
+    question: Question,
+    study: Option<Study<'a>>,
 }
 
-/// The same, by comparison with an automaton that is proved already, so that nothing is learned.
+impl<'a> Decision<'a> {
+    pub fn new(context: Context<'a>, formula: Formula, question: Question) -> Self {
+        Decision { context, formula, question, study: None }
+    }
+
+    /// With the formula's own automaton as the candidate. After running out of steps, it starts again.
+    pub fn directly(&mut self) -> Result<Verdict<'a>> {
+        verdict(self.read().and_then(|(model, reading)| match reading {
+            Some(reading) => directly(self.context, &model, &reading, &self.formula, &self.question),
+            None => Err(undecided()),
+        }))
+    }
+
+    /// By the game's automaton, which is learned first. After running out of steps, it carries on.
+    pub fn by_learning(&mut self) -> Result<Verdict<'a>> {
+        verdict(self.learn().and_then(|proved| compare(self.context, proved, &self.formula, &self.question)))
+    }
+
+    fn learn(&mut self) -> Result<Proved<'a>> {
+        if let Some(study) = &mut self.study {
+            return study.prove();
+        }
+        let (model, reading) = self.read()?;
+        let needed = reading.and_then(|it| it.numeration).filter(|it| numerations(&model, Some(*it)).is_ok());
+        self.study.insert(Study::new(self.context, &model, self.question.subject, needed, &[])?).prove()
+    }
+
+    /// This shows what is out of reach before any table is made. A formula that may be an automaton written
+    /// out is not read.
+    fn read(&self) -> Result<(Rc<Model>, Option<Reading>)> {
+        let Decision { context, formula, question, .. } = self;
+        let lengths = asked_lengths(context.rules(), question)?;
+        if !lengths.iter().all(|length| context.rules().main_pattern().fits(*length)) {
+            return Err(beyond("the formula does not speak of every position asked about"));
+        }
+        let model = Rc::new(Model::new(context.evaluator, &lengths)?);
+        if print::may_have_written(formula.tree()) {
+            return Ok((model, None));
+        }
+        let evaluator = Evaluator::new(&formula.rules, context.budget());
+        let reading =
+            Reading::new(&evaluator, formula, lengths[0], question.subject, Rc::new(unknown), model.numeration)?;
+        Ok((model, Some(reading)))
+    }
+}
+
+fn verdict(outcome: Result<Verdict>) -> Result<Verdict> {
+    Ok(within_reach(outcome)?.unwrap_or_else(Verdict::OutOfReach))
+}
+
+fn undecided() -> Error {
+    beyond("the game's own automaton was not found")
+}
+
+fn refutation(position: Position) -> Refutation {
+    Refutation { position, value: None, justification: Justification::proved("Automata over the digits found it.") }
+}
+
+/// A verdict by comparison with an automaton that is proved already, so that nothing is learned.
 pub(crate) fn decide_by<'a>(
     context: Context<'a>,
     certificate: &Certificate,
     formula: &Formula,
     question: &Question,
 ) -> Result<Verdict<'a>> {
-    let settle = || compare(context, certificate.proved(context)?.map_err(beyond)?, formula, question);
-    Ok(within_reach(settle())?.unwrap_or_else(Verdict::OutOfReach))
-}
-
-fn settle<'a>(context: Context<'a>, formula: &Formula, question: &Question) -> Result<Verdict<'a>> {
-    let (rules, budget) = (context.rules(), context.budget());
-    let lengths = asked_lengths(rules, question)?;
-    if !lengths.iter().all(|length| rules.main_pattern().fits(*length)) {
-        return Err(beyond("the formula does not speak of every position asked about"));
-    }
-    let model = Rc::new(Model::new(context.evaluator, &lengths)?);
-    let evaluator = Evaluator::new(&formula.rules, budget);
-    // A first reading shows what is out of reach before any table is made.
-    let read = || Reading::new(&evaluator, formula, lengths[0], question.subject, Rc::new(unknown), model.numeration);
-    let mut reading = (!print::may_have_written(formula.tree())).then(read).transpose()?;
-    let needed = reading.as_ref().and_then(|it| it.numeration).filter(|it| numerations(&model, Some(*it)).is_ok());
-    let mut study = Ok(Study::new(context, &model, question.subject, needed, &[])?);
-    let (mut steps, mut wrong_at) = (FIRST_TURN, None);
-    loop {
-        if let Some(formulas_own) = &reading {
-            match within_reach(budget.attempt(steps, || directly(context, &model, formulas_own, formula, question)))? {
-                Ok(None) => {}
-                Ok(Some(Direct::Settled(verdict))) => return Ok(verdict),
-                Ok(Some(Direct::WrongAt(at))) => (reading, wrong_at) = (None, Some(at)),
-                Ok(Some(Direct::Silent)) | Err(_) => reading = None,
-            }
-        }
-        if let Ok(at_work) = &mut study {
-            let proved = budget.attempt(steps, || at_work.prove());
-            match within_reach(proved.and_then(|it| it.map(|it| compare(context, it, formula, question)).transpose()))?
-            {
-                Ok(Some(verdict)) => return Ok(verdict),
-                Ok(None) if steps < if wrong_at.is_some() { PATIENCE } else { budget.allowance() / 4 } => {}
-                Ok(None) => study = Err("the game's own automaton was not found".into()),
-                Err(obstacle) => study = Err(obstacle),
-            }
-        }
-        if let (None, Err(obstacle)) = (&reading, &study) {
-            return wrong_at.map(Verdict::Refuted).ok_or_else(|| beyond(obstacle));
-        }
-        steps = steps.saturating_mul(4);
-    }
-}
-
-/// What comes of taking the formula as the candidate.
-enum Direct<'a> {
-    Settled(Verdict<'a>),
-    /// It is wrong here, and right at all that play reaches from here. A smaller position may be wrong too.
-    WrongAt(Position),
-    Silent,
+    verdict(certificate.proved(context).and_then(|proved| compare(context, proved.map_err(beyond)?, formula, question)))
 }
 
 fn directly<'a>(
@@ -109,11 +120,11 @@ fn directly<'a>(
     reading: &Reading,
     formula: &Formula,
     question: &Question,
-) -> Result<Direct<'a>> {
+) -> Result<Verdict<'a>> {
     let (rules, basis) = (context.rules(), question.subject);
     let is_plain = !reading.calls_itself && reading.definitions.is(true) && rules.start.is_empty();
     if !is_plain || model.stages.len() != 1 || model.basis(basis) != basis {
-        return Ok(Direct::Silent);
+        return Err(undecided());
     }
     let arena = Rc::new(Arena::new(model, numerations(model, reading.numeration)?[0], context.budget()));
     let (grounds, length) = (Grounds::find(&arena, &[], &rules.source)?, model.stages[0].length);
@@ -124,22 +135,22 @@ fn directly<'a>(
     let violations = match Proved::check(&arena, &grounds, &Candidate { basis, automata: vec![automaton] })? {
         Outcome::Holds(proved) if doubt.is(false) => {
             let known = proved.into_known(context, basis, Some(Stated::new(formula, question)))?;
-            return Ok(Direct::Settled(Verdict::Proved(known)));
+            return Ok(Verdict::Proved(known));
         }
         Outcome::Fails { violations, .. } if grounds.stride == 1 => violations,
-        _ => return Ok(Direct::Silent),
+        _ => return Err(undecided()),
     };
     // The formula is right at all that play reaches from a lowest violation, and so it is wrong there.
     let by_size = Measure::of_size(numbers.len());
     let shrinks = grounds.ends_by(&arena, &by_size, 1)?;
     let lowest =
         measures::lowest(&arena, 0, &(violations | doubt.clone()), if shrinks { &by_size } else { &grounds.measures })?;
-    let Some(at) = arena.logic.least(&lowest, &numbers)? else { return Ok(Direct::Silent) };
+    let Some(at) = arena.logic.least(&lowest, &numbers)? else { return Err(undecided()) };
     if at.iter().any(|number| *number < question.from) || arena.logic.is_possible(&(doubt & is_at(&at)))? {
-        return Ok(Direct::Silent);
+        return Err(undecided());
     }
-    let at = position(length, at);
-    Ok(if shrinks { Direct::Settled(Verdict::Refuted(at)) } else { Direct::WrongAt(at) })
+    let wrong = refutation(position(length, at));
+    Ok(if shrinks { Verdict::Refuted(wrong) } else { Verdict::WrongAt(wrong) })
 }
 
 fn is_at(numbers: &[Int]) -> Claim {
@@ -171,7 +182,7 @@ pub(super) fn compare<'a>(
                 .ok_or_else(|| beyond(format!("the formula needs {needed}, and the game's automaton reads {own}")))?,
         };
         if let Some(at) = least_difference(&graph, length, formula, &evaluator, question)? {
-            return Ok(Verdict::Refuted(at));
+            return Ok(Verdict::Refuted(refutation(at)));
         }
     }
     proved.into_known(context, subject, Some(Stated::new(formula, question))).map(Verdict::Proved)

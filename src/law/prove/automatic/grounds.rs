@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::arena::Arena;
+use super::arena::{Arena, orders};
 use super::measures::Measure;
 use super::model::{Move, numbers, position};
 use super::translate::Fault;
@@ -18,7 +18,8 @@ pub(super) const LARGEST_CAP: u32 = 32;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Grounds {
-    /// For each stage, the greatest value that play gives each number, if it has one.
+    /// For each stage, the greatest value that play gives each number, if it has one. Under `symmetric`
+    /// those are the numbers of the sorted tuple.
     pub caps: Vec<Vec<Option<u32>>>,
     pub measures: Vec<Measure>,
     /// The measures are lowered by every so many moves in a row.
@@ -53,8 +54,9 @@ impl Grounds {
 
     /// The positions of a stage that the proof covers.
     pub fn domain(&self, arena: &Arena, stage: usize) -> Claim {
-        let capped = (0..).zip(&self.caps[stage]).filter_map(|(var, cap): (Var, _)| Some((var, (*cap)?)));
-        Claim::all(capped.map(|(var, cap)| Claim::at_most(var, Int::new(cap.into()))))
+        let numbers = arena.numbers(stage);
+        let capped = self.caps[stage].iter().enumerate().filter_map(|(place, cap)| Some((place, (*cap)?)));
+        Claim::all(capped.map(|(place, cap)| is_within(arena, &numbers, place, cap)))
             & arena.model.stages[stage].legal.clone()
     }
 
@@ -66,7 +68,8 @@ impl Grounds {
     /// Starts from the seeds, and raises caps until no move passes one.
     fn caps(arena: &Arena, seeds: &[Position]) -> Result<Vec<Vec<Option<u32>>>> {
         let model = &arena.model;
-        let lowest = |length: Option<usize>| vec![length.filter(|_| !model.symmetric).map(|_| 0); length.unwrap_or(1)];
+        let may_cap = !model.symmetric || !seeds.is_empty();
+        let lowest = |length: Option<usize>| vec![(may_cap && length.is_some()).then_some(0); length.unwrap_or(1)];
         let mut grounds = Grounds {
             caps: model.stages.iter().map(|it| lowest(it.length)).collect(),
             measures: Vec::new(),
@@ -79,16 +82,16 @@ impl Grounds {
                     .map(|cap| cap.max(number.saturating_u64() as u32));
             }
         }
-        while let Some((stage, place, claim, var)) = grounds.escape(arena, seeds.is_empty())? {
-            let passes_all = arena.logic.is_possible(&(claim & Claim::less(Int::new(LARGEST_CAP.into()), var)))?;
+        while let Some((stage, place, claim, vars)) = grounds.escape(arena, seeds.is_empty())? {
+            let passes_all = arena.logic.is_possible(&(claim & !is_within(arena, &vars, place, LARGEST_CAP)))?;
             let cap = &mut grounds.caps[stage][place];
             *cap = cap.filter(|_| !passes_all).map(|cap| cap + 1);
         }
         Ok(grounds.caps)
     }
 
-    /// A stage and a place whose cap is passed, the moves or starts that pass it, and their variable for it.
-    fn escape(&self, arena: &Arena, counts_starts: bool) -> Result<Option<(usize, usize, Claim, Var)>> {
+    /// A stage and a place whose cap is passed, the moves or starts that pass it, and the variables of what they leave.
+    fn escape(&self, arena: &Arena, counts_starts: bool) -> Result<Option<(usize, usize, Claim, Vec<Var>)>> {
         let starts =
             arena.model.entries.iter().filter(|_| counts_starts).flat_map(|entry| entry.starts.iter().cloned());
         let mut ways: Vec<Move> = starts.collect();
@@ -98,11 +101,11 @@ impl Grounds {
             ways.extend(arena.moves(stage)?.iter().map(within));
         }
         for (claim, part) in ways.iter().flat_map(|way| way.parts.iter().map(move |part| (&way.claim, part))) {
-            for (place, (var, cap)) in part.vars.iter().zip(&self.caps[part.stage]).enumerate() {
+            for (place, cap) in self.caps[part.stage].iter().enumerate() {
                 if let Some(cap) = cap
-                    && arena.logic.is_possible(&(claim.clone() & Claim::less(Int::new((*cap).into()), *var)))?
+                    && arena.logic.is_possible(&(claim.clone() & !is_within(arena, &part.vars, place, *cap)))?
                 {
-                    return Ok(Some((part.stage, place, claim.clone(), *var)));
+                    return Ok(Some((part.stage, place, claim.clone(), part.vars.clone())));
                 }
             }
         }
@@ -122,5 +125,14 @@ impl Grounds {
             }
         }
         Ok(None)
+    }
+}
+
+/// The number at a place of a position is at most the cap.
+fn is_within(arena: &Arena, numbers: &[Var], place: usize, cap: u32) -> Claim {
+    let is_small = |var: &Var| Claim::at_most(*var, Int::new(cap.into()));
+    match arena.model.symmetric {
+        true => Claim::any(orders(numbers).iter().map(|order| Claim::all(order[..=place].iter().map(is_small)))),
+        false => is_small(&numbers[place]),
     }
 }

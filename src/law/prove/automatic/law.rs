@@ -16,6 +16,7 @@ use crate::number::{Int, IntSet, Interval};
 use crate::rules::{Formula, FormulaTree, MoveSet, Position, Prefer};
 
 /// A formula that is shown to agree with the automaton, wherever all numbers are at least `from`.
+#[derive(Clone, Debug)]
 pub(super) struct Stated {
     pub formula: FormulaTree,
     pub from: Int,

@@ -23,19 +23,22 @@ const FIRST_PROOF: u64 = 1 << 23;
 
 /// Which positions a learner sets out to cover.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reach {
+pub(crate) enum Reach {
     Everywhere,
     /// Those whose numbers are small where the asked tuples' are. They may have a simpler law.
     NearAsked,
 }
 
 impl Reach {
-    pub fn suits(self, context: Context, question: &Question) -> bool {
+    pub(super) fn suits(self, context: Context, question: &Question) -> bool {
         let is_small = |number: &Int| *number <= i64::from(LARGEST_CAP);
-        let is_small_at = |place| question.asked.iter().all(|it| it.coordinates().get(place).is_some_and(is_small));
+        let is_small_at = |tuple: &Position, place: usize| match context.rules().symmetric {
+            true => tuple.coordinates().iter().filter(|number| is_small(number)).count() > place,
+            false => tuple.coordinates().get(place).is_some_and(is_small),
+        };
         let width = question.asked.first().and_then(Position::length).unwrap_or(0);
-        let small_places = (0..width.min(8)).filter(|place| is_small_at(*place)).count();
-        self == Reach::Everywhere || (!context.rules().symmetric && (1..width).contains(&small_places))
+        let small_places = (0..width.min(8)).filter(|place| question.asked.iter().all(|it| is_small_at(it, *place)));
+        self == Reach::Everywhere || (1..width).contains(&small_places.count())
     }
 }
 
@@ -76,10 +79,6 @@ impl<'a> Learner<'a> {
 impl<'a> Seeker<'a> for Learner<'a> {
     fn seek(&mut self) -> Result<Option<Known<'a>>> {
         Ok(within_reach(self.prove())?.map_err(|obstacle| self.obstacle = Some(obstacle)).ok())
-    }
-
-    fn share(&self) -> u64 {
-        2
     }
 
     fn reach(&self) -> Option<String> {

@@ -4,6 +4,7 @@
 //! no fault and always ends, and `arena` decides the mex condition on a candidate automaton. The
 //! candidate comes from `learn`, from a formula (`decide`) or from a `certificate`.
 
+mod anchors;
 mod arena;
 mod certificate;
 mod decide;
@@ -17,23 +18,27 @@ mod periods;
 mod print;
 mod proved;
 mod reading;
+mod recurrence;
 mod table;
 mod translate;
 
+pub(super) use anchors::anchored_from;
+pub(super) use certificate::revive;
 pub(crate) use certificate::{Certificate, verify};
-pub(crate) use decide::{Verdict, decide, decide_by};
+pub(crate) use decide::{Decision, Verdict, decide_by};
+pub(crate) use learn::Reach;
 #[cfg(test)]
 pub(crate) use model::translated_moves;
+pub(super) use recurrence::recur_alike;
 
 use crate::base::{ErrorKind, Result};
 use crate::exact::Context;
 use crate::law::{Question, Seeker};
-use learn::{Learner, Reach};
+use learn::Learner;
 
-/// The provers that learn an automaton by themselves.
-pub(crate) fn seekers<'a>(context: Context<'a>, question: &Question) -> Result<Vec<Box<dyn Seeker<'a> + 'a>>> {
-    let reaches = [Reach::Everywhere, Reach::NearAsked].into_iter().filter(|reach| reach.suits(context, question));
-    Ok(reaches.map(|reach| Box::new(Learner::new(context, question.clone(), reach)) as _).collect())
+/// The prover that learns an automaton by itself.
+pub(crate) fn learner<'a>(context: Context<'a>, question: &Question, reach: Reach) -> Option<Box<dyn Seeker<'a> + 'a>> {
+    reach.suits(context, question).then(|| Box::new(Learner::new(context, question.clone(), reach)) as _)
 }
 
 /// Tells what is beyond automata, with the reason, from a budget that has run out.

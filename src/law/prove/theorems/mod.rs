@@ -50,12 +50,13 @@ pub(crate) fn at_once<'a>(context: Context<'a>, top: Option<&Int>) -> Result<Opt
     Ok(None)
 }
 
-/// The provers that may need a long table, and whose shapes this rule has.
-pub(crate) fn seekers<'a>(context: Context<'a>, question: &Question) -> Result<Vec<Box<dyn Seeker<'a> + 'a>>> {
-    if question.asked.is_empty() && !is_typed_as_heaps(context) {
-        return Ok(Vec::new());
-    }
-    Ok([tabled::seeker(context, question)?, stretches::seeker(context, question)].into_iter().flatten().collect())
+/// Periodicity theorems, which may need a long table.
+pub(crate) fn by_period<'a>(context: Context<'a>, question: &Question) -> Result<Option<Box<dyn Seeker<'a> + 'a>>> {
+    if question.asked.is_empty() && !is_typed_as_heaps(context) { Ok(None) } else { tabled::seeker(context, question) }
+}
+
+pub(crate) fn by_stretches<'a>(context: Context<'a>, question: &Question) -> Option<Box<dyn Seeker<'a> + 'a>> {
+    if question.asked.is_empty() && !is_typed_as_heaps(context) { None } else { stretches::seeker(context, question) }
 }
 
 /// The law of a whole game is about its first pattern. Heaps that only arise from tuples have a law
@@ -101,6 +102,16 @@ impl Certificate {
         let formula = formula.map(|tree| tree.to_string());
         Some(super::Certificate::Theorem(Certificate::Shape { statement, formula }))
     }
+}
+
+/// The law of a certificate that was made by a proof for this very rule.
+pub(super) fn revive<'a>(context: Context<'a>, certificate: &Certificate) -> Result<Option<Known<'a>>> {
+    if let Certificate::Table(claim) = certificate
+        && let Some(known) = tabled::revive(context, claim)?
+    {
+        return Ok(Some(known));
+    }
+    Ok(verify(context, certificate)?.ok())
 }
 
 /// Proves the certificate's law again, or says what is wrong with it.

@@ -15,6 +15,8 @@ mod sequence;
 
 pub(crate) use runs::by_runs;
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::base::Result;
@@ -47,7 +49,7 @@ pub(super) fn seeker<'a>(context: Context<'a>, question: &Question) -> Option<Bo
 struct Leaping<'a> {
     context: Context<'a>,
     subject: Subject,
-    asked: Vec<Position>,
+    asked: Rc<[Position]>,
     work: Option<Work<'a>>,
 }
 
@@ -132,10 +134,6 @@ impl<'a> Seeker<'a> for Leaping<'a> {
         let law = Stretches::new(self.context, builder, origin.as_ref(), self.subject)?;
         self.work = None;
         Ok(Some(Known::proved(Box::new(law), self.subject, proof)))
-    }
-
-    fn share(&self) -> u64 {
-        2
     }
 
     fn reach(&self) -> Option<String> {

@@ -133,12 +133,8 @@ impl<'a> Seeker<'a> for Tabled<'a> {
         }
     }
 
-    fn share(&self) -> u64 {
-        16
-    }
-
-    fn is_a_table(&self) -> bool {
-        true
+    fn progress(&self) -> Option<f64> {
+        self.asked.map(|asked| self.table.values.len() as f64 / asked as f64)
     }
 
     fn reach(&self) -> Option<String> {
@@ -156,6 +152,18 @@ pub(crate) struct Claim {
     /// The values of the preperiod and one period, or the first of them.
     #[serde(rename = "values")]
     stored: Vec<u32>,
+}
+
+/// The law of a claim that has been proved, with no table, if the claim holds all its values.
+pub(super) fn revive<'a>(context: Context<'a>, claim: &Claim) -> Result<Option<Known<'a>>> {
+    let cycle = claim.candidate.cycle;
+    if claim.stored.len() < cycle.end() || cycle.saltus > 0 {
+        return Ok(None);
+    }
+    let Some(theorem) = Theorem::of(context, None)? else { return Ok(None) };
+    let mut table = Table::new(context);
+    claim.stored.iter().try_for_each(|value| table.values.push(*value))?;
+    table.law(&theorem, claim.candidate, claim.subject).map(Some)
 }
 
 pub(super) fn verify<'a>(context: Context<'a>, claim: &Claim) -> Result<Result<Known<'a>, String>> {

@@ -5,10 +5,16 @@ use crate::base::{Budget, Result};
 use crate::exact::table::Values;
 use crate::exact::{Context, Genus};
 use crate::law::periodic::{Cycle, ILLEGAL};
+use crate::law::prove::automatic;
 use crate::number::{Int, Interval};
-use crate::rules::Rules;
 use crate::rules::syntax::{Op, Statement};
+use crate::rules::{Evaluator, Part, Rules};
 use crate::shape::{Domain, Piece, TakeAndBreak, Term, Windows, is_subtraction_game};
+
+/// Automata look for anchors among so many heaps, once the table has this length.
+const ANCHOR_HEAPS: u64 = 4;
+const ANCHORS_SOUGHT_AT: usize = 32;
+const ANCHOR_STEPS: u64 = 1 << 22;
 
 /// The hypotheses that the rule meets.
 pub(super) struct Shapes {
@@ -20,6 +26,8 @@ pub(super) struct Shapes {
     /// The first heap from which the moves take fixed amounts, and the greatest amount.
     offsets: Option<(usize, usize)>,
     top: Int,
+    /// From which heap on automata find anchors, once they have been asked.
+    anchored_from: Option<Option<u64>>,
 }
 
 impl Shapes {
@@ -46,6 +54,7 @@ impl Shapes {
             offsets: pieces.and_then(<[_]>::last).map(|last| offsets(last, budget)).transpose()?.flatten(),
             windows,
             top: top.clone(),
+            anchored_from: None,
         };
         // A shape that was missed for want of steps must be looked for again.
         budget.spend(1 << 13).map(|()| shapes)
@@ -53,28 +62,33 @@ impl Shapes {
 }
 
 /// The rule's code, if it is one for which a stretch of repeats proves a period.
-pub(super) fn code_of(context: Context) -> Option<TakeAndBreak> {
+pub(crate) fn code_of(context: Context) -> Option<TakeAndBreak> {
     let (rules, has_every_heap) = (context.rules(), !context.has_legal(None));
     has_every_heap.then(|| TakeAndBreak::of(rules.moves.iter(), rules, context.budget()))?.filter(|code| !code.unequal)
 }
 
 /// The most heaps that a move leaves, and the most that it takes.
-pub(super) fn extent(code: &TakeAndBreak) -> (usize, usize) {
+pub(crate) fn extent(code: &TakeAndBreak) -> (usize, usize) {
     let parts = code.digits.iter().filter_map(|digit| digit.checked_ilog2()).max().unwrap_or(0);
     (parts.max(1) as usize, code.digits.len())
 }
 
 /// A pattern and its grounds, from the labels of the first heaps, which are all tame.
-pub(super) fn prove(shapes: &Shapes, labels: &Values, budget: &Budget) -> Result<Option<(Pattern, String)>> {
+pub(super) fn prove(shapes: &mut Shapes, labels: &Values, context: Context) -> Result<Option<(Pattern, String)>> {
+    let budget = context.budget();
     let lows = Pattern::Lows { are_fickle: true };
     if let Some(pairing) = shapes.pairing {
         return Ok(Some((lows, format!("{pairing} every heap is tame, and those of value 0 or 1 are fickle."))));
     }
-    if let Some(windows) = &shapes.windows
-        && is_anchored(windows.pieces_to(&shapes.top), labels, budget)?
+    if shapes.anchored_from.is_none() && labels.len() >= ANCHORS_SOUGHT_AT {
+        shapes.anchored_from = Some(budget.attempt(ANCHOR_STEPS, || anchored_from(context, labels))?.flatten());
+    }
+    let by_windows = |windows: &Windows| is_anchored(windows.pieces_to(&shapes.top), labels, budget);
+    if shapes.anchored_from.flatten().is_some_and(|bound| bound <= labels.len() as u64)
+        || shapes.windows.as_ref().map_or(Ok(false), by_windows)?
     {
         let statement = format!(
-            "The heaps below {} are tame. Each larger one can move to heaps of value 0 and 1, in normal and in \
+            "The heaps below {} are tame. Each larger one can move to positions of value 0 and 1, in normal and in \
              misère play, so it is tame and firm.",
             labels.len()
         );
@@ -155,4 +169,19 @@ fn is_anchored(pieces: &[Piece], labels: &Values, budget: &Budget) -> Result<boo
         }
     }
     Ok(true)
+}
+
+/// The same for a rule of any shape that automata can read: the bound from which every heap has such options.
+fn anchored_from(context: Context, labels: &Values) -> Result<Option<u64>> {
+    let genus = |parts: &[Part]| {
+        parts.iter().try_fold(Genus::ENDED, |total, part| {
+            let label = labels.get(part.position.as_heap()?.to_usize()?);
+            (label != ILLEGAL).then(|| total.plus(&Genus::of_label(label), &part.copies))
+        })
+    };
+    let tests = [(false, 0), (false, 1), (true, 0), (true, 1)].map(|(is_misere, wanted)| {
+        move |parts: &[Part]| genus(parts).is_some_and(|it| it.value == wanted ^ i64::from(is_misere && it.is_fickle))
+    });
+    let rules = Rules { misere: false, ..context.rules().clone() };
+    automatic::anchored_from(&Evaluator::new(&rules, context.budget()), ANCHOR_HEAPS, &tests)
 }

@@ -3,49 +3,63 @@
 //! On each residue class of a stretch the law is linear, and the formula's own inverse finds the first
 //! heap at which it is not that line. If both end in a period, two common periods decide all the rest.
 
+use super::{Justification, Refutation, automatic};
 use crate::base::Result;
-use crate::exact::{Context, NimValue, Referee};
+use crate::exact::{Context, Method, NimValue, Referee};
 use crate::law::formula::{FormulaLaw, Progression};
 use crate::law::periodic::repeat::WON;
 use crate::law::{Known, Law, Question, Stretch, Subject};
 use crate::number::{Int, Interval};
-use crate::rules::Formula;
+use crate::rules::{Formula, Position};
 
 /// How far the two are compared if that proves nothing, as a power of 2.
 const FAR_BITS: u64 = 256;
 
-pub(super) struct Comparison<'a> {
+pub(crate) enum Agreement {
+    Everywhere(Justification),
+    /// The least heap at which the formula is wrong.
+    FailsAt(Refutation),
+    /// They agree as far as they were compared, which proves nothing.
+    SoFar,
+}
+
+pub(crate) struct Comparison<'a> {
     context: Context<'a>,
-    pub known: Known<'a>,
+    known: Known<'a>,
+    formula: Formula,
     guess: FormulaLaw<'a>,
     subject: Subject,
     /// The heaps that are still to be compared.
     rest: Interval,
     /// If they agree on those, they agree everywhere.
-    pub is_proof: bool,
-    pub is_over: bool,
+    is_proof: bool,
+    /// The formula has been set beside the law's own.
+    has_read_both: bool,
 }
 
 impl<'a> Comparison<'a> {
-    pub fn new(context: Context<'a>, known: Known<'a>, guess: FormulaLaw<'a>, question: &Question) -> Self {
-        let tails = known.periodicity().zip(guess.periodicity()).filter(|_| known.proved_to().is_none());
+    /// The law must be proved, or computed.
+    pub fn new(context: Context<'a>, known: Known<'a>, formula: &Formula, question: &Question) -> Result<Self> {
+        let subject = question.subject;
+        let guess = FormulaLaw::new(formula.clone(), context.rules(), subject, context.budget())?;
+        let tails = known.periodicity().zip(guess.periodicity()).filter(|_| known.is_proved_for_all());
         let decisive = tails.map(|(ours, theirs)| {
             let common = ours.period.div_floor(&ours.period.gcd(&theirs.period)) * theirs.period;
             ours.first.max(theirs.first).max(question.from.clone()) + common * 2
         });
         let is_proof = decisive.is_some();
         let last = decisive.or(known.proved_to().cloned()).unwrap_or(&question.from + Int::ONE.shl(FAR_BITS));
-        // A law of heaps in play says nothing of those that `start` maps.
-        let is_over = !context.rules().start.is_empty();
-        Comparison {
+        let rest = Interval::new(question.from.clone(), last);
+        Ok(Comparison {
             context,
             known,
+            formula: formula.clone(),
             guess,
-            subject: question.subject,
-            rest: Interval::new(question.from.clone(), last),
+            subject,
+            rest,
             is_proof,
-            is_over,
-        }
+            has_read_both: false,
+        })
     }
 
     pub fn checked_to(&self) -> Int {
@@ -53,11 +67,32 @@ impl<'a> Comparison<'a> {
     }
 
     /// After running out of steps, it carries on.
-    pub fn first_difference(&mut self, formula: &Formula) -> Result<Option<Int>> {
-        let mut referee = Referee::new(self.context);
-        if self.known.proved_to().is_none() && self.known.subject() == self.subject && self.is_the_laws_own(formula)? {
-            (self.is_proof, self.rest.last) = (true, self.checked_to());
+    pub fn carry_on(&mut self) -> Result<Agreement> {
+        // A law of heaps in play says nothing of those that `start` maps.
+        if !self.context.rules().start.is_empty() {
+            return Ok(Agreement::SoFar);
         }
+        if !self.has_read_both && self.is_the_laws_own()? {
+            self.is_proof = true;
+            self.rest.last = self.checked_to();
+        }
+        self.has_read_both = true;
+        let justification = self.known.justification();
+        Ok(match self.first_difference()? {
+            Some(heap) => {
+                let position = Position::Heap(heap);
+                let value = Some(self.subject.of(self.known.value(&position)?));
+                Agreement::FailsAt(Refutation { position, value, justification })
+            }
+            None if self.is_proof => Agreement::Everywhere(
+                justification.reworded(|reason| format!("{reason} The formula agrees with that at every heap.")),
+            ),
+            None => Agreement::SoFar,
+        })
+    }
+
+    fn first_difference(&mut self) -> Result<Option<Int>> {
+        let mut referee = Referee::new(self.context);
         while !self.rest.is_empty() {
             let heap = self.rest.first.clone();
             let lone = Stretch { first: heap.clone(), last: Some(heap.clone()), period: Int::ONE, saltus: Int::ZERO };
@@ -68,14 +103,17 @@ impl<'a> Comparison<'a> {
                 found => self.rest.first = found.unwrap_or(heaps.last) + 1,
             }
         }
-        self.is_over = true;
         Ok(None)
     }
 
-    fn is_the_laws_own(&mut self, formula: &Formula) -> Result<bool> {
-        let Some(tree) = self.known.law().describe()?.formula else { return Ok(false) };
-        let own = Formula::built(self.context.rules(), &tree, self.context.budget())?;
-        Ok(own.rules.is_same_as(&formula.rules))
+    /// Whether the formula is that of the law, perhaps with its recurrence spelt another way.
+    fn is_the_laws_own(&mut self) -> Result<bool> {
+        if !self.known.is_proved_for_all() || self.known.subject() != self.subject {
+            return Ok(false);
+        }
+        let Some(own) = self.known.checked_formula(self.context)? else { return Ok(false) };
+        Ok(own.rules.is_same_as(&self.formula.rules)
+            || (self.subject == Subject::Values && automatic::recur_alike(&own, &self.formula, self.context.budget())?))
     }
 
     fn first_in(&mut self, heaps: &Interval, period: &Int, saltus: &Int) -> Result<Option<Int>> {

@@ -1,4 +1,6 @@
-//! What an inquiry asks, and whom.
+//! What a prover or a finder is asked.
+
+use std::rc::Rc;
 
 use crate::base::Result;
 use crate::law::{Known, Subject};
@@ -10,14 +12,14 @@ use crate::rules::Position;
 pub(crate) struct Question {
     pub subject: Subject,
     /// The typed positions that it must cover. With none, it must cover them all.
-    pub asked: Vec<Position>,
+    pub asked: Rc<[Position]>,
     /// It need not hold at typed positions with a number below this.
     pub from: Int,
 }
 
 impl Question {
     pub fn new(subject: Subject, asked: Vec<Position>) -> Question {
-        Question { subject, asked, from: Int::ZERO }
+        Question { subject, asked: asked.into(), from: Int::ZERO }
     }
 
     /// The greatest number of the positions asked about.
@@ -33,14 +35,15 @@ pub(crate) trait Seeker<'a> {
     fn seek(&mut self) -> Result<Option<Known<'a>>>;
 
     /// How many times as long as the others' its turns are.
+    #[allow(dead_code)]
     fn share(&self) -> u64 {
         1
     }
 
-    /// Whether it tabulates the asked heaps as fast as a table would, and gives them as a computed
-    /// law if it gets there without a proof.
-    fn is_a_table(&self) -> bool {
-        false
+    /// The share of its work that is done, if it tabulates the asked heaps and gives them as a computed law
+    /// when it gets there without a proof.
+    fn progress(&self) -> Option<f64> {
+        None
     }
 
     /// What it tried and how far it came, as a clause, for when there is no answer.

@@ -1,5 +1,6 @@
 //! How long a search will take, judged by searches of the same positions scaled down.
 
+use super::strategy::FORECAST_AFTER;
 use crate::base::{ErrorKind, Result};
 use crate::exact::{Context, Method, Searched};
 use crate::number::Int;
@@ -8,9 +9,30 @@ use crate::rules::Position;
 /// The steps of the longest trial.
 const TRIAL: u64 = 1 << 22;
 
+/// A forecast that is made once, and only for a search that does not end soon.
+pub(crate) struct SearchForecast<'a, 'p> {
+    context: Context<'a>,
+    typed: &'p [&'p Position],
+    steps: Option<f64>,
+}
+
+impl<'a, 'p> SearchForecast<'a, 'p> {
+    pub fn new(context: Context<'a>, typed: &'p [&'p Position]) -> Self {
+        SearchForecast { context, typed, steps: None }
+    }
+
+    /// The steps that the search needs in all, having taken `spent`.
+    pub fn steps(&mut self, spent: u64) -> Result<f64> {
+        if self.steps.is_none() && spent >= FORECAST_AFTER {
+            self.steps = Some(search_steps(self.context, self.typed)?);
+        }
+        Ok(self.steps.unwrap_or(0.0))
+    }
+}
+
 /// Extends the growth of the last two trials as a power of the size. It is only ever used to decide
 /// how long to wait, so a wrong forecast costs time and never truth.
-pub(super) fn search_steps(context: Context, typed: &[&Position]) -> Result<f64> {
+fn search_steps(context: Context, typed: &[&Position]) -> Result<f64> {
     let size = |position: &Position| position.coordinates().iter().map(Int::bits).max().unwrap_or(0);
     let Some(largest) = typed.iter().max_by_key(|position| size(position)) else { return Ok(0.0) };
     let (budget, bits) = (context.budget(), size(largest));

@@ -1,0 +1,108 @@
+//! Proves or refutes a user's own formula. A table, the automata and the theorems take turns.
+
+use std::cell::RefCell;
+
+use super::inquiry::{Deciding, Found, Portfolio, lazily};
+use super::law::by_shape_for_all;
+use super::schedule::{Label, Status, Task};
+use super::strategy::{self, Patience};
+use crate::base::Result;
+use crate::exact::Context;
+use crate::law::check::{Checked, Counterexample, Tester};
+use crate::law::prove::automatic::Verdict;
+use crate::law::prove::comparison::{Agreement, Comparison};
+use crate::law::{Known, Question};
+use crate::number::Int;
+use crate::rules::Formula;
+use crate::rules::syntax::Form;
+
+/// What one method has shown.
+enum Shown<'a> {
+    ByTable(Counterexample),
+    ByLaw(Agreement),
+    ByAutomata(Verdict<'a>),
+}
+
+pub(crate) fn check<'a>(context: Context<'a>, formula: &Formula, question: &Question) -> Result<Checked> {
+    let subject = question.subject;
+    let tester = RefCell::new(Tester::new(context, formula, question)?);
+    let compared_to = RefCell::new(None);
+    let mut portfolio = Portfolio::new(context, None);
+    portfolio.hold(Patience::for_proof(context.budget()));
+    portfolio.add_exact(Label::new(&strategy::COMPARE_TABLE, subject), || Ok(Some(AgainstTable(&tester))));
+    for (label, task) in Deciding::both(context, formula, question, |it| Status::Done(Shown::ByAutomata(it))) {
+        portfolio.add_exact(label, || Ok(Some(task)));
+    }
+    let mut law: Option<Known<'a>> = None;
+    if formula.form == Form::Single {
+        law = by_shape_for_all(context, subject)?;
+        if law.is_none() {
+            let question = lazily(|| question.clone());
+            portfolio.add_runs(subject, &question);
+            portfolio.add_theorems(subject, &question);
+        }
+    }
+    // Why the automata cannot decide it; and a counterexample that may not be the least.
+    let mut obstacle = None;
+    let mut refuted = None;
+    loop {
+        if let Some(known) = law.take() {
+            let comparison = Comparison::new(context, known, formula, question)?;
+            let task = AgainstLaw { comparison, compared_to: &compared_to };
+            portfolio.add_exact(Label::new(&strategy::COMPARE_LAW, subject), || Ok(Some(task)));
+        }
+        match portfolio.next()? {
+            Found::Law(_, known) => law = Some(known),
+            Found::Exact(Shown::ByTable(found)) => return Ok(Checked::refuted_by_table(found)),
+            Found::Exact(Shown::ByLaw(Agreement::Everywhere(why))) => return Ok(Checked::holds(why)),
+            Found::Exact(Shown::ByLaw(Agreement::FailsAt(refutation)))
+            | Found::Exact(Shown::ByAutomata(Verdict::Refuted(refutation))) => {
+                return Checked::refuted_by(refutation, formula, subject, context.budget());
+            }
+            Found::Exact(Shown::ByLaw(Agreement::SoFar)) => {}
+            Found::Exact(Shown::ByAutomata(Verdict::Proved(known))) => {
+                return Ok(Checked::holds(known.justification()));
+            }
+            Found::Exact(Shown::ByAutomata(Verdict::WrongAt(refutation))) => {
+                refuted = Some(refutation);
+                portfolio.hold(Patience::with_guess(true, context.budget()));
+            }
+            Found::Exact(Shown::ByAutomata(Verdict::OutOfReach(why))) => obstacle = Some(why),
+            Found::Guess(_) | Found::Nothing => break,
+        }
+    }
+    drop(portfolio);
+    if let Some(refutation) = refuted {
+        return Checked::refuted_by(refutation, formula, subject, context.budget());
+    }
+    let checked_to = tester.borrow().checked_to().max(compared_to.into_inner());
+    let obstacle = obstacle.unwrap_or_else(|| "the automata grew too large".into());
+    Checked::undecided(context, formula, question, checked_to, &obstacle)
+}
+
+struct AgainstTable<'t, 'a, 'f>(&'t RefCell<Tester<'a, 'f>>);
+
+impl<'a> Task<Shown<'a>> for AgainstTable<'_, '_, '_> {
+    fn resume(&mut self) -> Result<Status<Shown<'a>>> {
+        let found = self.0.borrow_mut().extend(u64::MAX)?;
+        Ok(found.map_or(Status::Declined, |found| Status::Done(Shown::ByTable(found))))
+    }
+
+    fn reach(&self) -> Option<String> {
+        Some(format!("the formula holds up to {}", self.0.borrow().checked_to()?.brief()))
+    }
+}
+
+struct AgainstLaw<'t, 'a> {
+    comparison: Comparison<'a>,
+    /// The furthest heap up to which the formula agrees with some proved law.
+    compared_to: &'t RefCell<Option<Int>>,
+}
+
+impl<'a> Task<Shown<'a>> for AgainstLaw<'_, '_> {
+    fn resume(&mut self) -> Result<Status<Shown<'a>>> {
+        let agreement = self.comparison.carry_on();
+        self.compared_to.replace_with(|earlier| earlier.take().max(Some(self.comparison.checked_to())));
+        Ok(Status::Done(Shown::ByLaw(agreement?)))
+    }
+}

@@ -1,0 +1,27 @@
+//! Which method answers a question. Every command asks here.
+//!
+//! `schedule` is the one loop in which methods take turns, and `strategy` the one table of their shares
+//! and limits. `inquiry` adds what every search for a law needs: the provers, the finders, and the tests
+//! of a guess. Each other file is one kind of question.
+
+mod check;
+mod forecast;
+mod inquiry;
+mod law;
+mod range;
+mod recall;
+mod reduction;
+mod schedule;
+pub(crate) mod strategy;
+mod tameness;
+mod values;
+
+pub(crate) use check::check;
+pub(crate) use forecast::SearchForecast;
+pub(crate) use law::{Wanted, law};
+pub(crate) use range::{OfRange, Sweep, Sweeping, of_range};
+#[cfg(test)]
+pub(crate) use reduction::seeker as reduction_seeker;
+pub(crate) use schedule::{Status, Task};
+pub(crate) use tameness::{GeneraBy, genera};
+pub(crate) use values::{Accept, Answer, Ask, answer};
