@@ -373,9 +373,8 @@ def request(rule: str | os.PathLike[str], misere: bool, parameters: dict[str, Pa
     """A game, as the engine is told of it. It holds the text of its files, and so can travel."""
     if not isinstance(rule, str | os.PathLike):
         raise TypeError(f"a rule is a string, not {type(rule).__name__}; a function goes to `Game.from_function`")
-    is_file = not isinstance(rule, str) or rule.lower().endswith(".game")
     bound = [[name, text(value, name)] for name, value in sorted(parameters.items()) if value is not None]
-    return {"game": _wire.file(rule) if is_file else text(rule), "parameters": bound, "misere": bool(misere)}
+    return {"game": _wire.rule_text(rule), "parameters": bound, "misere": bool(misere)}
 
 
 def _range(start: Number, to: Number | None, length: Number | None) -> Json:

@@ -52,7 +52,7 @@ class Plot(Result):
         ending = Path(path).suffix.lower()
         if ending not in (".png", ".svg"):
             raise InputError(f"cannot tell the format of {os.fspath(path)}: end its name in .png or .svg")
-        Path(path).write_bytes(self.png if ending == ".png" else self.svg().encode())
+        _native.write(path, self.png if ending == ".png" else self.svg().encode())
 
     def _repr_mimebundle_(self, **_: object) -> tuple[Json, Json]:
         # It is drawn for a dense screen. A PNG has its width at byte 16.

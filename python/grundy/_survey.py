@@ -126,6 +126,7 @@ def _run_on(client: Client, work: _native.Survey, limits: Budget) -> None:
 
     waiting = iter(work.pending())
     indices: dict[Any, int] = {}
+    suspects: list[int] = []
     finished: Any = as_completed(loop=client.loop)  # type: ignore[no-untyped-call]
 
     def submit(count: int) -> None:
@@ -141,9 +142,18 @@ def _run_on(client: Client, work: _native.Survey, limits: Budget) -> None:
                 try:
                     work.keep(indices[future], future.result())
                 except KilledWorker:
-                    work.fail(indices[future], "every worker that took this game died")
+                    suspects.append(indices[future])
                 del indices[future]
             submit(len(batch))
+        # Dask blames every game that a dying worker held. Alone, only a guilty one kills again.
+        for index in sorted(suspects):
+            future = client.submit(examine, work.member(index), limits=limits, pure=False)  # type: ignore[no-untyped-call]
+            indices[future] = index
+            try:
+                work.keep(index, future.result())
+            except KilledWorker:
+                work.fail(index, "every worker that took this game died, even with no other game beside it")
+            del indices[future]
     finally:
         # An exception's traceback would keep them running.
         for future in indices:

@@ -91,12 +91,19 @@ def with_strictness(request: Json, limits: Limits) -> Json:
 def text(value: Any, origin: str | None = None, brackets: str = "{}") -> Json | None:
     """A value as a text of the rule language. A collection is a set, or with ``brackets="[]"`` a sum."""
     if isinstance(value, os.PathLike):
-        return file(value)
+        return {"text": _native.read_list(value), "origin": os.fspath(value)}
     return None if value is None else {"text": expression(value, brackets), "origin": origin}
 
 
 def file(path: str | os.PathLike[str]) -> Json:
     return {"text": _native.read(path), "origin": os.fspath(path)}
+
+
+def rule_text(rule: str | os.PathLike[str]) -> Json:
+    """A rule or a game's name as it is, or the text of the file that it names."""
+    if isinstance(rule, str) and not _native.names_rule_file(rule):
+        return {"text": rule, "origin": None}
+    return file(rule)
 
 
 def sums(positions: Collection[Any]) -> list[Json | None]:

@@ -109,10 +109,27 @@ pub fn tests(
     })
 }
 
-/// A file's text, in any encoding that the command line reads.
+/// A file of numbers, in any encoding that the command line reads.
+#[pyfunction]
+pub fn read_list(py: Python, path: PathBuf) -> Result<String> {
+    Ok(py.detach(|| embedded::read_list(&path))?.text)
+}
+
+#[pyfunction]
+pub fn names_rule_file(game: &str) -> bool {
+    embedded::names_rule_file(game)
+}
+
+/// A rule or a certificate.
 #[pyfunction]
 pub fn read(py: Python, path: PathBuf) -> Result<String> {
     Ok(py.detach(|| embedded::read(&path))?.text)
+}
+
+/// Replaces a file wholly, or leaves it as it is.
+#[pyfunction]
+pub fn write(py: Python, path: PathBuf, bytes: &[u8]) -> PyResult<()> {
+    Ok(py.detach(|| embedded::write(&path, bytes))?)
 }
 
 /// The command line. It takes over Ctrl-C, and may end the process.

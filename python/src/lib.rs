@@ -17,7 +17,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         array::Cells,
-        commands::{main, plot, read, run, table, tests},
+        commands::{main, names_rule_file, plot, read, read_list, run, table, tests, write},
         convert::{digits, number},
         function::Search,
         law::Formula,

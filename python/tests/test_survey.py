@@ -91,7 +91,7 @@ def test_a_game_that_kills_its_workers_fails_alone(client, monkeypatch):
     def deadly(member, limits):
         return os._exit(1) if json.loads(member)["parameters"] == {"k": "2"} else grundy._native.examine(member, limits)
 
-    # Dask also suspects the games that wait beside it.
-    monkeypatch.setattr(_survey, "TASKS", 1)
+    # The games that wait beside it die with it, and Dask suspects them too.
     monkeypatch.setattr(_survey, "examine", deadly)
-    assert [it.status for it in survey("take 1..k", k=[1, 2, 3], client=client)] == ["settled", "failed", "settled"]
+    records = survey("take 1..k", k=range(1, 41), client=client)
+    assert [it.status for it in records] == ["failed" if k == 2 else "settled" for k in range(1, 41)]

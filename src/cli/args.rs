@@ -126,7 +126,7 @@ pub(super) struct Common {
 
 #[derive(Args)]
 pub(super) struct GameArgs {
-    /// A rule in quotes, a name from `grundy games`, or a file ending in .game
+    /// A rule in quotes, a name from `grundy games`, or a file ending in .game or .game.txt
     pub game: String,
     /// Give a parameter: k=3, 'S={1,3,4}', or S=@file for a list of numbers
     #[arg(short, long = "param", value_name = "NAME=VALUE")]

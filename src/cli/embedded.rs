@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::files;
+use super::atomic::{self, Existing};
+pub use super::files::{list as read_list, names_rule_file, rule as read};
 use super::store::FileStore;
 use crate::base::{Budget, Error, ErrorKind, Evidence, Lease, Result, limits};
 use crate::commands::checkpoint::Checkpoint;
-use crate::commands::{Text, table};
+use crate::commands::table;
 use crate::exact::NimValue;
 use crate::exact::table::Cells;
 use crate::number::Int;
@@ -33,8 +34,9 @@ pub fn interrupted() -> Error {
     Error::new(ErrorKind::Cancelled, "interrupted")
 }
 
-pub fn read(path: &Path) -> Result<Text> {
-    files::file(path)
+/// Replaces the file wholly, or leaves it as it is.
+pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    atomic::write(path, Existing::Replace, bytes)
 }
 
 /// A report's JSON, within the budget's memory. Some reports are worked out as they are written.
@@ -70,7 +72,7 @@ pub fn table(
     checkpoint: Option<(&Path, Duration)>,
     budget: &Budget,
 ) -> Result<table::Report> {
-    let store = checkpoint.map(|(path, interval)| (FileStore { path, supervisor: None }, interval));
+    let store = checkpoint.map(|(path, interval)| (FileStore::new(path, None), interval));
     let checkpoint = store.as_ref().map(|(store, interval)| Checkpoint::new(store, *interval));
     table::run(request, table::Hooks { checkpoint, show: None }, budget)
 }

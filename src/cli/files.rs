@@ -4,11 +4,33 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::atomic::{self, Existing};
 use crate::base::{Error, Result, limits};
 use crate::commands::{Text, certificate};
 
 pub(super) fn file(path: &Path) -> Result<Text> {
     read(File::open(path), path.display().to_string())
+}
+
+/// Whether a game is given as the name of its file. Windows editors add `.txt` to it.
+pub fn names_rule_file(game: &str) -> bool {
+    let name = game.to_ascii_lowercase();
+    name.ends_with(".game") || name.ends_with(".game.txt")
+}
+
+/// Windows also hides the `.txt`, so the user may not know of it.
+pub fn rule(path: &Path) -> Result<Text> {
+    let as_saved = path.with_added_extension("txt");
+    file(if !path.exists() && as_saved.is_file() { &as_saved } else { path })
+}
+
+/// A parameter's file. The end of its last line tells a list of one number from a number.
+pub fn list(path: &Path) -> Result<Text> {
+    let mut list = file(path)?;
+    if !list.text.ends_with('\n') {
+        list.text.push('\n');
+    }
+    Ok(list)
 }
 
 pub(super) fn standard_input() -> Result<Text> {
@@ -32,7 +54,12 @@ pub(super) fn write_certificate(path: &Path, text: &str) -> Result<()> {
     if path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) && !certificate::is_one(&file(path)?) {
         return Err(taken(path, "a certificate"));
     }
-    std::fs::write(path, text).map_err(|cause| unwritable(path, cause))
+    write(path, text.as_bytes())
+}
+
+/// Replaces the file wholly, or leaves it as it is.
+pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    atomic::write(path, Existing::Replace, bytes).map_err(|cause| unwritable(path, cause))
 }
 
 /// For a path that holds something other than an earlier file of this `kind`.
@@ -42,5 +69,6 @@ pub(super) fn taken(path: &Path, kind: &str) -> Error {
 }
 
 pub(super) fn unwritable(path: &Path, cause: io::Error) -> Error {
-    Error::input(format!("cannot write {}: {cause}", path.display())).cure("check its folder and its permissions")
+    Error::input(format!("cannot write {}: {cause}", path.display()))
+        .cure("check its folder, its permissions and the room on the disk")
 }

@@ -1,6 +1,8 @@
 //! The command line: arguments, files, terminal text and progress. Only this folder prints.
 
 mod args;
+mod atomic;
+mod bfile;
 mod check;
 mod count;
 pub mod embedded;
@@ -60,7 +62,15 @@ pub fn main() -> ExitCode {
 fn status(arguments: impl IntoIterator<Item = OsString>) -> Status {
     // Passes over a rule's syntax recurse, and Windows gives the main thread only 1 MiB.
     stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, || {
-        shell::refuse_bare_arrow().and_then(|()| run(Cli::parse_from(arguments))).unwrap_or_else(complain)
+        shell::refuse_bare_arrow().and_then(|()| parsed(arguments)).and_then(run).unwrap_or_else(complain)
+    })
+}
+
+fn parsed(arguments: impl IntoIterator<Item = OsString>) -> Result<Cli> {
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    Cli::try_parse_from(&arguments).or_else(|error| {
+        shell::refuse_parameter_as_flag(&error, &arguments)?;
+        error.exit()
     })
 }
 

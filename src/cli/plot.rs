@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::args::{Common, GameArgs};
-use super::files::{taken, unwritable};
+use super::files::{self, taken, unwritable};
 use super::job::Job;
 use super::requests::given;
 use super::{Status, requests, text};
@@ -103,7 +103,7 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
         }
         Some(path) => {
             job.supervisor.stop_the_clock();
-            fs::write(path, &report.picture).map_err(|cause| unwritable(path, cause))?;
+            files::write(path, &report.picture)?;
             job.answer(&json!({ "file": path.to_string_lossy(), "evidence": evidence, "reason": reason }), |out| {
                 text::heading(evidence, &[], out)?;
                 writeln!(out, "Wrote {}.", path.display())?;

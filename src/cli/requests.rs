@@ -75,13 +75,13 @@ pub(super) fn positions(args: &PositionArgs) -> Result<Vec<Text>> {
 }
 
 pub(super) fn game(args: &GameArgs, following: &[String], common: &Common) -> Result<GameRequest> {
-    let path = Path::new(&args.game);
-    let game = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("game")) {
-        files::file(path)?
+    let game = if files::names_rule_file(&args.game) {
+        files::rule(Path::new(&args.game))?
     } else {
         shell::refuse_split_rule(&args.game, following)?;
         Text { text: args.game.clone(), origin: None }
     };
+    shell::refuse_parameter_as_position(following)?;
     let parameters = args.parameters.iter().map(|text| parameter(text)).collect::<Result<_>>()?;
     Ok(GameRequest { game, parameters, misere: args.misere, guess: common.guess, strict: common.strict })
 }
@@ -94,7 +94,11 @@ fn parameter(text: &str) -> Result<(String, Text)> {
             Error::input(format!("`-p {text}` is not of the form NAME=VALUE")).cure("write `-p k=3`, with no spaces")
         );
     };
-    Ok((name.into(), flag_or_file(&format!("-p {name}"), value)?))
+    let value = match value.strip_prefix('@') {
+        Some(path) => files::list(Path::new(path))?,
+        None => flag(&format!("-p {name}"), value.into()),
+    };
+    Ok((name.into(), value))
 }
 
 pub(super) fn number(name: &str, text: &str) -> Result<u64> {

@@ -1,48 +1,75 @@
-//! A checkpoint's file.
+//! A checkpoint's file, which one run owns from its start to its end.
+//!
+//! The lock is on the file itself. Each save locks its successor before the rename, so the name is never free.
 
+use std::cell::RefCell;
 use std::fmt;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::atomic::{self, Existing};
 use super::supervisor::Supervisor;
 use crate::commands::checkpoint::Store;
 
 pub(super) struct FileStore<'a> {
-    pub path: &'a Path,
-    pub supervisor: Option<&'a Supervisor>,
+    path: &'a Path,
+    supervisor: Option<&'a Supervisor>,
+    /// The file, once it exists.
+    locked: RefCell<Option<File>>,
+}
+
+impl<'a> FileStore<'a> {
+    pub fn new(path: &'a Path, supervisor: Option<&'a Supervisor>) -> Self {
+        FileStore { path, supervisor, locked: RefCell::new(None) }
+    }
 }
 
 impl Store for FileStore<'_> {
     fn open(&self) -> io::Result<Option<Box<dyn BufRead>>> {
-        match File::open(self.path) {
-            Ok(file) => Ok(Some(Box::new(BufReader::new(file)))),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            Err(error) => Err(error),
+        // A network disk locks only files that are open for writing; but a finished checkpoint may be read-only.
+        let file = match File::options().read(true).write(true).open(self.path).or_else(|_| File::open(self.path)) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+            file => file?,
+        };
+        if !file.metadata()?.is_file() {
+            return Err(io::Error::other("it is not a plain file"));
         }
+        file.try_lock()?;
+        // Its owner may have put a successor in its place since it was opened. A successor is always longer.
+        if file.metadata()?.len() != self.path.metadata()?.len() {
+            return Err(io::ErrorKind::WouldBlock.into());
+        }
+        atomic::remove_drafts(self.path);
+        let reader = BufReader::new(file.try_clone()?);
+        self.locked.replace(Some(file));
+        Ok(Some(Box::new(reader)))
     }
 
-    /// Writes beside the file and then renames, so that the old contents last until the new are whole.
     fn replace(&self, write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-        let path = fs::canonicalize(self.path).unwrap_or_else(|_| self.path.into());
-        // A fixed name, so that killed runs leave one such file and not many; the lock keeps two runs apart.
-        let partial: PathBuf = path.with_added_extension("partial");
-        let mut file = File::options().write(true).create(true).truncate(false).open(&partial)?;
-        file.try_lock()?;
+        // Of two runs that start at once, only one makes the file.
+        let existing = if self.locked.borrow().is_some() { Existing::Replace } else { Existing::Refuse };
         let mut save = || {
-            file.set_len(0)?;
-            write(&mut file)?;
-            file.sync_all()?;
-            fs::rename(&partial, &path)
+            atomic::replace(self.path, existing, |file| {
+                file.try_lock()?;
+                write(file)
+            })
         };
         let saved = match self.supervisor {
             Some(supervisor) => supervisor.patiently(save),
             None => save(),
         };
-        saved.inspect_err(|cause| {
-            let _ = fs::remove_file(&partial);
-            let _ = writeln!(io::stderr(), "warning: {self} was not updated: {cause}");
-        })
+        match saved {
+            Ok(file) => {
+                self.locked.replace(Some(file));
+                Ok(())
+            }
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => Err(io::ErrorKind::WouldBlock.into()),
+            Err(cause) => {
+                let _ = writeln!(io::stderr(), "warning: {self} was not updated: {cause}");
+                Err(cause)
+            }
+        }
     }
 }
 

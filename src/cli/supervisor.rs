@@ -28,6 +28,7 @@ struct Shared {
     is_timed: AtomicBool,
     /// There is a checkpoint to write first, however long that takes.
     is_patient: AtomicBool,
+    is_terminated: Arc<AtomicBool>,
     /// `None` once nothing more may be drawn.
     bar: Mutex<Option<ProgressBar>>,
 }
@@ -42,12 +43,19 @@ impl Supervisor {
             watch: budget.watch().clone(),
             is_timed: AtomicBool::new(true),
             is_patient: AtomicBool::new(false),
+            is_terminated: Arc::default(),
             bar,
         });
         *LATEST.lock().unwrap_or_else(PoisonError::into_inner) = Arc::downgrade(&shared);
         let theirs = Arc::clone(&shared);
         let _ = thread::Builder::new().spawn(move || theirs.supervise());
         Supervisor(shared)
+    }
+
+    /// Makes SIGTERM stop the work as Ctrl-C does, for a command that has something to save or to clean up.
+    /// SIGHUP is left alone, since a handler for it would undo `nohup`.
+    pub fn stop_on_sigterm(&self) {
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGTERM, Arc::clone(&self.0.is_terminated));
     }
 
     /// From now on only Ctrl-C stops the program.
@@ -100,6 +108,9 @@ impl Shared {
         let (started, mut overdue_since) = (Instant::now(), None);
         // The other owner is the job.
         while Arc::strong_count(&self) > 1 {
+            if self.is_terminated.load(Relaxed) {
+                self.canceller.cancel();
+            }
             match self.watch().check() {
                 _ if self.is_patient.load(Relaxed) => overdue_since = None,
                 Err(error) if overdue_since.get_or_insert_with(Instant::now).elapsed() >= GRACE => {

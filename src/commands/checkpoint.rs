@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
-use super::GameRequest;
+use super::input::{GameRequest, stored_game};
 use crate::base::{Budget, Error, ErrorKind, Evidence, Result, limits};
 use crate::exact::table::Values;
 use crate::solver::Game;
@@ -17,7 +17,7 @@ const VERSION: &str = "1";
 /// Values encoded at a time.
 const CHUNK: usize = 1 << 16;
 
-/// Where a checkpoint is kept.
+/// Where a checkpoint is kept. While another run owns it, both methods fail with [`io::ErrorKind::WouldBlock`].
 pub trait Store: fmt::Display {
     /// `None` if nothing has been saved.
     fn open(&self) -> io::Result<Option<Box<dyn BufRead>>>;
@@ -61,10 +61,16 @@ impl<'a> Checkpoint<'a> {
             let error = Error::input(format!("cannot use the checkpoint {}: {cause}", self.store));
             error.note("it has been left as it is").cure("name another file, or remove this one to start again")
         };
-        let Some(reader) = self.store.open().map_err(|cause| refusal(&cause))? else {
+        let opened = self.store.open();
+        let Some(reader) = opened.map_err(|cause| self.in_use(&cause).unwrap_or_else(|| refusal(&cause)))? else {
             let values = Values::new(budget);
-            let cure =
-                |error: Error| Error::input(error.message()).cure("name a file in a folder that you can write to");
+            let cure = |error: Error| {
+                if error.is_bad_input() {
+                    error
+                } else {
+                    Error::input(error.message()).cure("name a file in a folder that you can write to")
+                }
+            };
             return self
                 .save(request, &values, Evidence::Computed)
                 .map(|()| (values, Evidence::Computed))
@@ -74,6 +80,11 @@ impl<'a> Checkpoint<'a> {
             .map_err(|error| if error.is_bad_input() { refusal(&error.message()) } else { error })?;
         self.saved = Some(values.len());
         Ok((values, evidence))
+    }
+
+    fn in_use(&self, cause: &io::Error) -> Option<Error> {
+        let error = Error::input(format!("another run is using the checkpoint {}", self.store));
+        (cause.kind() == io::ErrorKind::WouldBlock).then(|| error.cure("wait for it to end, or name another file"))
     }
 
     pub(super) fn save(&mut self, request: &GameRequest, values: &Values, evidence: Evidence) -> Result<()> {
@@ -87,7 +98,8 @@ impl<'a> Checkpoint<'a> {
         let outcome = self.store.replace(&mut |out| write(&header, values, out));
         self.last_save = Instant::now();
         outcome.map_err(|cause| {
-            Error::new(ErrorKind::NoAnswer, format!("cannot save the checkpoint {}: {cause}", self.store))
+            let message = format!("cannot save the checkpoint {}: {cause}", self.store);
+            self.in_use(&cause).unwrap_or_else(|| Error::new(ErrorKind::NoAnswer, message))
         })?;
         self.saved = Some(values.len());
         Ok(())
@@ -146,7 +158,7 @@ fn read_header(reader: &mut impl BufRead) -> Result<Header> {
 
 fn read(mut reader: impl BufRead, game: &Game, budget: &Budget) -> Result<(Values, Evidence)> {
     let Header { rule, parameters, misere, conjectured, heaps, width } = read_header(&mut reader)?;
-    let theirs = GameRequest::stored(&rule, &parameters, misere, "the checkpoint").build(budget)?;
+    let theirs = stored_game(&rule, &parameters, misere, "the checkpoint").build(budget)?;
     if !theirs.rules().is_same_as(game.rules()) {
         let statements = rule.lines().filter(|line| !line.trim_start().starts_with('#')).map(String::from);
         let settings =

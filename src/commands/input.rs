@@ -49,14 +49,6 @@ impl Text {
 }
 
 impl GameRequest {
-    /// A game as a file has kept it.
-    pub(super) fn stored(rule: &str, parameters: &[(String, String)], misere: bool, origin: &str) -> GameRequest {
-        let text = |text: &str, origin: String| Text { text: text.into(), origin: Some(origin) };
-        let parameter = |(name, value): &(String, String)| (name.clone(), text(value, format!("parameter {name}")));
-        let parameters = parameters.iter().map(parameter).collect();
-        GameRequest { game: text(rule, origin.into()), parameters, misere, ..GameRequest::default() }
-    }
-
     /// The parameters as a file keeps them.
     pub(super) fn typed_parameters(&self) -> Vec<(String, String)> {
         self.parameters.iter().map(|(name, value)| (name.clone(), value.text.clone())).collect()
@@ -86,6 +78,13 @@ impl GameRequest {
             self.parameters.iter().fold(builder, |builder, (name, value)| builder.param_from(name, value.source()));
         Ok(if self.misere { builder.misere() } else { builder })
     }
+}
+
+/// A game as a checkpoint or a certificate has kept it.
+pub(super) fn stored_game(rule: &str, parameters: &[(String, String)], misere: bool, origin: &str) -> GameBuilder {
+    let builder = GameBuilder::from_source(Source::new(Some(origin), rule)).literally();
+    let builder = parameters.iter().fold(builder, |builder, (name, value)| builder.param(name, value));
+    if misere { builder.misere() } else { builder }
 }
 
 /// A number of at least `least`, if it is given.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::certificate::File;
-use super::{GameRequest, Text};
+use super::input::{Text, stored_game};
 use crate::base::{Budget, Result};
 use crate::solver::Verified;
 
@@ -33,8 +33,7 @@ pub(crate) enum Verdict {
 
 pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let file = File::read(&request.certificate)?;
-    let game =
-        GameRequest::stored(&file.rule, &file.parameters, file.misere, "the certificate's rule").build(budget)?;
+    let game = stored_game(&file.rule, &file.parameters, file.misere, "the certificate's rule").build(budget)?;
     let verdict = match game.verify(&file.proof, file.subject, budget)? {
         Ok(law) => Verdict::Proved(law),
         Err(reason) => Verdict::Rejected { reason },

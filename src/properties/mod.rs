@@ -50,5 +50,5 @@ pub(crate) fn check<S: Strategy>(cases: u32, least_percent: u32, inputs: S, test
 /// `None` if the rule is refused, or one of its constants is too costly.
 pub(crate) fn game(rule: &str) -> Option<Game> {
     let budget = Budget::untimed();
-    budget.attempt(1 << 20, || Game::builder(rule).build(&budget)).ok().flatten()
+    budget.attempt(1 << 20, || Game::builder(rule).literally().build(&budget)).ok().flatten()
 }

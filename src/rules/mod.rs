@@ -4,6 +4,7 @@
 //! defines its meaning, and `compile` is the evaluator's twin on machine words. `expression` builds
 //! and prints trees.
 
+mod cells;
 mod check;
 mod code;
 pub(crate) mod compile;
@@ -16,6 +17,7 @@ mod formula;
 mod move_set;
 mod parse;
 mod position;
+pub(crate) mod slips;
 pub(crate) mod syntax;
 pub(crate) mod typed;
 mod value;

@@ -2,12 +2,15 @@
 
 use super::syntax::{Expr, Op};
 use super::value::Collector;
-use super::{Evaluator, Part, Rules, Value, check, parse};
+use super::{Evaluator, Part, Rules, Set, Value, cells, check, parse, slips};
 use crate::base::{Budget, Error, Result, Source, Span};
 use crate::number::Int;
 
 /// The parts in a list of positions and sums, in the order typed.
 pub(crate) fn parts(source: &Source, budget: &Budget) -> Result<Vec<Part>> {
+    cells::refuse_error_cells(source)?;
+    // A few heaps may well be typed two to a line.
+    cells::refuse_indexed_rows(source, 4)?;
     let (mut parts, mut lease) = (Vec::new(), budget.lease());
     each_item(source, budget, |item, evaluator| {
         let is_sum = matches!(item.op, Op::Sum);
@@ -31,6 +34,21 @@ fn part(value: &Value, copies: Int) -> Result<Part> {
     }
     let cure = if value.is_set() { "for one heap of each size, write a sum: `[20..30]`" } else { "give whole numbers" };
     Ok(Part::new(value.position().map_err(|error| error.cure(cure))?, copies))
+}
+
+/// The value of a rule's parameter. One number that ends its line, as in a file, is a set if the rule needs one.
+pub(crate) fn parameter(rule: &Source, name: &str, text: &Source, budget: &Budget) -> Result<Value> {
+    let value = value(text, budget)?;
+    if value.is_number() && text.text.ends_with('\n') && slips::is_used_as_set(rule, name, budget)? {
+        return Ok(Set::of([value]).into());
+    }
+    Ok(value)
+}
+
+/// Refuses a parameter's text if it would be read as other numbers than were meant.
+pub(crate) fn refuse_misread(text: &Source) -> Result<()> {
+    cells::refuse_error_cells(text)?;
+    cells::refuse_indexed_rows(text, 2)
 }
 
 /// One value; a list of several stands for their set.

@@ -6,7 +6,7 @@ use crate::base::{Budget, Error, Evidence, Result, Source, limits};
 use crate::exact::{Context, Referee};
 use crate::number::{Int, Interval};
 use crate::rules::syntax::Form;
-use crate::rules::{Evaluator, Family, MoveSet, Part, Position, Rules, Setting, Sum, typed};
+use crate::rules::{Evaluator, Family, MoveSet, Part, Position, Rules, Setting, Sum, slips, typed};
 
 /// An impartial game: a rule with its parameters bound.
 ///
@@ -32,11 +32,17 @@ pub struct GameBuilder {
     source: Source,
     parameters: Vec<(String, Source)>,
     misere: bool,
+    refuses_slips: bool,
 }
 
 impl GameBuilder {
     pub(crate) fn from_source(source: Source) -> Self {
-        GameBuilder { source, parameters: Vec::new(), misere: false }
+        GameBuilder { source, parameters: Vec::new(), misere: false, refuses_slips: true }
+    }
+
+    /// Takes the rule at its word, even where it looks like a slip.
+    pub(crate) fn literally(self) -> Self {
+        GameBuilder { refuses_slips: false, ..self }
     }
 
     /// Binds a parameter to a number, or to a constant expression such as `"{1, 3, 4}"`.
@@ -67,11 +73,17 @@ impl GameBuilder {
 
     fn setting(self, budget: &Budget) -> Result<Setting> {
         let mut setting = Setting { parameters: Vec::new(), misere: self.misere };
-        for (name, value) in self.parameters {
-            if setting.parameters.iter().any(|(earlier, _)| *earlier == name) {
+        for (name, value) in &self.parameters {
+            if setting.parameters.iter().any(|(earlier, _)| earlier == name) {
                 return Err(Error::input(format!("the parameter `{name}` is given twice")).cure("keep one"));
             }
-            setting.parameters.push((name, typed::value(&value, budget)?));
+            if self.refuses_slips {
+                typed::refuse_misread(value)?;
+            }
+            setting.parameters.push((name.clone(), typed::parameter(&self.source, name, value, budget)?));
+        }
+        if self.refuses_slips {
+            slips::refuse(&self.source, &setting.parameters, &self.parameters, budget)?;
         }
         Ok(setting)
     }

@@ -49,6 +49,7 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
     let time = common.time.as_deref().map_or(Ok(DEFAULT_TIME), |text| requests::duration("--time", text))?;
     let job = Job::start(common, None)?;
     job.supervisor.stop_the_clock();
+    job.supervisor.stop_on_sigterm();
     let limits = Limits { time, memory: job.budget.memory(), threads: job.budget.threads() };
     let preparation = Budget::default().with_memory(limits.memory);
     let survey = Survey::new(&request, &preparation)?;

@@ -1,10 +1,10 @@
 //! Where the files go.
 
-use std::fs::{self, OpenOptions};
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::base::{Error, Result};
+use crate::cli::atomic::{self, Existing};
 use crate::cli::files::unwritable;
 use crate::commands::tests::Report;
 
@@ -80,9 +80,8 @@ impl Folder {
     }
 
     fn write_one(&self, path: &Path, text: &str) -> Result<()> {
-        let open = || OpenOptions::new().write(true).create_new(!self.force).create(true).truncate(true).open(path);
-        let written =
-            path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| open()?.write_all(text.as_bytes()));
-        written.map_err(|cause| unwritable(path, cause))
+        let existing = if self.force { Existing::Replace } else { Existing::Refuse };
+        let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+        folder.and_then(|()| atomic::write(path, existing, text.as_bytes())).map_err(|cause| unwritable(path, cause))
     }
 }

@@ -99,6 +99,7 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
     let limit = requests::duration("--time-limit", &args.time_limit)?;
     let solution = args.against.map(|command| Solution::new(&command, limit)).transpose()?;
     let job = Job::start(common, Some(DEFAULT_TIME))?;
+    job.supervisor.stop_on_sigterm();
     let count = request.count(&job.budget)?;
     let folder = args.out.map(|root| Folder { root, layout: args.layout, count, force: args.force });
     folder.iter().try_for_each(|it| it.refuse_to_overwrite(matches!(args.answer, None | Some(Answer::Move))))?;

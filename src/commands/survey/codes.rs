@@ -13,7 +13,7 @@ type Code = Vec<Vec<char>>;
 
 impl Codes {
     pub fn of(rule: &str) -> Codes {
-        let is_in_word = |letter: char| letter.is_ascii_alphanumeric() || "?.".contains(letter);
+        let is_in_word = |letter: char| letter.is_ascii_alphanumeric() || "?.![]".contains(letter);
         let (mut codes, mut rest) = (Vec::new(), String::new());
         for line in rule.split_inclusive(['\n', '\r']) {
             let (statements, comment) = line.split_at(line.find('#').unwrap_or(line.len()));

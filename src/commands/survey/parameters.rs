@@ -13,6 +13,7 @@ const STRING_BYTES: u64 = 48;
 
 /// Each in one spelling, however it was typed. Braces keep a set whole, and any other set is a choice of values.
 pub(super) fn values(text: &Text, budget: &Budget) -> Result<Vec<String>> {
+    typed::refuse_misread(&text.source())?;
     // This places any fault in the text as it was typed.
     let value = typed::value(&text.source(), budget)?;
     if let Some(sets) = sets_in_braces(&text.text) {

@@ -94,6 +94,10 @@ impl<'a> Resolver<'a> {
                 expr.args.iter_mut().try_for_each(|arg| self.resolve(arg))?;
                 expr.op = op;
             }
+            (Op::Take, [amount]) => {
+                self.refuse_unknown_amount(amount)?;
+                self.resolve(amount)?;
+            }
             (_, args) => args.iter_mut().try_for_each(|arg| self.resolve(arg))?,
         }
         match expr.parts() {
@@ -144,14 +148,25 @@ impl<'a> Resolver<'a> {
     fn unknown_name(&self, name: &str, span: Span, builtin: Option<Builtin>) -> Error {
         if !self.in_rule {
             let error = self.source.error(span, format!("`{}` is not a number", self.source.quote(span)));
+            let error = error.note("a heading or a remark needs a `#` before it");
             return error.cure("write a constant such as `12`, `10^18` or `(3, 5)`");
+        }
+        if let Some(builtin) = builtin {
+            let error = self.source.error(span, format!("the function `{name}` needs its arguments in brackets"));
+            return error.cure(match builtin {
+                Builtin::Any => "for any amount write `take 1..n`".into(),
+                Builtin::All => "for the whole heap write `take n if n > 0`".into(),
+                Builtin::Powers => "write `powers(2)`, with the base".into(),
+                Builtin::Prime => "write `primes` for the set of them, or `prime(n)` to test a number".into(),
+                _ => format!("write `{}`", builtin.usage()),
+            });
         }
         let variables = || self.scope.iter().map(|(name, _)| name.as_str());
         let given = self.parameters.iter().map(|(name, _)| name.as_str());
         let sets = Builtin::all().filter(|builtin| builtin.accepts(0)).map(Builtin::name);
         let known = variables().chain(self.helpers.keys().map(String::as_str)).chain(given).chain(sets);
         let mut error = self.source.error(span, format!("the parameter `{name}` has no value"));
-        if self.helpers.contains_key(name) || builtin.is_some() {
+        if self.helpers.contains_key(name) {
             error = error.note(format!("the function `{name}` needs its arguments in brackets"));
         } else if let Some(near) = nearest(name, known) {
             error = error.note(format!("did you mean `{near}`?"));
@@ -161,6 +176,42 @@ impl<'a> Resolver<'a> {
             error = error.note(format!("the variables here are: {}", variables().collect::<Vec<_>>().join(", ")));
         }
         error.cure(format!("give it with `-p {name}=3`, or add a default: `param {name} = 3`"))
+    }
+
+    /// `take 2^k` and `take odd` are more likely a set of amounts than a parameter that was forgotten.
+    fn refuse_unknown_amount(&self, amount: &Expr) -> Result<()> {
+        let is_unknown = |expr: &Expr| matches!(&expr.op, Op::Written(Written::Name(name)) if !self.knows(name));
+        let Some(unknown) = amount.find(&is_unknown) else { return Ok(()) };
+        if self.unbound.is_some() {
+            return Ok(());
+        }
+        let (name, text) = (self.source.quote(unknown.span), self.source.quote(amount.span));
+        let is_power = matches!(amount.op, Op::Written(Written::Caret) | Op::Binary(Binary::Power));
+        let is_product = |expr: &Expr| expr.op == Op::Binary(Binary::Multiply) && expr.args.iter().any(is_unknown);
+        let statement = match (name.as_str(), &amount.args[..]) {
+            (_, [base, exponent]) if is_power && is_unknown(exponent) => {
+                format!("powers({})", self.source.quote(base.span))
+            }
+            (_, [_, exponent]) if is_power && exponent.as_int().is_some_and(|it| *it == 2) => "squares".into(),
+            ("square" | "cube" | "factorial", []) => format!("{name}s"),
+            ("odd" | "odds", []) => "t for t in 1..n if t % 2 == 1".into(),
+            ("even" | "evens", []) => "t for t in 1..n if t % 2 == 0".into(),
+            ("divisor", []) => "divisors(n)".into(),
+            ("half", []) => "n // 2 if n > 1".into(),
+            (_, [_, _]) if is_power || (matches!(amount.op, Op::Binary(_)) && amount.any(&is_product)) => {
+                format!("{text} for {name} in 1..n")
+            }
+            _ => return Ok(()),
+        };
+        let error = self.source.error(unknown.span, format!("the parameter `{name}` has no value"));
+        Err(error.cure(format!("write `take {statement}` for every such amount, or give one with `-p {name}=3`")))
+    }
+
+    fn knows(&self, name: &str) -> bool {
+        self.scope.iter().any(|(known, _)| known == name)
+            || self.parameters.iter().any(|(known, _)| known == name)
+            || self.helpers.contains_key(name)
+            || Builtin::named(name).is_some()
     }
 
     fn function(&self, name: &str, call: &Expr) -> Result<Op> {
@@ -185,6 +236,8 @@ impl<'a> Resolver<'a> {
             ("range", [end]) => format!("write `0..<{end}`; `a..b` includes both ends"),
             ("range", [start, end]) => format!("write `{start}..<{end}`; `a..b` includes both ends"),
             ("range", _) => "for a step, write `{a + step*k for k in 0..count-1}`".into(),
+            ("even" | "is_even", [x]) => format!("write `{x} % 2 == 0`"),
+            ("odd" | "is_odd", [x]) => format!("write `{x} % 2 == 1`"),
             ("pow", _) => "write `a ** b`".into(),
             ("log" | "log2" | "log10", _) => "write `ilog(n, b)`, which rounds down".into(),
             ("int", _) => "write `floor(x)`".into(),

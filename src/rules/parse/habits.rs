@@ -1,7 +1,7 @@
 //! Syntax errors, with a cure for what people type by habit from other languages and from paper.
 
 use super::Parser;
-use super::lexer::Kind;
+use super::lexer::{Kind, QUOTES};
 use crate::base::{Error, Result, Source, Span};
 use crate::number::{Int, Ratio};
 use crate::rules::syntax::{Binary, Expr, Op};
@@ -21,6 +21,9 @@ impl Parser<'_> {
     pub(super) fn unexpected(&self, wanted: &str) -> Error {
         let (before, next) = (self.previous().span, self.peek().span);
         let after_operand = matches!(self.previous().kind, Kind::Number(_) | Kind::Name | Kind::Sign(")" | "]" | "}"));
+        if let Some(cure) = self.cure_for_prose() {
+            return self.expected(wanted).cure(cure);
+        }
         let cure = match self.peek().kind {
             Kind::Name | Kind::Number(_) | Kind::Sign("(") if after_operand && self.touches() => {
                 let (left, right) = (self.source.quote(before), self.source.quote(next));
@@ -36,7 +39,10 @@ impl Parser<'_> {
             Kind::Sign(":") => "a slice is `xs[i:j]`, and a range is `a..b`",
             Kind::Sign("->") => "end the statement before with `;`",
             Kind::Sign(")" | "]" | "}") => "check that the brackets match",
-            Kind::Name if self.text(next) == "to" => "write a range as `1..5`",
+            Kind::Sign("\"") => QUOTES,
+            Kind::Number(_) if matches!(self.previous().kind, Kind::Number(_)) => {
+                "put commas between alternatives, and braces around them: `{1, 3, 4}`"
+            }
             Kind::Name | Kind::Number(_) | Kind::Sign("(" | "{") if after_operand => {
                 "put an operator, a comma or `;` between the two"
             }
@@ -51,6 +57,8 @@ impl Parser<'_> {
             Kind::Dotted => return self.decimal(),
             Kind::Sign(":") => "a slice has no step; `reversed(xs)` turns a tuple round",
             Kind::Sign("..") => "a range needs both ends, as in `1..n`, and no commas",
+            Kind::Sign("\"") => QUOTES,
+            Kind::Sign("<" | "<=") if self.text(self.previous().span) == "take" => "write a range, as in `take 1..3`",
             Kind::Sign("not") => "put the `not` and its operand in brackets",
             Kind::Sign("=") => "the comparisons are `==`, `!=`, `<`, `<=`, `>` and `>=`",
             Kind::LineEnd => "to go on in the next line, open a bracket, or start it with `for`, `if` or `where`",

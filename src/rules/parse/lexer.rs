@@ -25,7 +25,7 @@ pub(super) struct Token {
 /// A sign comes before those that it starts with.
 const SIGNS: &[&str] = &[
     "..=", "..<", "..", "->", "=>", "==", "!=", "<=", ">=", "<<", ">>", "**", "//", "||", "&&", "+", "-", "*", "/",
-    "%", "^", "|", "&", "<", ">", "=", "!", "(", ")", "[", "]", "{", "}", ",", ";", ":", "⌊", "⌋", "⌈", "⌉", "∉",
+    "%", "^", "|", "&", "<", ">", "=", "!", "(", ")", "[", "]", "{", "}", ",", ";", ":", "⌊", "⌋", "⌈", "⌉", "∉", "\"",
 ];
 /// What problem statements and other keyboards have for a sign.
 const TYPOGRAPHIC: &[(&str, &str)] = &[
@@ -56,6 +56,8 @@ const TYPOGRAPHIC: &[(&str, &str)] = &[
     ("｛", "{"),
     ("｝", "}"),
 ];
+pub(super) const QUOTES: &str =
+    "quotes belong to the shell, around the whole text; Windows cmd knows only straight double quotes";
 const RAISED_DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 const RESERVED: &[&str] = &["for", "in", "if", "else", "where", "of", "and", "or", "not", "xor", "mod"];
 /// A line that starts with one of these carries on the line before.
@@ -117,8 +119,10 @@ fn token(source: &Source, start: usize, first: char, budget: &Budget) -> Result<
     let rest = &source.text[start..];
     let span = |length: usize| Span { start, end: start + length };
     let word = leading_word(rest);
-    if let Some(after) = rest[word.len()..].strip_prefix('.').filter(|after| !after.starts_with('.')) {
-        return Ok((Kind::Dotted, word.len() + 1 + leading_word(after).len()));
+    let after_word = &rest[word.len()..];
+    let after_dot = after_word.strip_prefix('.').or_else(|| after_word.strip_prefix("!."));
+    if let Some(after) = after_dot.filter(|after| !after.starts_with('.')) {
+        return Ok((Kind::Dotted, rest.len() - after.len() + code_length(after)));
     }
     if first.is_ascii_digit() {
         let length = number_length(rest);
@@ -151,6 +155,15 @@ fn leading_word(text: &str) -> &str {
     &text[..end.unwrap_or(text.len())]
 }
 
+/// The length of the `77`, `7!` or `1[37]` after a dot.
+fn code_length(text: &str) -> usize {
+    let digits = |text: &str| text.find(|c: char| !(c.is_alphanumeric() || "_!".contains(c))).unwrap_or(text.len());
+    let plain = digits(text);
+    let Some(repeated) = text[plain..].strip_prefix('[') else { return plain };
+    let length = digits(repeated);
+    plain + 1 + length + usize::from(repeated[length..].starts_with(']'))
+}
+
 /// The length of `1_000`, `1e18` or `1e+18` at the start of `text`.
 fn number_length(text: &str) -> usize {
     let digits = |from: usize| from + text[from..].bytes().take_while(|b| b.is_ascii_digit() || *b == b'_').count();
@@ -172,9 +185,7 @@ fn number(text: &str, budget: &Budget) -> Result<Int> {
 
 fn cure_for(stray: char) -> &'static str {
     match stray {
-        '\'' | '"' | '‘' | '’' | '“' | '”' => {
-            "quotes belong to the shell, around the whole text; Windows cmd knows only straight double quotes"
-        }
+        '\'' | '‘' | '’' | '“' | '”' => QUOTES,
         '?' => "write a choice as `A if CONDITION else B`",
         'ⁿ' | '⁻' => "write a power as `2^n`",
         '√' => "write `sqrt(n)`",

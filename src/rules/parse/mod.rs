@@ -20,6 +20,7 @@ mod atom;
 mod expression;
 mod habits;
 mod lexer;
+mod prose;
 mod statement;
 
 use super::syntax::{Declaration, Expr, Helper, Op};
@@ -73,9 +74,9 @@ fn refuse_long(source: &Source) -> Result<()> {
     Ok(())
 }
 
-/// Visits each expression of a list that is separated by spaces, line ends or commas.
+/// Visits each expression of a list that is separated by spaces, line ends, and commas or semicolons.
 pub(super) fn list(source: &Source, budget: &Budget, mut visit: impl FnMut(Expr) -> Result<()>) -> Result<()> {
-    let words = source.text.as_bytes().split(|byte| byte.is_ascii_whitespace() || *byte == b',');
+    let words = source.text.as_bytes().split(|byte| byte.is_ascii_whitespace() || b",;".contains(byte));
     if source.text.len() as u64 > limits::HEAPS
         && words.filter(|word| !word.is_empty()).nth(limits::HEAPS as usize).is_some()
     {
@@ -83,10 +84,20 @@ pub(super) fn list(source: &Source, budget: &Budget, mut visit: impl FnMut(Expr)
     }
     let mut parser = Parser::new(source, budget)?;
     parser.in_list = true;
-    while parser.skip_separators(",") {
+    // Where semicolons separate, a comma is a decimal mark or groups digits.
+    let separator = if parser.tokens.iter().any(|token| token.kind == Kind::Sign(";")) { ";" } else { "," };
+    while parser.skip_separators(separator) {
         parser.refuse_grouped_digits()?;
-        visit(parser.expression()?)?;
-        if !(parser.starts_item() || parser.at(",") || matches!(parser.peek().kind, Kind::LineEnd | Kind::End)) {
+        if parser.at("\"") {
+            parser.quoted_cell()?.map(&mut visit).transpose()?;
+        } else {
+            visit(parser.expression()?)?;
+        }
+        if parser.at(",") && separator == ";" {
+            let error = source.error(parser.peek().span, "this list has both commas and semicolons");
+            return Err(error.cure("write whole numbers in plain digits, with one of the two between them"));
+        }
+        if !(parser.starts_item() || parser.at(separator) || matches!(parser.peek().kind, Kind::LineEnd | Kind::End)) {
             return Err(parser.unexpected("a space or a comma"));
         }
     }
@@ -145,8 +156,10 @@ impl<'a> Parser<'a> {
     /// In a list, `3 [4]` and `3 -4` are two items, where `3[4]` and `3 - 4` are one.
     fn starts_item(&self) -> bool {
         let signed = self.at("-") && self.peek().span.end == self.ahead(1).span.start;
-        let opens =
-            matches!(self.peek().kind, Kind::Number(_) | Kind::Name | Kind::Dotted | Kind::Sign("(" | "[" | "{"));
+        let opens = matches!(
+            self.peek().kind,
+            Kind::Number(_) | Kind::Name | Kind::Dotted | Kind::Sign("(" | "[" | "{" | "\"")
+        );
         self.in_list && !self.touches() && (signed || opens)
     }
 
@@ -168,6 +181,21 @@ impl<'a> Parser<'a> {
         }
         let span = self.advance();
         Ok(self.text(span).into())
+    }
+
+    /// What a spreadsheet's cell holds between its quotes, unless it is empty.
+    fn quoted_cell(&mut self) -> Result<Option<Expr>> {
+        let open = self.advance();
+        if self.eat("\"") {
+            return Ok(None);
+        }
+        self.refuse_grouped_digits()?;
+        let content = self.expression()?;
+        if !self.eat("\"") {
+            let error = self.source.error(open.to(self.peek().span), "a cell in quotes must hold one number");
+            return Err(error.cure("write a whole number in plain digits, or take the quotes off a list"));
+        }
+        Ok(Some(content))
     }
 
     /// Skips line ends and `sign`, and tells whether anything is left.

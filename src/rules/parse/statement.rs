@@ -1,7 +1,7 @@
 //! Statements, patterns and clauses.
 
 use super::Parser;
-use super::lexer::Kind;
+use super::lexer::{Kind, QUOTES};
 use crate::base::{Error, Result, Span, limits, nearest};
 use crate::rules::Code;
 use crate::rules::syntax::{Declaration, Expr, Form, Helper, Op, Pattern, Statement};
@@ -46,13 +46,19 @@ impl Parser<'_> {
 
     fn unknown_statement(&self, first: Span) -> Error {
         let word = self.source.quote(first);
+        let error = self.source.error(first, format!("a statement cannot start with `{word}` here"));
+        if let Some(cure) = self.cure_for_prose() {
+            return error.cure(cure);
+        }
         let cure = match nearest(&word, KEYWORDS) {
             Some(keyword) => format!("did you mean `{keyword}`?"),
             None if self.at("=") => format!("name a constant with `let {word} = ...`, or write a move with `->`"),
+            None if word == "\"" => QUOTES.into(),
+            None if matches!(&*word, "remove" | "subtract") => "write `take`".into(),
             None if self.at(",") => "put a tuple's pattern in brackets: `(a, b) -> ...`".into(),
             None => "a move looks like `take {1, 3, 4}`, `n -> n // 2 if n > 0` or `0.77`".into(),
         };
-        self.source.error(first, format!("a statement cannot start with `{word}` here")).cure(cure)
+        error.cure(cure)
     }
 
     fn code(&mut self, radix: u32) -> Result<Declaration> {
