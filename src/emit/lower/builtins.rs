@@ -5,7 +5,7 @@ use super::{Lowerer, converted};
 use crate::base::Result;
 use crate::emit::program::{Expr, Kind, Native, Statement, Type};
 use crate::rules::Builtin;
-use crate::rules::syntax::{Expr as Syntax, Op};
+use crate::rules::syntax::{Binary, Expr as Syntax, Op};
 
 impl Lowerer<'_> {
     pub(super) fn builtin(&mut self, builtin: Builtin, args: &[Syntax], whole: &Syntax) -> Result<Expr> {
@@ -28,7 +28,7 @@ impl Lowerer<'_> {
                 let list = if let Some((Native::Distinct, [inner])) = list.as_native() { inner.clone() } else { list };
                 self.call(if builtin == Min { "least" } else { "greatest" }, [list])
             }
-            (Gcd | Lcm | Sum, []) => self.reduced(builtin, first)?,
+            (Gcd | Lcm | Sum | Nimsum, []) => self.reduced(builtin, first)?,
             (Min | Max | Gcd | Lcm, others) => {
                 let first = self.number(first)?;
                 others
@@ -48,6 +48,27 @@ impl Lowerer<'_> {
                 args.extend(size.first().map(|size| self.number(size)).transpose()?);
                 self.call(if size.is_empty() { "all_subsets" } else { name }, args)
             }
+            (Places, []) => {
+                let list = self.list(first)?;
+                self.call("places", [list]).retyped(Type::Set(1))
+            }
+            (Places, [label]) => {
+                let args = [self.numbers(first)?, self.number(label)?];
+                self.call("places_of", args).retyped(Type::Set(1))
+            }
+            (Count, [label]) => {
+                let args = [self.numbers(first)?, self.number(label)?];
+                self.call("count_of", args)
+            }
+            (Remove, [places]) => {
+                let list = self.numbers(first)?;
+                let places = match self.value(places)? {
+                    set @ Expr { ty: Type::Set(1), .. } => set,
+                    place => Expr::list([converted(place, Type::Number).ok_or_else(|| self.unsupported(whole))?]),
+                };
+                self.call("removed", [list, places])
+            }
+            (Scan, _) => self.scanned(first)?,
             (Sqrt | Root, _) => return Err(self.unsupported(whole)),
             (_, others) => {
                 let mut args = vec![if matches!(builtin, Mex | Replace | FromDigits) {
@@ -71,11 +92,32 @@ impl Lowerer<'_> {
             Builtin::Min => Native::Min.of([a, b]),
             Builtin::Max => Native::Max.of([a, b]),
             Builtin::Sum => a + b,
+            Builtin::Nimsum => Native::computing(Binary::Xor).of([a, b]),
             _ => self.call(builtin.name(), [a, b]),
         }
     }
 
-    /// The sum, the greatest common divisor or the least common multiple of a collection.
+    fn scanned(&mut self, argument: &Syntax) -> Result<Expr> {
+        let slot = self.scope.len();
+        let scan = argument.as_scan().filter(|scan| scan.is_plain(slot)).ok_or_else(|| self.unsupported(argument))?;
+        let start = self.number(scan.start)?;
+        let (name, state) = self.declare(scan.state, Type::Number);
+        self.block.push(Statement::new(Kind::Let(name.clone()), [start]));
+        self.bind(scan.member, state.clone());
+        let states = self.gathered(|this, push| {
+            push(this, state.clone())?;
+            this.each_member(scan.collection, &scan.member.names[0], &mut |this, member| {
+                this.bind(scan.member, member);
+                let next = this.number(scan.next)?;
+                this.block.push(Statement::new(Kind::Assign(name.clone()), [next]));
+                push(this, state.clone())
+            })
+        });
+        self.scope.truncate(slot);
+        states
+    }
+
+    /// The sum, the nim-sum, the greatest common divisor or the least common multiple of a collection.
     fn reduced(&mut self, builtin: Builtin, collection: &Syntax) -> Result<Expr> {
         if builtin == Builtin::Sum && matches!(collection.op, Op::Local(_)) {
             let list = self.numbers(collection)?;

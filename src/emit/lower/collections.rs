@@ -78,6 +78,10 @@ impl<'a> Lowerer<'a> {
     pub(super) fn each_member(&mut self, collection: &Syntax, hint: &str, visit: Visit<'_, 'a>) -> Result<()> {
         match collection.parts() {
             (Op::Tuple, [item]) if item.is_clause() && hint.is_empty() => self.each_item(item, false, visit),
+            (Op::Builtin(Builtin::Places), [tuple]) => {
+                let last = Native::Len.of([self.list(tuple)?]) - 1;
+                self.repeat(Kind::For, vec![0.into(), last], hint, visit)
+            }
             (Op::Range { .. }, _) => {
                 let ends = self.ends(collection)?;
                 self.repeat(Kind::For, ends.into(), hint, visit)

@@ -115,6 +115,9 @@ impl Lowerer<'_> {
         if matches!((value.ty, op), (Type::Set(_), Binary::Or | Binary::And | Binary::Subtract)) {
             return self.combined(op, value, right);
         }
+        if (value.ty, op) == (Type::List(1), Binary::Add) {
+            return Ok(Native::Concat.of([value, self.numbers(right)?]));
+        }
         let (a, b) =
             (super::converted(value, Type::Number).ok_or_else(|| self.unsupported(left))?, self.number(right)?);
         Ok(if op == Binary::ShiftLeft { a * Native::Power.of([2.into(), b]) } else { Native::computing(op).of([a, b]) })

@@ -15,7 +15,10 @@ pub(in crate::emit) fn is_set(expr: &Syntax) -> bool {
     match expr.parts() {
         (Op::Range { .. } | Op::Set, _) => true,
         (Op::Const(value), _) => value.is_set(),
-        (Op::Builtin(Builtin::Divisors | Builtin::Subsets | Builtin::Partitions | Builtin::Powers), _) => true,
+        (
+            Op::Builtin(Builtin::Divisors | Builtin::Subsets | Builtin::Partitions | Builtin::Places | Builtin::Powers),
+            _,
+        ) => true,
         (Op::Builtin(builtin), _) => builtin.sequence().is_some(),
         (Op::UpTo | Op::Binary(Binary::Or | Binary::And | Binary::Subtract), [left, _]) => is_set(left),
         _ => false,

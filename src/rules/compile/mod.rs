@@ -7,12 +7,16 @@
 
 mod conditions;
 mod factors;
+#[allow(dead_code)]
+mod formula;
 mod lower;
 mod machine;
 mod program;
 mod sink;
 
 pub(crate) use conditions::Conditions;
+#[allow(unused_imports)]
+pub(crate) use formula::CompiledFormula;
 pub(crate) use lower::moves as program_of;
 pub(crate) use machine::cover;
 pub(crate) use program::{Instr, Program, Reg};

@@ -3,6 +3,7 @@
 use crate::base::{Budget, Error, Result};
 use crate::number::{Int, Ratio};
 use crate::rules::syntax::Binary;
+use crate::rules::value::Collector;
 use crate::rules::{Endless, Value};
 
 pub(super) fn negate(value: &Value) -> Result<Value> {
@@ -16,6 +17,11 @@ pub(super) fn binary(op: Binary, left: &Value, right: &Value, budget: &Budget) -
     let on_sets = matches!(op, Binary::Or | Binary::And | Binary::Subtract);
     match (left, right) {
         (Value::Int(a), Value::Int(b)) if op != Binary::Divide => whole(op, a, b, budget).map(Value::Int),
+        (Value::Tuple(_), Value::Tuple(_)) if op == Binary::Add => {
+            let mut joined = Collector::of(left, budget)?;
+            joined.extend(right)?;
+            joined.into_tuple()
+        }
         (Value::Set(a), Value::Set(b)) if on_sets => {
             budget.spend((a.bytes() + b.bytes()) / 8)?;
             Ok(a.combine(op, b).into())

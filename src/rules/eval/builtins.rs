@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::arithmetic::{at_least, binary, negate, not_negative};
 use super::{Evaluator, Halt, Scope, collections, combinatorics, finished};
 use crate::base::{Error, Result};
-use crate::number::{Int, Ratio, Sequence, digits, nim, roots};
-use crate::rules::syntax::{Binary, Expr};
+use crate::number::{Int, IntSet, Interval, Ratio, Sequence, digits, nim, roots};
+use crate::rules::syntax::{Binary, Expr, Form, Op, Pattern};
 use crate::rules::value::{Collector, Set};
 use crate::rules::{Endless, Value};
 
@@ -28,7 +28,9 @@ builtins! {
     Gcd "gcd(a, b, ...)" 1..=usize::MAX;
     Lcm "lcm(a, b, ...)" 1..=usize::MAX;
     Sum "sum(xs)" 1..=1;
+    Nimsum "nimsum(xs)" 1..=1;
     Len "len(xs)" 1..=1;
+    Count "count(xs, v)" 2..=2;
     Any "any(xs)" 1..=1;
     All "all(xs)" 1..=1;
     Floor "floor(x)" 1..=1;
@@ -46,6 +48,9 @@ builtins! {
     Sorted "sorted(xs)" 1..=1;
     Reversed "reversed(xs)" 1..=1;
     Replace "replace(xs, i, v)" 3..=3;
+    Remove "remove(xs, i)" 2..=2;
+    Places "places(xs)" 1..=2;
+    Scan "scan(s + x where s = 0 for x in xs)" 1..=1;
     Digits "digits(n, b)" 1..=2;
     Factors "factors(n)" 1..=1;
     Zeckendorf "zeckendorf(n)" 1..=1;
@@ -96,6 +101,35 @@ impl Builtin {
     }
 }
 
+/// The parts of `scan(next where state = start for member in collection)`.
+pub(crate) struct Scan<'e> {
+    pub state: &'e str,
+    pub start: &'e Expr,
+    /// The `for` clause, whose parts are the next three.
+    steps: &'e Expr,
+    pub member: &'e Pattern,
+    pub collection: &'e Expr,
+    pub next: &'e Expr,
+}
+
+impl Expr {
+    /// This argument of `scan` taken apart, if it has the right form.
+    pub(crate) fn as_scan(&self) -> Option<Scan<'_>> {
+        let (Op::Tuple, [item]) = self.parts() else { return None };
+        let (Op::Where(state), [start, steps]) = item.parts() else { return None };
+        let (Op::For(member), [collection, next]) = steps.parts() else { return None };
+        let is_one_value = !next.is_clause() && next.op != Op::Star;
+        is_one_value.then_some(Scan { state, start, steps, member, collection, next })
+    }
+}
+
+impl Scan<'_> {
+    /// Whether it runs over single members of a collection that does not use the state, which is variable `slot`.
+    pub fn is_plain(&self, slot: usize) -> bool {
+        self.member.form == Form::Single && !self.collection.any(&|it| it.op == Op::Local(slot))
+    }
+}
+
 impl Evaluator<'_> {
     pub(super) fn builtin(&self, builtin: Builtin, args: &[Expr], scope: &mut Scope) -> Result<Value> {
         match builtin {
@@ -106,14 +140,16 @@ impl Evaluator<'_> {
                 let mut visit = |value: Value| if value.is_true()? == decisive { Err(Halt::Stop) } else { Ok(()) };
                 Ok(Value::truth(finished(self.each_member(&args[0], scope, &mut visit))? != decisive))
             }
-            Builtin::Sum => {
+            Builtin::Sum | Builtin::Nimsum => {
+                let op = if builtin == Builtin::Sum { Binary::Add } else { Binary::Xor };
                 let mut total = Value::Int(Int::ZERO);
                 finished(self.each_member(&args[0], scope, &mut |value| {
-                    total = binary(Binary::Add, &total, &value, self.budget)?;
+                    total = binary(op, &total, &value, self.budget)?;
                     Ok(())
                 }))?;
                 Ok(total)
             }
+            Builtin::Scan => self.scan(&args[0], scope),
             _ => self.apply(builtin, &args.iter().map(|arg| self.listed(arg, scope)).collect::<Result<Vec<_>>>()?),
         }
     }
@@ -164,6 +200,12 @@ impl Evaluator<'_> {
                 items[place] = args[2].clone();
                 tuple(items, self)?
             }
+            Builtin::Count => {
+                budget.spend(args[0].bytes() / 16)?;
+                Value::Int(Int::from_usize(args[0].tuple()?.iter().filter(|item| **item == args[1]).count()))
+            }
+            Builtin::Remove => self.without(args[0].tuple()?, &args[1])?,
+            Builtin::Places => self.places(args[0].tuple()?, args.get(1))?,
             Builtin::Digits => Value::tuple_of(digits::digits(natural(0)?, base(1)?, budget)?),
             Builtin::Factors => Value::tuple_of(primes.factors(natural(0)?)?),
             Builtin::Zeckendorf => Value::tuple_of(digits::zeckendorf(natural(0)?, budget)?),
@@ -185,6 +227,50 @@ impl Evaluator<'_> {
                 None => unreachable!("`{}` takes its arguments unevaluated", builtin.name()),
             },
         })
+    }
+
+    /// The first state, and the state after each member.
+    fn scan(&self, argument: &Expr, scope: &mut Scope) -> Result<Value> {
+        let Some(scan) = argument.as_scan() else {
+            let error = Error::input("`scan` needs one `where` that names its state, and then one `for`");
+            return Err(error.cure(format!("write it as in `{}`", Builtin::Scan.usage())));
+        };
+        let mut states = Collector::new(self.budget);
+        let slot = scope.len();
+        let start = self.value(scan.start, scope)?;
+        states.push(start.clone())?;
+        scope.push(start);
+        let flow = self.under_clauses(scan.steps, scope, &mut |next, scope| {
+            scope[slot] = self.value(next, scope)?;
+            Ok(states.push(scope[slot].clone())?)
+        });
+        scope.truncate(slot);
+        finished(flow)?;
+        states.into_tuple()
+    }
+
+    /// The tuple without one place, or without a set of them.
+    fn without(&self, items: &[Value], places: &Value) -> Result<Value> {
+        let mut is_kept = vec![true; items.len()];
+        let mut strike = |index: &Value| collections::place(index.int()?, items.len()).map(|it| is_kept[it] = false);
+        match places {
+            Value::Set(set) => set.iter().try_for_each(|index| strike(&index))?,
+            index => strike(index)?,
+        }
+        tuple(items.iter().zip(is_kept).filter(|(_, is_kept)| *is_kept).map(|(item, _)| item.clone()), self)
+    }
+
+    /// The indices of a tuple, or of the items that equal `label`.
+    fn places(&self, items: &[Value], label: Option<&Value>) -> Result<Value> {
+        let Some(label) = label else {
+            return Ok(Set::from(IntSet::from(Interval::new(Int::ZERO, Int::from_usize(items.len()) - 1))).into());
+        };
+        self.budget.spend(items.len() as u64)?;
+        let mut places = Collector::new(self.budget);
+        for (place, _) in items.iter().enumerate().filter(|(_, item)| *item == label) {
+            places.push(Value::Int(Int::from_usize(place)))?;
+        }
+        places.into_set()
     }
 
     fn sequence(&self, sequence: Sequence, bound: Option<&Value>) -> Result<Value> {

@@ -5,7 +5,7 @@ use super::numbers::Number;
 use super::{Lowering, Operand};
 use crate::number::{Sequence, digits, word};
 use crate::rules::Builtin;
-use crate::rules::compile::program::{Instr, Reg};
+use crate::rules::compile::program::{Instr, List, Reg};
 use crate::rules::syntax::{Expr, Op};
 
 impl<'a> Lowering<'a> {
@@ -24,6 +24,25 @@ impl<'a> Lowering<'a> {
             (Builtin::Gcd, _) => self.fold(args, 0, |to, a, b| Instr::Apply(to, word::gcd, a, b))?.into(),
             (Builtin::Lcm, _) => self.fold(args, 1, |to, a, b| Instr::Apply(to, word::lcm, a, b))?.into(),
             (Builtin::Sum, _) => self.fold(args, 0, Instr::Add)?.into(),
+            (Builtin::Nimsum, _) => self.fold(args, 0, Instr::Xor)?.into(),
+            (Builtin::Count, [tuple, label]) => {
+                let list = self.tuple(tuple)?;
+                let label = self.word(label)?;
+                let zero = self.constant(0);
+                let count = self.compute(|to| Instr::Copy(to, zero));
+                self.iterate(&Operand::Tuple(list), &mut |lowering, item| {
+                    let is_equal = lowering.apply(|a, b| Some((a == b).into()), item, label);
+                    lowering.end_with(Instr::Add(count, count, is_equal))
+                })?;
+                count.into()
+            }
+            (Builtin::Places, [tuple]) => {
+                let list = self.tuple(tuple)?;
+                let length = self.compute(|to| Instr::Length(to, list));
+                Members::Range(self.constant(0), self.offset(length, -1)).into()
+            }
+            (Builtin::Remove, [tuple, places]) => Operand::Tuple(self.without(tuple, places)?),
+            (Builtin::Scan, [argument]) => Operand::Tuple(self.scan(argument)?),
             (Builtin::Any | Builtin::All, [collection]) => {
                 let decisive = builtin == Builtin::Any;
                 let found = self.flag(decisive, |lowering, end| {
@@ -90,6 +109,48 @@ impl<'a> Lowering<'a> {
             (_, [bound]) => self.listed(builtin.sequence()?, bound)?,
             _ => return None,
         })
+    }
+
+    /// The places are overwritten with a mark, and the marks are then dropped.
+    fn without(&mut self, tuple: &'a Expr, places: &'a Expr) -> Option<List> {
+        const MARK: i64 = i64::MIN;
+        let from = self.tuple(tuple)?;
+        let [start, end, mark] = [0, i64::MAX, MARK].map(|word| self.constant(word));
+        let list = self.build(|lowering, list| lowering.end_with(Instr::Append(list, from, start, end)))?;
+        let holds_the_mark = self.compute(|to| Instr::Contains(to, list, mark));
+        self.apply(|holds, _| (holds == 0).then_some(0), holds_the_mark, holds_the_mark);
+        let mut strike = |lowering: &mut Self, place| lowering.end_with(Instr::Store(list, place, mark));
+        match self.operand(places)? {
+            Operand::Number(place) => {
+                let place = self.whole(place);
+                strike(self, place)?
+            }
+            Operand::Set(members) => self.iterate_members(&members, &mut strike)?,
+            Operand::Tuple(_) => return None,
+        }
+        self.emit(Instr::Rearrange(list, |words| words.retain(|word| *word != MARK)));
+        Some(list)
+    }
+
+    fn scan(&mut self, argument: &'a Expr) -> Option<List> {
+        let slot = self.scope.len();
+        let scan = argument.as_scan().filter(|scan| scan.is_plain(slot))?;
+        let start = self.word(scan.start)?;
+        let state = self.compute(|to| Instr::Copy(to, start));
+        self.scope.push(state.into());
+        let collection = self.operand(scan.collection)?;
+        let states = self.build(|lowering, states| {
+            lowering.emit(Instr::Push(states, state));
+            lowering.iterate(&collection, &mut |lowering, member| {
+                lowering.scope.push(member.into());
+                let next = lowering.word(scan.next)?;
+                lowering.scope.pop();
+                lowering.emit(Instr::Copy(state, next));
+                lowering.end_with(Instr::Push(states, state))
+            })
+        });
+        self.scope.truncate(slot);
+        states
     }
 
     fn of_floor(

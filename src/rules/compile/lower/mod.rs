@@ -31,6 +31,14 @@ pub(crate) fn moves(statement: &Statement, rules: &Rules) -> Option<Program> {
     Some(lowering.finish())
 }
 
+/// A statement whose body is a whole number, as a move to that heap.
+pub(super) fn number(statement: &Statement, rules: &Rules) -> Option<Program> {
+    let mut lowering = Lowering::new(&statement.pattern, rules);
+    let word = lowering.word(&statement.body)?;
+    lowering.emit(Instr::Heaps(word, word));
+    Some(lowering.finish())
+}
+
 pub(super) fn condition(statement: &Statement, rules: &Rules) -> Option<Program> {
     let mut lowering = Lowering::new(&statement.pattern, rules);
     let fails = lowering.label();
@@ -146,6 +154,13 @@ impl<'a> Lowering<'a> {
             }
             (Op::Binary(op), [left, right]) => match (self.operand(left)?, self.operand(right)?) {
                 (Operand::Number(left), Operand::Number(right)) => Operand::Number(self.arithmetic(*op, left, right)),
+                (Operand::Tuple(left), Operand::Tuple(right)) if *op == Binary::Add => {
+                    let [start, end] = [0, i64::MAX].map(|word| self.constant(word));
+                    Operand::Tuple(self.build(|lowering, list| {
+                        lowering.emit(Instr::Append(list, left, start, end));
+                        lowering.end_with(Instr::Append(list, right, start, end))
+                    })?)
+                }
                 (Operand::Set(left), Operand::Set(right)) => Members::combine(*op, left, right)?.into(),
                 _ => return None,
             },

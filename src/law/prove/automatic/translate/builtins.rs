@@ -16,7 +16,7 @@ impl<'r> Translator<'r> {
     ) -> Result<Cases<Symbol<'r>>> {
         let (builtin, args) = match (builtin, args) {
             (Builtin::Floor, [root]) if root.op == Op::Builtin(Builtin::Sqrt) => (Builtin::Isqrt, &root.args[..]),
-            (Builtin::Sqrt | Builtin::Root, _) => return Err(self.refusal()),
+            (Builtin::Sqrt | Builtin::Root | Builtin::Scan, _) => return Err(self.refusal()),
             _ => (builtin, args),
         };
         let args = match (builtin, args) {
@@ -52,9 +52,14 @@ impl<'r> Translator<'r> {
                 Ok(only(Symbol::Truth(negated_for_all(is_decided))))
             }
             (Builtin::Len, [Symbol::Tuple(items)]) => Ok(only(Symbol::int(Int::from_usize(items.len())))),
-            (Builtin::Sum, [Symbol::Tuple(items)]) => {
+            (Builtin::Places, [Symbol::Tuple(items)]) => {
+                let zeros = Symbol::Tuple(items.iter().map(|_| Symbol::int(Int::ZERO)).collect());
+                self.evaluated(&Op::Builtin(builtin), &[zeros])?.ok_or_else(|| self.refusal())
+            }
+            (Builtin::Sum | Builtin::Nimsum, [Symbol::Tuple(items)]) => {
+                let op = if builtin == Builtin::Sum { Binary::Add } else { Binary::Xor };
                 items.iter().try_fold(only(Symbol::int(Int::ZERO)), |total, item| {
-                    self.each(total, |this, total| this.binary(Binary::Add, &total, item)).map(merged)
+                    self.each(total, |this, total| this.binary(op, &total, item)).map(merged)
                 })
             }
             (Builtin::Reversed, [Symbol::Tuple(items)]) => {

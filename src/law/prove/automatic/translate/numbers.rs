@@ -53,6 +53,9 @@ impl<'r> Translator<'r> {
             (Binary::Or | Binary::And | Binary::Subtract, Symbol::Set(_), Symbol::Set(_)) => {
                 return Ok(only(Set::Combined(op, left.clone(), right.clone()).into()));
             }
+            (Binary::Add, Symbol::Tuple(first), Symbol::Tuple(second)) => {
+                return Ok(only(Symbol::Tuple(first.iter().chain(second.iter()).cloned().collect())));
+            }
             (Binary::And | Binary::Add | Binary::Multiply, _, _)
                 if left.as_int().is_some() && right.as_int().is_none() =>
             {
