@@ -46,6 +46,7 @@ class Law(Result):
     """The proof for `grundy.verify`, if that was asked."""
     dot: str | None = field(repr=False)
     """The automaton for Graphviz, if that was asked."""
+    _text: str = field(repr=False)
     _game: Json | None = field(repr=False)
 
     def value(self, position: SupportsIndex | tuple[SupportsIndex, ...], /, **limits: Unpack[Limits]) -> Value:
@@ -80,17 +81,11 @@ class Law(Result):
         return {name: value for name, value in vars(self).items() if name != "_formula"}
 
     def __str__(self) -> str:
-        return "\n\n".join([self._statement(), *self._remarks(), f"{verdict(self.evidence)} {self.reason}"])
+        return "\n\n".join([self._text, *self._remarks(), f"{verdict(self.evidence)} {self.reason}"])
 
     def _repr_html_(self) -> str:
         remarks = "".join(f"<p>{escape(remark)}</p>" for remark in self._remarks())
-        return f"<div>{html_block(self._statement())}{remarks}{html_grounds(self.evidence, self.reason)}</div>"
-
-    def _statement(self) -> str:
-        *helpers, formula = (self.formula or "(too long to print)").split("; ")
-        is_of_values = self.subject == "values"
-        head = f"g({self.variables.strip('(,)')}) =" if is_of_values else f"{self.variables} is lost if"
-        return "\n".join([*helpers, f"{head} {formula}"])
+        return f"<div>{html_block(self._text)}{remarks}{html_grounds(self.evidence, self.reason)}</div>"
 
     def _remarks(self) -> list[str]:
         remarks = []
@@ -114,5 +109,6 @@ def law(report: Json, game: Json | None = None, start: int | None = None) -> Law
         start=start,
         certificate=report.get("certificate"),
         dot=report.get("dot"),
+        _text=report["text"],
         _game=game,
     )

@@ -51,7 +51,7 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
 fn print(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let finding = &report.finding;
     text::heading(finding.evidence, &report.codes, out)?;
-    writeln!(out, "{}", report.text)?;
+    writeln!(out, "{}", finding.text)?;
     if let Some(last) = &finding.proved_to {
         writeln!(out, "\nThis is shown only for the heaps up to {}, and may fail beyond.", last.brief())?;
     }

@@ -6,7 +6,7 @@ use super::certificate;
 use super::input::{self, GameRequest, Text};
 use crate::base::{Budget, Error, ErrorKind, Result, Source};
 use crate::exact::NimValue;
-use crate::law::{Subject, in_lines};
+use crate::law::Subject;
 use crate::number::{Int, Interval};
 use crate::rules::syntax::Form;
 use crate::rules::{Formula, Position};
@@ -30,8 +30,6 @@ pub struct Report {
     pub(crate) finding: Finding,
     /// The position as the formula names it: `n`, `(a, b)` or `xs`.
     pub(crate) variables: String,
-    /// The law in lines, for a person to read.
-    pub(crate) text: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) codes: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,8 +64,7 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     finding.admit(!request.game.strict)?;
     let pattern = game.rules().main_pattern();
     let variables = if pattern.form == Form::Fixed { pattern.to_string() } else { pattern.names.concat() };
-    let text = in_lines(finding.formula.as_ref(), subject, pattern);
-    Ok(Report { finding, variables, text, codes: input::codes_in_words(&game), certificate, dot })
+    Ok(Report { finding, variables, codes: input::codes_in_words(&game), certificate, dot })
 }
 
 /// A fault of the rule at the first positions. Provers and finders may all have declined it without playing a move.

@@ -27,6 +27,8 @@ pub(crate) struct Finding {
     pub kind: &'static str,
     pub subject: Subject,
     pub formula: Option<FormulaTree>,
+    /// The formula in lines, for a person to read.
+    pub text: String,
     pub period: Option<Int>,
     pub preperiod: Option<Int>,
     pub saltus: Option<Int>,
@@ -50,6 +52,7 @@ impl Finding {
         Ok(Finding {
             kind: description.kind,
             subject,
+            text: law::in_lines(formula.as_ref(), subject, context.rules().main_pattern()),
             formula,
             period: periodicity.as_ref().map(|it| it.period.clone()),
             preperiod: periodicity.as_ref().map(|it| it.first.clone()),
@@ -76,6 +79,7 @@ impl Finding {
         Ok(Finding {
             kind: "parametric",
             subject,
+            text: law::in_lines(Some(&law.formula), subject, family.some_member(budget)?.main_pattern()),
             formula: Some(law.formula),
             period: None,
             preperiod: None,

@@ -3,6 +3,7 @@
 use super::table::{Table, Term};
 use super::{Case, Section, capital};
 use crate::exact::NimValue;
+use crate::law::periodic::repeat::WON;
 use crate::number::Int;
 use crate::rules::Part;
 use crate::solver::Move;
@@ -40,7 +41,12 @@ fn law(case: Case) -> Section {
          from it leaves as a value. So a move can reach every smaller value, and never the same one."
     );
     let mut section = case.with_law("The values", &text);
-    if let Some(formula) = section.formula.as_mut().filter(|it| !barrier.is_empty() && it.contains("-1")) {
+    let law = case.solution.workings.formula.as_ref();
+    let gives_win = law.is_some_and(|(_, formula)| formula.body.any(&|it| it.as_int() == Some(&WON)));
+    if let Some(formula) = &mut section.formula
+        && gives_win
+        && !barrier.is_empty()
+    {
         *formula += "  # -1: one move wins";
     }
     section

@@ -51,6 +51,8 @@ export interface Law extends Grounds {
   subject: "values" | "losing";
   variables: string;
   formula: string | null;
+  /** The formula in lines, for a person to read. */
+  text: string;
   period: string | null;
   preperiod: string | null;
   saltus: string | null;

@@ -6,13 +6,6 @@ import type { Shared } from "../link.ts";
 import { Answer, Formula, Hint, Status } from "../parts/answers.tsx";
 import { Choice, Panel } from "../parts/controls.tsx";
 
-/** The helpers, each on a line, and then the formula that uses them. */
-function statement({ formula, subject, variables }: Law): string {
-  const lines = (formula ?? "(too long to show)").split("; ");
-  const head = subject === "values" ? `g(${variables.replace(/^\(|,?\)$/g, "")}) =` : `${variables} is lost if`;
-  return [...lines.slice(0, -1), `${head} ${lines.at(-1)}`].join("\n");
-}
-
 interface Props extends Shared {
   law: Work<Law>;
   /** Misère play has outcomes, and no values. */
@@ -43,7 +36,7 @@ export function LawPanel({ state, update, law, hasValues, obstacle }: Props): VN
       <div aria-live="polite">
         {report && (
           <Answer grounds={report}>
-            <Formula text={statement(report)} />
+            <Formula text={report.text} />
 
             {report.proved_to && (
               <p>

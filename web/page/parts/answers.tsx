@@ -24,28 +24,12 @@ export function Hint({ text }: { text: string }): VNode {
   );
 }
 
-/** A formula in pieces, cut before each `else` and `or` that no bracket holds. */
-function cases(formula: string): string[] {
-  const cuts = [0];
-  let depth = 0;
-  for (const { 0: token, index } of formula.matchAll(/[([{]|[)\]}]|\b(?:else|or)\b/g)) {
-    if ("([{".includes(token)) depth++;
-    else if (")]}".includes(token)) depth--;
-    else if (depth === 0) cuts.push(index);
-  }
-  return cuts.map((cut, index) => formula.slice(cut, cuts[index + 1]));
-}
-
-/** Its lines break between cases where they can. */
+/** A law in the lines that the engine gives it. */
 export function Formula({ text }: { text: string }): VNode {
   return (
     <div class="formula">
       {text.split("\n").map((line) => (
-        <p>
-          {cases(line).map((piece) => (
-            <span>{piece}</span>
-          ))}
-        </p>
+        <p>{line}</p>
       ))}
     </div>
   );
