@@ -3,10 +3,11 @@
 use proptest::prelude::*;
 
 use super::{check, game, random};
-use crate::base::{Budget, Source};
+use crate::base::{Budget, Source, Span};
+use crate::law::{Subject, in_lines};
 use crate::number::Int;
 use crate::rules::expression::{call, if_else, name, tuple};
-use crate::rules::syntax::{Expr, Helper};
+use crate::rules::syntax::{Expr, Helper, Pattern};
 use crate::rules::{Evaluator, Family, Formula, FormulaTree, Position, Value};
 
 pub(super) fn parsed(text: &str) -> FormulaTree {
@@ -53,6 +54,19 @@ fn the_printer_writes_no_needless_brackets() {
             }
         }
         Ok(true)
+    });
+}
+
+#[test]
+fn the_cases_of_a_value_are_the_same_formula() {
+    let choice = (random::formula(), random::formula(), random::formula(), 0..200i64);
+    check(150, 40, choice, |(a, b, c, n)| {
+        let tree = parsed(&format!("(({a}) if n % 3 else ({b})) if n % 2 or n < 9 else ({c})"));
+        let Some(expected) = value(&tree, n, 0) else { return Ok(false) };
+        let lines = in_lines(Some(&tree), Subject::Values, &Pattern::heap(Span::default()));
+        let reread = parsed(lines.strip_prefix("g(n) =").unwrap());
+        prop_assert_eq!(value(&reread, n, 0), Some(expected), "{}", lines);
+        Ok(lines.contains('\n'))
     });
 }
 

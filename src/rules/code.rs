@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::expression::{name, set, sum};
+use super::syntax::{Comparison, Expr, Op};
 use crate::base::{Result, Source, Span, limits};
 
 /// Digit i tells what a move may leave if it takes i.
@@ -59,32 +61,46 @@ impl Code {
         take + self.period >= self.digits.len()
     }
 
-    /// The same moves in the rule language.
-    pub(super) fn as_moves(&self) -> String {
-        let mut moves = Vec::new();
-        for (take, digit) in self.digits.iter().enumerate() {
-            let period = self.period;
-            let (rest, amounts) = match (self.repeats(take), period) {
-                (false, _) => (format!("(n - {take})"), String::new()),
-                (true, 1) => ("(n - t)".into(), format!("for t in {take}..n")),
-                (true, _) => ("(n - t)".into(), format!("for t in {take}..n if t % {period} == {}", take % period)),
-            };
-            moves.extend(digit.leaves().map(|heaps| match (heaps, digit.unequal) {
-                (0, _) if !self.repeats(take) => format!("n -> [] if n == {take}"),
-                (0, _) if period == 1 => format!("n -> [] if n >= {take}"),
-                (0, _) => format!("n -> [] if n >= {take} and n % {period} == {}", take % period),
-                (1, _) if !self.repeats(take) => format!("n -> {rest} if n > {take}"),
-                (1, _) if period == 1 => format!("n -> 1..n - {take}"),
-                (1, _) => format!("n -> {rest} {amounts} if t < n"),
-                (2, false) => format!("n -> [a, {rest} - a] {amounts} for a in 1..{rest} // 2"),
-                (2, true) => format!("n -> [a, {rest} - a] {amounts} for a in 1..{rest} // 2 if 2*a != {rest}"),
-                (_, unequal) => format!(
-                    "n -> [a, b, {rest} - a - b] {amounts} for a in 1..{rest} // 3 for b in a..({rest} - a) // 2 {}",
-                    if unequal { format!("if a < b < {rest} - a - b") } else { String::new() }
-                ),
-            }));
+    /// What the moves of the code leave of the heap `n`, as written trees.
+    pub(super) fn moves(&self) -> Vec<Expr> {
+        let digits = self.digits.iter().enumerate();
+        let moves = digits.flat_map(|(take, digit)| digit.leaves().map(move |heaps| self.leaving(heaps, take)));
+        let moves: Vec<Expr> = moves.collect();
+        if moves.is_empty() { vec![set([0; 0])] } else { moves }
+    }
+
+    /// The moves of one digit that leave so many heaps.
+    fn leaving(&self, heaps: usize, take: usize) -> Expr {
+        let [n, t, a, b] = ["n", "t", "a", "b"].map(name);
+        let repeats = self.repeats(take);
+        let unequal = self.digits[take].unequal;
+        let rest = if repeats { &n - &t } else { &n - take };
+        let is_in_step = |amount: &Expr| (amount % self.period).equals(take % self.period);
+        let result = match heaps {
+            0 if !repeats => return sum([]).when(n.equals(take)),
+            0 if self.period == 1 => return sum([]).when(n.at_least(take)),
+            0 => return sum([]).when(n.at_least(take).and(is_in_step(&n))),
+            1 if !repeats => return rest.when(n.greater(take)),
+            1 if self.period == 1 => return Expr::range(1, &n - take),
+            1 => rest.when(t.less(&n)),
+            2 => {
+                let parts = sum([a.clone(), &rest - &a]);
+                let parts = if unequal { parts.when((Expr::from(2) * &a).differs_from(&rest)) } else { parts };
+                parts.for_each(&["a"], Expr::range(1, rest.floor_div(2)))
+            }
+            _ => {
+                let parts = sum([a.clone(), b.clone(), &rest - &a - &b]);
+                let ascend = Expr::new(Op::Compare(vec![Comparison::Less; 2]), parts.args.clone(), parts.span);
+                let parts = if unequal { parts.when(ascend) } else { parts };
+                let second = Expr::range(&a, (&rest - &a).floor_div(2));
+                parts.for_each(&["b"], second).for_each(&["a"], Expr::range(1, rest.floor_div(3)))
+            }
+        };
+        match self.period {
+            _ if !repeats => result,
+            1 => result.for_each(&["t"], Expr::range(take, n)),
+            _ => result.when(is_in_step(&t)).for_each(&["t"], Expr::range(take, n)),
         }
-        if moves.is_empty() { "n -> {}".into() } else { moves.join("\n") }
     }
 }
 

@@ -23,7 +23,7 @@ impl Family {
     /// The rule with the parameters open that have neither a value nor a default. There may be none.
     pub fn unbound(source: Source, setting: Setting, budget: &Budget) -> Result<Family> {
         let declarations = parse::rule(&source, budget)?;
-        let names = check::unbound(&source, declarations.clone(), &setting, budget)?;
+        let names = check::unbound(&source, declarations.clone(), &setting)?;
         Ok(Family { source, declarations: declarations.into(), setting, names })
     }
 

@@ -19,10 +19,10 @@ fn each_finder_prints_what_a_person_would() {
     for (rule, expected) in [
         ("'take d for d in digits(n) if d > 0' --losing", "n % 10 == 0"),
         ("'take d for d in divisors(n) if d < n'", "valuation(n, 2)"),
-        ("'x -> y for y in 0..x-1 if y == 0 or x % y != 0'", "(x // 2^valuation(x, 2) + 1) // 2"),
+        ("'x -> y for y in 0..x-1 if y == 0 or x % y != 0'", "(x // 2**valuation(x, 2) + 1) // 2"),
         ("'n -> divisors(n) - {n}'", "len(factors(n))"),
-        ("'n -> [a..n-1] for a in 1..n'", "0 if n == 0 else 2^valuation(n, 2)"),
-        ("'start n -> n * (n + 1) / 2; take 1..n'", "(n^2 + n) // 2"),
+        ("'n -> [a..n-1] for a in 1..n'", "0 if n == 0 else 2**valuation(n, 2)"),
+        ("'start n -> n * (n + 1) / 2; take 1..n'", "(n**2 + n) // 2"),
     ] {
         assert_eq!(formula(rule), expected, "{rule}");
     }

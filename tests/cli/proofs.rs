@@ -94,6 +94,27 @@ fn format_1_is_still_read() {
 }
 
 #[test]
+fn a_stored_theorem_is_compared_by_meaning() {
+    let text = stored("format-1-shapes.proofs");
+    let lines: Vec<&str> = text.lines().collect();
+    let certificates: Vec<String> = lines.chunks(2).map(|pair| pair.join("\n")).collect();
+    assert_eq!(certificates.len(), 7);
+    for certificate in &certificates {
+        assert_eq!(run("verify -", certificate.clone()).status, 0, "{certificate}");
+    }
+    for (old, new, status) in [
+        ("A move takes", "Each move removes", 0),
+        ("else g(n - f(n) - 1)", "else (g((n-f(n)) - (3 - 2)))", 0),
+        ("A move takes 1", "A move takes 2", 1),
+        ("else g(n - f(n) - 1)", "else 0 if n == 10^30 else g(n - f(n) - 1)", 1),
+        ("else g(n - f(n) - 1)", "else g(", 1),
+    ] {
+        assert!(certificates[0].contains(old));
+        assert_eq!(run("verify -", certificates[0].replace(old, new)).status, status, "{new}");
+    }
+}
+
+#[test]
 fn a_changed_certificate_is_rejected() {
     let text = stored("format-1-automata.proof");
     let (header, file) = text.split_once('\n').unwrap();

@@ -4,7 +4,7 @@ mod resolve;
 pub(super) mod simplify;
 
 use super::syntax::{Declaration, Expr, Form, Helper, Pattern, Statement};
-use super::{Evaluator, Rules, Setting, Value, parse};
+use super::{Evaluator, Rules, Setting, Value};
 use crate::base::{Budget, Error, Result, Source, Span, nearest};
 use resolve::Resolver;
 
@@ -14,7 +14,7 @@ pub(super) fn rule(
     setting: &Setting,
     budget: &Budget,
 ) -> Result<Rules> {
-    let (mut rules, declared) = declared(source, declarations, setting, budget)?;
+    let (mut rules, declared) = declared(source, declarations, setting)?;
     let mut resolver = Resolver::new(rules.source.clone(), &rules.helpers, &setting.parameters);
     resolver.rules(&mut rules)?;
     if let Some((name, span)) = declared.iter().find(|(name, _)| !resolver.is_used(name)) {
@@ -34,16 +34,11 @@ pub(super) fn rule(
 }
 
 /// The rule before its names are resolved, and the parameters that have a default.
-fn declared(
-    source: Source,
-    declarations: Vec<Declaration>,
-    setting: &Setting,
-    budget: &Budget,
-) -> Result<(Rules, Vec<(String, Span)>)> {
+fn declared(source: Source, declarations: Vec<Declaration>, setting: &Setting) -> Result<(Rules, Vec<(String, Span)>)> {
     let mut rules = Rules { misere: setting.misere, ..Rules::empty(source) };
     let mut defaults = Vec::new();
     for declaration in declarations {
-        declare(&mut rules, &mut defaults, declaration, budget)?;
+        declare(&mut rules, &mut defaults, declaration);
     }
     check_statements(&rules)?;
     check_helpers(&rules.source, rules.helpers.iter().chain(&defaults))?;
@@ -72,13 +67,8 @@ fn constants(rules: &mut Rules, is_wanted: impl Fn(&Helper) -> bool, budget: &Bu
 }
 
 /// The names of a rule that nothing gives a meaning, in the order of their first use.
-pub(super) fn unbound(
-    source: &Source,
-    declarations: Vec<Declaration>,
-    setting: &Setting,
-    budget: &Budget,
-) -> Result<Vec<String>> {
-    let (mut rules, _) = declared(source.clone(), declarations, setting, budget)?;
+pub(super) fn unbound(source: &Source, declarations: Vec<Declaration>, setting: &Setting) -> Result<Vec<String>> {
+    let (mut rules, _) = declared(source.clone(), declarations, setting)?;
     let mut resolver = Resolver::new(rules.source.clone(), &rules.helpers, &setting.parameters);
     resolver.unbound = Some(Vec::new());
     resolver.rules(&mut rules)?;
@@ -93,7 +83,7 @@ pub(super) fn open(
     open: &[String],
     budget: &Budget,
 ) -> Result<Rules> {
-    let (mut rules, _) = declared(source.clone(), declarations, setting, budget)?;
+    let (mut rules, _) = declared(source.clone(), declarations, setting)?;
     rules.helpers.retain(|helper| !open.contains(&helper.name));
     let mut resolver = Resolver::new(source, &rules.helpers, &setting.parameters);
     resolver.unbound = Some(Vec::new());
@@ -127,7 +117,7 @@ pub(super) fn constant(source: &Source, expr: &mut Expr) -> Result<()> {
     Resolver::new(source.clone(), &[], &[]).constant(expr)
 }
 
-fn declare(rules: &mut Rules, defaults: &mut Vec<Helper>, declaration: Declaration, budget: &Budget) -> Result<()> {
+fn declare(rules: &mut Rules, defaults: &mut Vec<Helper>, declaration: Declaration) {
     match declaration {
         Declaration::Move(statement) => rules.moves.push(statement),
         Declaration::Win(statement) => rules.win.push(statement),
@@ -138,17 +128,13 @@ fn declare(rules: &mut Rules, defaults: &mut Vec<Helper>, declaration: Declarati
         Declaration::Misere => rules.misere = true,
         Declaration::Symmetric => rules.symmetric = true,
         Declaration::Code(code, span) => {
-            for declaration in parse::rule(&Source::new(None, &code.as_moves()), budget)? {
-                if let Declaration::Move(mut statement) = declaration {
-                    statement.pattern.span = span;
-                    relocate(&mut statement.body, span);
-                    rules.moves.push(statement);
-                }
+            for mut body in code.moves() {
+                relocate(&mut body, span);
+                rules.moves.push(Statement { pattern: Pattern::heap(span), body });
             }
             rules.codes.push(code);
         }
     }
-    Ok(())
 }
 
 fn relocate(expr: &mut Expr, span: Span) {

@@ -34,6 +34,11 @@ pub(crate) fn set(items: impl IntoIterator<Item: Into<Expr>>) -> Expr {
     node(Op::Set, all(items))
 }
 
+/// `[a, b]`: a sum of positions, and not of numbers.
+pub(crate) fn sum(parts: impl IntoIterator<Item = Expr>) -> Expr {
+    node(Op::Sum, all(parts))
+}
+
 pub(super) fn node(op: Op, args: Vec<Expr>) -> Expr {
     Expr::new(op, args, Span::default())
 }

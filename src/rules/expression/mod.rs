@@ -10,7 +10,7 @@ mod rewrite;
 mod simplify;
 mod tree;
 
-pub(crate) use build::{call, if_else, name, set, tuple};
+pub(crate) use build::{call, if_else, name, set, sum, tuple};
 pub(super) use print::Printer;
 pub(crate) use rewrite::unused_name;
 pub(crate) use tree::FormulaTree;
