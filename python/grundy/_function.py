@@ -15,7 +15,6 @@ from ._results import Move, Solution
 from ._wire import Limits, budget, text
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
     from typing_extensions import Unpack
 
