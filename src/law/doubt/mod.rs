@@ -1,52 +1,72 @@
 //! Reasons to doubt that what a table shows goes on: places where the rule changes beyond it.
 //!
-//! The rule is run on rough sizes in place of numbers, once for heaps well inside the table and again
-//! for ever larger ones. It changes if a test comes out differently, if one of its constants is too
-//! large for the table to have felt it, or if something grows too slowly to be seen growing. This
-//! only ever withholds a guess, so it may err towards doubt, and floating point is exact enough.
+//! This is interval analysis. The rule is interpreted on intervals in place of numbers, once for heaps
+//! well inside the table and again for ever larger ones. It changes if a test comes out differently, if
+//! one of its constants is too large for the table to have felt it, if something grows too slowly to be
+//! seen growing, or if gaps between primes may outgrow its moves. Conditions that intervals cannot follow
+//! are judged by their `coverage` in the table. This only ever withholds a guess, so it may err towards
+//! doubt, and floating point is exact enough.
 
-mod size;
-mod survey;
+mod bounds;
+mod coverage;
+mod interpreter;
 
 use crate::base::{Budget, Result, Span};
 use crate::number::Int;
-use crate::rules::syntax::{Expr, Form};
+use crate::rules::syntax::Statement;
 use crate::rules::{Formula, Rules};
-use size::{LARGEST, float};
-use survey::Survey;
+use bounds::{LARGEST, float};
+use interpreter::{Body, Observations};
 
 /// A change must lie in this share of the table, so that the rest can confirm what follows it.
 const INSIDE: f64 = 0.25;
 /// Whatever grows must do so at least once while the heaps grow by this factor.
 const SLOWEST: f64 = 16.0;
+/// Any table shows every pattern of primes that moves of this length can meet.
+const SHORT_MOVE: f64 = 5.0;
 
 /// What changes in the rule between the numbers up to `reach` and those up to `top`, as a clause.
 pub(crate) fn change_beyond(rules: &Rules, reach: &Int, top: Option<&Int>, budget: &Budget) -> Result<Option<String>> {
-    let statements = [&rules.moves, &rules.legal, &rules.win, &rules.start].into_iter().flatten();
-    let bodies: Vec<_> = statements.map(|it| (it.pattern.form, it.pattern.names.len(), &it.body)).collect();
-    change("rule", rules, &bodies, reach, top, budget)
+    if top.is_some_and(|top| top <= reach) {
+        return Ok(None);
+    }
+    let kinds = [(&rules.moves, false), (&rules.legal, true), (&rules.win, true), (&rules.start, false)];
+    let mut bodies = Vec::new();
+    for (statements, is_condition) in kinds {
+        for Statement { pattern, body } in statements {
+            bodies.push(Body { form: pattern.form, variables: pattern.names.len(), expr: body, is_condition });
+        }
+    }
+    if let Some(change) = change("rule", rules, &bodies, reach, top, budget)? {
+        return Ok(Some(change));
+    }
+    let uncovered = coverage::uncovered(rules, reach.saturating_u64(), budget)?;
+    Ok(uncovered
+        .map(|span| format!("`{}` in the rule changes too seldom for the table to show it", rules.source.quote(span))))
 }
 
 /// The same, for a formula.
 pub(crate) fn formula_change_beyond(formula: &Formula, reach: &Int, budget: &Budget) -> Result<Option<String>> {
     let variables = formula.rules.helpers[formula.index()].arguments.len();
-    change("formula", &formula.rules, &[(formula.form, variables, formula.body())], reach, None, budget)
+    let body = Body { form: formula.form, variables, expr: formula.body(), is_condition: true };
+    change("formula", &formula.rules, &[body], reach, None, budget)
 }
 
 fn change(
     what: &str,
     rules: &Rules,
-    bodies: &[(Form, usize, &Expr)],
+    bodies: &[Body],
     reach: &Int,
     top: Option<&Int>,
     budget: &Budget,
 ) -> Result<Option<String>> {
-    let (reach, top) = (float(reach), top.map_or(LARGEST, float));
-    if top <= reach {
-        return Ok(None);
-    }
-    let survey = |size: f64| Survey::of(rules, bodies, size, budget);
-    let (inside, early, edge, far) = (survey(reach * INSIDE)?, survey(reach / SLOWEST)?, survey(reach)?, survey(top)?);
+    let reach = float(reach);
+    let top = top.map_or(LARGEST, float);
+    let observe = |size: f64| Observations::of(rules, bodies, size, budget);
+    let early = observe(reach / SLOWEST)?;
+    let inside = observe(reach * INSIDE)?;
+    let edge = observe(reach)?;
+    let far = observe(top)?;
     let blame = |span: Span, how: &str| Ok(Some(format!("`{}` in the {what} {how}", rules.source.quote(span))));
 
     let is_unfelt = |size: f64| size > (reach * INSIDE).max(2.0) && size <= far.greatest;
@@ -62,11 +82,17 @@ fn change(
     {
         return blame(*span, "grows too slowly for the table to show it");
     }
+    if let Some(span) = far.prime_test
+        && far.widest_move > SHORT_MOVE
+    {
+        return blame(span, "depends on the gaps between primes, which grow beyond those in the table");
+    }
     let mut size = reach.max(1.0) * INSIDE;
     while size < top {
         // Past the machine's words, tests that have not changed yet do so slowly.
         size = (size * if size < 1e20 { 4.0 } else { 1e10 }).min(top);
-        if let Some(((span, _), _)) = inside.tests.iter().zip(survey(size)?.tests).find(|(near, far)| near.1 != far.1) {
+        if let Some(((span, _), _)) = inside.tests.iter().zip(observe(size)?.tests).find(|(near, far)| near.1 != far.1)
+        {
             return blame(*span, "comes out differently beyond the table");
         }
     }
@@ -112,6 +138,13 @@ mod tests {
             "let f(x) = 0 if x == 0 else 1 + f(x // 2); take 3 if f(n) > 40",
             "win if n == 10^12",
             "legal if n != 10^12",
+            "legal if n not in {10^9, 10^30} | squares",
+            "take 3 if (n, n) in {(10^9, 10^9), (10^30, 10^30)}",
+            "take 3..150; win if prime(n)",
+            "take 3..150; legal if n in primes",
+            "take t for t in 3..150 if prime(n - t)",
+            "win if n in cubes and n % 1009 == 1008",
+            "take 3 if prime(n) and prime(n + 2) and prime(n + 4)",
         ] {
             assert!(doubt(&format!("take {{1, 2}}; {late}")).is_some(), "{late}");
         }
@@ -130,6 +163,9 @@ mod tests {
             "take d for d in digits(n) if d > 0",
             "take t for t in 1..n if popcount(t) == 1",
             "take {1, 10^30}",
+            "take {1, 3}; win if prime(n)",
+            "take 1..9; take t for t in 1..n if prime(t)",
+            "take 1..9; legal if n not in squares",
             "start n -> (n, n-1); (n, m) -> (n-t, 3*t) for t in 1..min(n, m)",
             "start s -> (s, 0); (s, used) -> (s - t, used | 1 << t) for t in 1..s if (used >> t) % 2 == 0",
             "(*xs) -> (*xs[:i], *(min(x, v) for x in xs[i:])) for i in 0..len(xs)-1 for v in 0..xs[i]-1 if i+v > 0",

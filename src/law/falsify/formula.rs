@@ -8,7 +8,7 @@ use crate::number::{Int, IntSet, Interval};
 use crate::rules::syntax::{Form, Pattern};
 use crate::rules::{Evaluator, Formula, Position, Prefer};
 
-pub(in crate::law) fn as_guess<'a>(context: Context<'a>, formula: Formula, subject: Subject) -> Result<Known<'a>> {
+pub(crate) fn as_guess<'a>(context: Context<'a>, formula: Formula, subject: Subject) -> Result<Known<'a>> {
     let rules = context.rules();
     let budget = context.budget();
     let law: Box<dyn Law> = match formula.form {

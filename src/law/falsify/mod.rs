@@ -10,6 +10,7 @@
 
 mod formula;
 mod heaps;
+mod lists;
 mod mex;
 mod open;
 mod probe;
@@ -21,7 +22,7 @@ mod tuples;
 use std::collections::BTreeSet;
 use std::fmt;
 
-pub(super) use formula::as_guess;
+pub(crate) use formula::as_guess;
 pub(super) use open::OpenAttack;
 pub(super) use table::TrueValues;
 

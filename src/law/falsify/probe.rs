@@ -11,6 +11,9 @@ use crate::law::{Known, Question};
 use crate::rules::syntax::Form;
 use crate::rules::{Flow, Halt, Position, finished};
 
+/// The moves that are followed from a position, since few random ones are lost.
+const FOLLOWED: usize = 2;
+
 pub(super) struct Probe<'p, 'a, 'k> {
     pub context: Context<'a>,
     pub known: &'p mut Known<'k>,
@@ -29,7 +32,9 @@ pub(super) struct Probe<'p, 'a, 'k> {
 pub(super) enum Test {
     /// With an option to go on to.
     Passed(Option<Position>),
-    /// It is illegal, or too large, or the guess does not speak of it.
+    /// It is illegal, or the rule fails there, or the guess does not speak of it.
+    Skipped,
+    /// Not all of its moves could be judged.
     Incomplete,
 }
 
@@ -122,21 +127,21 @@ impl<'p, 'a, 'k> Probe<'p, 'a, 'k> {
     pub fn test(&mut self, typed: &Position, steps: u64) -> Result<Test, Halt> {
         self.context.budget().spend(100 + 10 * typed.coordinates().len() as u64)?;
         if typed.coordinates().iter().any(|number| *number < self.question.from) {
-            return Ok(Test::Incomplete);
+            return Ok(Test::Skipped);
         }
         match self.within(steps + steps / 4, |probe| probe.test_legal(typed, steps)) {
             // Play from an asked position reaches its fault, and no guess may hide that. Others it may never reach.
             Err(Halt::Failed(error)) if error.is_bad_input() && !self.question.asked.contains(typed) => {
-                Ok(Test::Incomplete)
+                Ok(Test::Skipped)
             }
             test => Ok(test?.unwrap_or(Test::Incomplete)),
         }
     }
 
     fn test_legal(&mut self, typed: &Position, steps: u64) -> Result<Test, Halt> {
-        let Some(position) = self.context.evaluator.started(typed)? else { return Ok(Test::Incomplete) };
+        let Some(position) = self.context.evaluator.started(typed)? else { return Ok(Test::Skipped) };
         if !self.referee.is_legal(&position)? {
-            return Ok(Test::Incomplete);
+            return Ok(Test::Skipped);
         }
         let Some(claimed) = self.known.law().value(&position)? else { return self.search(typed) };
         let Probe { context, known, referee, question, .. } = self;
@@ -151,14 +156,29 @@ impl<'p, 'a, 'k> Probe<'p, 'a, 'k> {
     fn search(&mut self, typed: &Position) -> Result<Test, Halt> {
         if self.known.law().value_as_typed(typed)?.is_none() {
             if !self.owes(typed) {
-                return Ok(Test::Incomplete);
+                return Ok(Test::Skipped);
             }
             if typed.as_heap().is_some() {
                 return self.fail(Flaw::Untested(format!("it gives no value at {}", typed.brief())));
             }
         }
-        let Some(value) = self.oracle.value(typed)? else { return Ok(Test::Incomplete) };
+        let Some(value) = self.oracle.value(typed)? else { return Ok(Test::Skipped) };
         self.expect(typed.clone(), value).map(|()| Test::Passed(None))
+    }
+
+    /// Tests a position and then a few of its followers, lost ones first. Gives the result of the first test.
+    pub fn play_from(&mut self, first: Position, steps: u64) -> Result<Test, Halt> {
+        let mut next = match self.test(&first, steps)? {
+            Test::Passed(next) => next,
+            other => return Ok(other),
+        };
+        for _ in 0..FOLLOWED {
+            let Some(position) = next.take() else { break };
+            if let Test::Passed(option) = self.test(&position, steps)? {
+                next = option;
+            }
+        }
+        Ok(Test::Passed(None))
     }
 
     /// Tests each position in about `each` steps, until they have taken about `all`.

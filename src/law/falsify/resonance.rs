@@ -64,9 +64,7 @@ fn at_sequence(probe: &mut Probe, period: &Period, sequence: &Sequence) -> Resul
         if top.is_some_and(|top| heap > *top) || probe.report.checked_to.as_ref().is_some_and(|last| heap <= *last) {
             continue;
         }
-        let position = heap.into();
-        let is_testable = probe.context.rules().admits_every_heap();
-        if matches!(probe.test(&position, SEQUENCE_STEPS / 4)?, Test::Incomplete) && is_testable {
+        if matches!(probe.test(&heap.into(), SEQUENCE_STEPS / 4)?, Test::Incomplete) {
             return Ok(false);
         }
         tested += 1;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::Flaw;
-use super::probe::{Probe, Test};
+use super::lists;
+use super::probe::Probe;
 use super::table::TrueValues;
 use crate::exact::NimValue;
 use crate::law::draw::Random;
@@ -19,11 +19,6 @@ const CONSTANTS: usize = 6;
 const CELLS: usize = 64;
 /// Lists are drawn at each length up to the first of these, and at the others.
 const LENGTHS: [usize; 5] = [18, 27, 40, 67, 134];
-/// Up to here, a constant shows its whole effect on the lists that any sample holds.
-const SMALL: i64 = 4;
-const LONGEST: usize = 1 << 12;
-/// The moves that are followed from each tuple drawn, since few random tuples are lost.
-const FOLLOWED: usize = 3;
 
 /// `lengths` are those asked about, if any are.
 pub(super) fn attack(probe: &mut Probe, mut lengths: BTreeSet<usize>) -> Flow {
@@ -42,11 +37,16 @@ pub(super) fn attack(probe: &mut Probe, mut lengths: BTreeSet<usize>) -> Flow {
     at_cells(probe, &lengths, steps / 8)?;
     at_constants(probe, &lengths, steps / 8)?;
     if is_on_lists {
-        past_every_constant(probe, steps / 4)?;
+        lists::past_every_constant(probe, steps / 2)?;
         lengths = (2..LENGTHS[0]).chain(LENGTHS).collect();
     }
+    // Short lists get the most, since they are where larger numbers can be tested.
+    let mut share = steps / 2 / lengths.len().clamp(1, 8) as u64;
     for &length in &lengths {
-        on_a_ladder(probe, length, is_on_lists, steps / 2 / lengths.len() as u64)?;
+        on_a_ladder(probe, length, is_on_lists, share)?;
+        if is_on_lists {
+            share = (share - share / 6).max(steps / 64);
+        }
     }
     Ok(())
 }
@@ -81,7 +81,7 @@ fn neighbours(numbers: &[Int]) -> impl Iterator<Item = Position> {
 }
 
 fn at_asked(probe: &mut Probe, steps: u64) -> Flow {
-    let asked = probe.question.asked.iter().take(ASKED);
+    let asked = probe.question.asked.iter().filter(|it| it.coordinates().len() <= lists::LONGEST).take(ASKED);
     let near = asked.clone().flat_map(|position| neighbours(position.coordinates()));
     probe.test_all(asked.cloned().chain(near), steps / 8, steps)
 }
@@ -130,7 +130,7 @@ fn first_lost(probe: &mut Probe, positions: impl Iterator<Item = Position>) -> R
 
 /// Each great constant in one place or in all, beside small numbers.
 fn at_constants(probe: &mut Probe, lengths: &BTreeSet<usize>, steps: u64) -> Flow {
-    let constants = probe.landmarks.numbers.iter().rev().filter(|number| **number > SMALL);
+    let constants = probe.landmarks.numbers.iter().rev().filter(|number| **number > lists::SMALL);
     let mut centres: Vec<Int> = constants.take(CONSTANTS).cloned().collect();
     if let [greatest, rest @ ..] = &centres.clone()[..] {
         centres.push(greatest * 2);
@@ -146,38 +146,7 @@ fn at_constants(probe: &mut Probe, lengths: &BTreeSet<usize>, steps: u64) -> Flo
             }
         }
     }
-    probe.within(steps, |probe| tuples.into_iter().try_for_each(|it| play_from(probe, it, steps / 64).map(drop)))?;
-    Ok(())
-}
-
-/// A constant may count places or heaps, and then only a list of about twice that length shows what it does.
-fn past_every_constant(probe: &mut Probe, steps: u64) -> Flow {
-    let asked = probe.question.asked.iter().filter_map(Position::length).max();
-    let constants: Vec<usize> = probe.landmarks.numbers.iter().map(|it| it.to_usize().unwrap_or(usize::MAX)).collect();
-    let greatest = constants.last().copied().unwrap_or(0);
-    let needed = greatest.saturating_mul(2).min(asked.unwrap_or(usize::MAX));
-    let past = constants.iter().filter(|it| **it < LONGEST).flat_map(|it| [it + 1, it + 2, 2 * it + 1, 2 * it + 2]);
-    let mut lengths: BTreeSet<usize> = past.collect();
-    if needed < LONGEST {
-        lengths.extend([needed, needed + 1]);
-    }
-    let share = steps / lengths.len().max(1) as u64;
-    let mut longest = 0;
-    for length in lengths {
-        let ones = vec![Int::ONE; length];
-        let twos_and_ones = (0..length).map(|place| Int::from_usize(1 + place % 2)).collect();
-        let nearly_packed = (1..=length).map(|place| Int::from_usize(place + place / length.max(1))).collect();
-        for list in [ones, twos_and_ones, nearly_packed] {
-            if play_from(probe, Position::Tuple(list.into()), share / 2)? {
-                longest = length;
-            }
-        }
-    }
-    if longest < needed && greatest > SMALL as usize && !probe.effort.is_parametric {
-        let constant = probe.landmarks.numbers.last().map(Int::brief).unwrap_or_default();
-        let why = format!("it fits short lists, but the rule's constant {constant} may change it for long ones");
-        return probe.fail(Flaw::Untested(why));
-    }
+    probe.within(steps, |probe| tuples.into_iter().try_for_each(|it| probe.play_from(it, steps / 64).map(drop)))?;
     Ok(())
 }
 
@@ -191,20 +160,8 @@ fn on_a_ladder(probe: &mut Probe, length: usize, is_list: bool, steps: u64) -> F
     let mut random = Random::default();
     probe.within(steps, |probe| {
         tops.try_for_each(|top| {
-            play_from(probe, Position::Tuple(random.numbers(length, top).into()), steps / 4).map(drop)
+            probe.play_from(Position::Tuple(random.numbers(length, top).into()), steps / 4).map(drop)
         })
     })?;
     Ok(())
-}
-
-/// Tests a tuple and then a few of its followers, lost ones first. Tells whether the tuple's own test was complete.
-fn play_from(probe: &mut Probe, first: Position, steps: u64) -> Result<bool, Halt> {
-    let Test::Passed(mut next) = probe.test(&first, steps)? else { return Ok(false) };
-    for _ in 1..FOLLOWED {
-        let Some(position) = next.take() else { break };
-        if let Test::Passed(option) = probe.test(&position, steps)? {
-            next = option;
-        }
-    }
-    Ok(true)
 }

@@ -3,6 +3,7 @@
 //! The other property tests each hold one method to its twin. This one asks as a user does, and so also
 //! tests the choice of method and all that lies between a method and an answer.
 
+mod conjectures;
 mod far;
 mod near;
 mod spelling;
@@ -79,14 +80,19 @@ fn hunt(next: &AtomicU32, rules: u32, tally: &Tally) -> Vec<String> {
     std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|index| *index < rules).filter_map(fault).collect()
 }
 
+/// The faults that one hunter on each core finds.
+fn on_every_core(hunt: impl Fn() -> Vec<String> + Sync) -> Vec<String> {
+    thread::scope(|scope| {
+        let hunter = |_| thread::Builder::new().stack_size(1 << 26).spawn_scoped(scope, &hunt);
+        let hunters: Vec<_> = (0..thread::available_parallelism().unwrap().get()).map(hunter).collect();
+        hunters.into_iter().flat_map(|hunter| hunter.unwrap().join().unwrap()).collect()
+    })
+}
+
 #[test]
 fn every_claim_about_a_random_rule_is_true() {
     let (rules, next, tally) = (RULES * setting("GRUNDY_ROUNDS"), AtomicU32::new(0), Tally::default());
-    let faults: Vec<String> = thread::scope(|scope| {
-        let hunter = |_| thread::Builder::new().stack_size(1 << 26).spawn_scoped(scope, || hunt(&next, rules, &tally));
-        let hunters: Vec<_> = (0..thread::available_parallelism().unwrap().get()).map(hunter).collect();
-        hunters.into_iter().flat_map(|hunter| hunter.unwrap().join().unwrap()).collect()
-    });
+    let faults = on_every_core(|| hunt(&next, rules, &tally));
     let tally = tally.0.into_inner().unwrap();
     eprintln!("{rules} rules: {tally:#?}");
     assert!(faults.is_empty(), "{} faults; the first: {}", faults.len(), faults[0]);

@@ -1,13 +1,13 @@
-//! Rough bounds on a number, or on the members of a collection.
+//! Interval arithmetic in floating point: bounds on a number, or on the members of a collection.
 
 use crate::number::Int;
 use crate::rules::Value;
 
-/// Sizes stop here, so that a product of two is still finite.
+/// Bounds stop here, so that a product of two is still finite.
 pub(super) const LARGEST: f64 = 1e150;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Size {
+pub(super) struct Bounds {
     pub low: f64,
     pub high: f64,
     /// Its bounds grow with the position.
@@ -22,23 +22,23 @@ pub(super) fn float(number: &Int) -> f64 {
     (leading * (dropped.min(600) as f64).exp2()).clamp(-LARGEST, LARGEST)
 }
 
-impl Size {
-    pub const TRUTH: Size = Size::new(0.0, 1.0, false);
+impl Bounds {
+    pub const TRUTH: Bounds = Bounds::new(0.0, 1.0, false);
 
-    pub const fn new(low: f64, high: f64, grows: bool) -> Size {
-        Size { low: low.clamp(-LARGEST, LARGEST), high: high.clamp(-LARGEST, LARGEST), grows, members: None }
+    pub const fn new(low: f64, high: f64, grows: bool) -> Bounds {
+        Bounds { low: low.clamp(-LARGEST, LARGEST), high: high.clamp(-LARGEST, LARGEST), grows, members: None }
     }
 
     /// An endless set is taken to go as far as the position does.
-    pub fn endless(position: f64) -> Size {
-        Size::new(1.0, position, true).holding(position)
+    pub fn endless(position: f64) -> Bounds {
+        Bounds::new(1.0, position, true).holding(position)
     }
 
     /// Of a constant.
-    pub fn of(value: &Value, position: f64) -> Size {
-        let point = |number: f64| Size::new(number, number, false);
+    pub fn of(value: &Value, position: f64) -> Bounds {
+        let point = |number: f64| Bounds::new(number, number, false);
         let of_all = |members: &mut dyn Iterator<Item = &Value>, count: f64| {
-            Size::hull(members.map(|member| Size::of(member, position))).holding(count)
+            Bounds::hull(members.map(|member| Bounds::of(member, position))).holding(count)
         };
         match value {
             Value::Int(number) => point(float(number)),
@@ -46,28 +46,28 @@ impl Size {
             Value::Tuple(items) => of_all(&mut items.iter(), items.len() as f64),
             Value::Sum(parts) => of_all(&mut parts.iter().map(|(part, _)| part), parts.len() as f64),
             Value::Set(set) => of_all(&mut set.extremes().iter().chain(set.others()), float(&set.len())),
-            Value::Endless(_) => Size::endless(position),
+            Value::Endless(_) => Bounds::endless(position),
         }
     }
 
-    pub fn hull(sizes: impl IntoIterator<Item = Size>) -> Size {
-        let joined = sizes.into_iter().reduce(|a, b| Size {
+    pub fn hull(operands: impl IntoIterator<Item = Bounds>) -> Bounds {
+        let joined = operands.into_iter().reduce(|a, b| Bounds {
             members: a.members.into_iter().chain(b.members).reduce(|a, b| a + b),
-            ..Size::new(a.low.min(b.low), a.high.max(b.high), a.grows || b.grows)
+            ..Bounds::new(a.low.min(b.low), a.high.max(b.high), a.grows || b.grows)
         });
-        joined.unwrap_or(Size::new(0.0, 0.0, false))
+        joined.unwrap_or(Bounds::new(0.0, 0.0, false))
     }
 
-    pub fn holding(self, members: f64) -> Size {
-        Size { members: Some(members.clamp(0.0, LARGEST)), ..self }
+    pub fn holding(self, members: f64) -> Bounds {
+        Bounds { members: Some(members.clamp(0.0, LARGEST)), ..self }
     }
 
-    pub fn growing(self, like: Size) -> Size {
-        Size { grows: self.grows || like.grows, ..self }
+    pub fn growing(self, like: Bounds) -> Bounds {
+        Bounds { grows: self.grows || like.grows, ..self }
     }
 
-    pub fn member(self) -> Size {
-        Size { members: None, ..self }
+    pub fn member(self) -> Bounds {
+        Bounds { members: None, ..self }
     }
 
     pub fn magnitude(self) -> f64 {
@@ -75,28 +75,28 @@ impl Size {
     }
 
     /// Through a function that is monotone in each argument.
-    pub fn with(self, other: Size, function: impl Fn(f64, f64) -> f64) -> Size {
+    pub fn with(self, other: Bounds, function: impl Fn(f64, f64) -> f64) -> Bounds {
         let corners = [self.low, self.high].map(|a| [other.low, other.high].map(|b| function(a, b)));
         let known = || corners.into_iter().flatten().filter(|corner| !corner.is_nan());
         let (low, high) = (known().reduce(f64::min).unwrap_or(0.0), known().reduce(f64::max).unwrap_or(0.0));
-        Size::new(low, high, self.grows || other.grows)
+        Bounds::new(low, high, self.grows || other.grows)
     }
 
-    pub fn map(self, function: impl Fn(f64) -> f64) -> Size {
+    pub fn map(self, function: impl Fn(f64) -> f64) -> Bounds {
         self.with(self, |number, _| function(number))
     }
 
-    pub fn at_least(self, least: f64) -> Size {
+    pub fn at_least(self, least: f64) -> Bounds {
         self.map(|number| number.max(least))
     }
 
     /// From 0 up to where it goes now.
-    pub fn down_to_zero(self) -> Size {
-        Size { low: self.low.min(0.0), ..self }
+    pub fn down_to_zero(self) -> Bounds {
+        Bounds { low: self.low.min(0.0), ..self }
     }
 
     /// Its logarithm to this base, rounded down.
-    pub fn log(self, base: Size) -> Size {
+    pub fn log(self, base: Bounds) -> Bounds {
         self.at_least(1.0).with(base.at_least(2.0), |number, base| (number.ln() / base.ln() + 1e-9).floor())
     }
 }
