@@ -259,7 +259,11 @@ impl Interpreter<'_> {
             Builtin::Abs => Bounds::new(0.0, first.magnitude(), first.grows),
             Builtin::Gcd | Builtin::Mex => hull.member().down_to_zero(),
             Builtin::Lcm | Builtin::Nimprod => hull.member().map(|it| it * it).down_to_zero(),
-            Builtin::Sum => {
+            Builtin::Places => Bounds::new(0.0, members - 1.0, args[0].grows).holding(members),
+            Builtin::Count => Bounds::new(0.0, members, args[0].grows),
+            // Each step may add to the state as much as the first did.
+            Builtin::Scan => first.map(|state| state * members).down_to_zero().holding(members + 1.0),
+            Builtin::Sum | Builtin::Nimsum => {
                 first.with(constant(members), |member, count| member * count).down_to_zero().growing(args[0])
             }
             Builtin::Len => self.slow(span, Bounds::new(0.0, members, false).growing(args[0])),
@@ -277,7 +281,7 @@ impl Interpreter<'_> {
             // A number has fewer divisors than any power of it, in the end; this is near the most.
             Builtin::Divisors => first.down_to_zero().holding(bits.high * bits.high / 2.0),
             Builtin::Floor | Builtin::Ceil | Builtin::Min | Builtin::Max => first,
-            Builtin::Sorted | Builtin::Reversed => args[0],
+            Builtin::Sorted | Builtin::Reversed | Builtin::Remove => args[0],
             Builtin::Replace => Bounds { members: args[0].members, ..Bounds::hull([first, args[2]]) },
             _ => hull.down_to_zero().holding(hull.high),
         }

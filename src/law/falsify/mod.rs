@@ -3,7 +3,7 @@
 //! It has two tests. Small positions are compared with a `table` of the true values. At large ones the
 //! `mex` condition is checked, which takes one list of moves where a search takes them all: the true
 //! values are the only ones that meet it everywhere. A `probe` runs those tests where the rule gives a
-//! reason to look, and `heaps` and `tuples` say where that is. A law with `open` parameters is attacked
+//! reason to look, and `heaps`, `resonance`, `tuples` and `lists` say where that is. A law with `open` parameters is attacked
 //! at many `settings` of them.
 //!
 //! Its work is bounded, and the same on every run. What no test can reach is the job of `doubt`.
@@ -17,6 +17,8 @@ mod probe;
 mod resonance;
 mod settings;
 mod table;
+#[cfg(test)]
+mod tests;
 mod tuples;
 
 use std::collections::BTreeSet;
@@ -80,14 +82,18 @@ pub(crate) fn flaw(context: Context, known: &mut Known, question: &Question) -> 
 /// The same with far more effort, for a guess that no prover has decided and that is about to be offered.
 pub(crate) fn late_flaw(context: Context, known: &mut Known, question: &Question) -> Result<Option<String>> {
     let most = context.budget().patience() / 2;
-    let effort = Effort { table: THOROUGH.table.min(most), aims: THOROUGH.aims.min(most / 2), ..THOROUGH };
-    if effort.aims < QUICK.aims { Ok(None) } else { flaw_within(effort, context, known, question) }
+    let effort = Effort { table: THOROUGH.table.min(most), aims: thorough_aims(context), ..THOROUGH };
+    if effort.table <= QUICK.table { Ok(None) } else { flaw_within(effort, context, known, question) }
 }
 
 /// The same for a guess that has been compared with a long table already.
 pub(super) fn flaw_beyond_table(context: Context, known: &mut Known, question: &Question) -> Result<Option<String>> {
-    let aims = THOROUGH.aims.min(context.budget().patience() / 4).max(QUICK.aims);
-    flaw_within(Effort { aims, ..QUICK }, context, known, question)
+    flaw_within(Effort { aims: thorough_aims(context), ..QUICK }, context, known, question)
+}
+
+/// Less under a short time limit.
+fn thorough_aims(context: Context) -> u64 {
+    (context.budget().patience() / 4).clamp(QUICK.aims, THOROUGH.aims)
 }
 
 fn flaw_within(effort: Effort, context: Context, known: &mut Known, question: &Question) -> Result<Option<String>> {

@@ -47,3 +47,9 @@ fn a_probable_prime_counts_in_a_constant_that_only_a_formula_uses() {
     let checked = json("check 'let c = 3 if prime(2^89-1) else 4; take {1, 2}' --value 'n % c'");
     assert_eq!(checked["evidence"], "conjectured");
 }
+
+#[test]
+fn a_guessed_law_counts_only_the_legal_heaps() {
+    let counts = json("count 'take 1..n; legal if n not in squares' --to 10^6 --guess");
+    assert_eq!([&counts["losing"], &counts["winning"]], ["1", "999000"]);
+}

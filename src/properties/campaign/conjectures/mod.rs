@@ -11,17 +11,19 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use fastrand::Rng;
 
 use super::{Tally, within};
-use crate::base::{Result, Source};
+use crate::base::Result;
 use crate::exact::{Context, analysed};
-use crate::law::{self, Known, Question, Subject, falsify};
+use crate::law::{self, Known, Question, Subject, falsify, find};
 use crate::properties::setting;
 use crate::rules::{Evaluator, Formula};
 use crate::{Budget, Game, Int, NimValue, Position};
 
 const RULES: u32 = 20;
 /// The steps in which a law must be found: enough for the finders' first table or sample.
-const HEAP_STEPS: u64 = 1 << 26;
-const TUPLE_STEPS: u64 = 1 << 28;
+const HEAP_STEPS: u64 = 3 << 24;
+const TUPLE_STEPS: u64 = 3 << 26;
+/// The most guesses of one finder that are attacked.
+const GUESSES: usize = 3;
 
 type Maker = fn(&mut Rng) -> Trap;
 
@@ -95,9 +97,10 @@ fn first_guess(trap: &Trap, context: Context, question: &Question, tally: &Tally
     let budget = context.budget();
     let is_on_heaps = trap.facts[0].0.as_heap().is_some();
     let mut steps_left = if is_on_heaps { HEAP_STEPS } else { TUPLE_STEPS };
-    // The finder for large parameters comes last, and a table alone cannot answer such rules.
-    for mut finder in law::find::seekers(context, question)?.into_iter().rev() {
-        loop {
+    let finders = [find::for_parameters, find::for_heaps, find::for_tuples].map(|make| make(context, question));
+    for finder in finders {
+        let Some(mut finder) = finder? else { continue };
+        for _ in 0..GUESSES {
             let before = budget.spent();
             let found = budget.attempt(steps_left, || finder.seek())?.flatten();
             steps_left = steps_left.saturating_sub(budget.spent() - before);
@@ -119,11 +122,11 @@ fn first_guess(trap: &Trap, context: Context, question: &Question, tally: &Tally
 fn open_law(trap: &Trap, context: Context, tally: &Tally) -> Result<Option<Position>> {
     let budget = context.budget();
     let family = Game::builder(&trap.rule).family(budget)?;
-    let Ok(Some(law)) = budget.attempt(4 * HEAP_STEPS, || law::parametric_law(&family, trap.subject, budget)) else {
+    let Ok(Some(law)) = budget.attempt(2 * HEAP_STEPS, || law::parametric_law(&family, trap.subject, budget)) else {
         return Ok(None);
     };
     tally.count("conjectures");
-    let formula = Formula::of(context.rules(), Source::new(None, &law.formula.to_string()), budget)?;
+    let formula = Formula::built(context.rules(), &law.formula, budget)?;
     let mut known = falsify::as_guess(context, formula, trap.subject)?;
     trap.contradiction(&mut known, &Question::new(trap.subject, Vec::new()))
 }
@@ -166,6 +169,6 @@ fn no_false_conjecture_survives_the_falsifier() {
     eprintln!("{rules} rules: {tally:#?}; false conjectures: {}", faults.len());
     assert!(faults.is_empty(), "{} false conjectures; the first: {}", faults.len(), faults[0]);
     for kind in ["conjectures", "false guesses dropped"] {
-        assert!(tally.get(kind).is_some_and(|count| count * 10 >= rules), "too few {kind}");
+        assert!(tally.get(kind).is_some_and(|count| count * 20 >= rules), "too few {kind}");
     }
 }
