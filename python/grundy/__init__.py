@@ -14,6 +14,7 @@ Every answer is computed, proved or conjectured. A conjecture may be wrong: an a
 """
 
 from . import _native, mancala
+from ._argument import Argument, Step
 from ._commands import games, judge, verify
 from ._errors import (
     ConjectureError,
@@ -41,6 +42,7 @@ __version__ = _native.VERSION
 __all__ = [
     "ILLEGAL",
     "WIN",
+    "Argument",
     "Case",
     "Check",
     "ConjectureError",
@@ -67,6 +69,7 @@ __all__ = [
     "Round",
     "Solution",
     "Source",
+    "Step",
     "Style",
     "Suite",
     "Summary",

@@ -209,14 +209,16 @@ class Game:
         start: SupportsIndex | None = None,
         certificate: bool = False,
         dot: bool = False,
+        explain: bool = False,
         **limits: Unpack[Limits],
     ) -> Law:
         """The pattern of the values, or with `losing` of the losing positions alone.
 
-        It need not hold below `start`. `certificate` and `dot` fill in those fields of the law.
+        It need not hold below `start`. `certificate` and `dot` fill in those fields of the law, and `explain` its
+        `explanation`.
         """
         first = None if start is None else start.__index__()
-        flags = {"losing": bool(losing), "certificate": bool(certificate), "dot": bool(dot)}
+        flags = {"losing": bool(losing), "certificate": bool(certificate), "dot": bool(dot), "explain": bool(explain)}
         law = _law.law(self._ask("law", flags | {"from": text(first, "start")}, limits), self._request, first)
         if law.evidence != "conjectured" and law.subject == "values" and not first:
             self._formula = law._formula

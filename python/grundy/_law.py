@@ -9,6 +9,7 @@ from html import escape
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 from . import _native
+from ._argument import Argument, argument
 from ._errors import ConjectureError, warn_if_conjectured
 from ._explanation import html_block, html_grounds, verdict
 from ._results import Evidence, Result, Value, Winner, shown
@@ -46,6 +47,8 @@ class Law(Result):
     """The proof for `grundy.verify`, if that was asked."""
     dot: str | None = field(repr=False)
     """The automaton for Graphviz, if that was asked."""
+    explanation: Argument | None = field(repr=False)
+    """The proof written out, if that was asked."""
     _text: str = field(repr=False)
     _game: Json | None = field(repr=False)
 
@@ -109,6 +112,7 @@ def law(report: Json, game: Json | None = None, start: int | None = None) -> Law
         start=start,
         certificate=report.get("certificate"),
         dot=report.get("dot"),
+        explanation=argument(report),
         _text=report["text"],
         _game=game,
     )

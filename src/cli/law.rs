@@ -30,12 +30,22 @@ pub(super) struct Args {
     /// Print the law as an automaton, for Graphviz
     #[arg(long)]
     dot: bool,
+    /// Write the proof out: the claim, the cases, and the move that wins in each
+    #[arg(long, conflicts_with = "dot")]
+    explain: bool,
 }
 
 pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
     let game = requests::game(&args.game, &[], common)?;
     let from = requests::given("--from", args.from);
-    let request = Request { game, losing: args.losing, from, certificate: args.certificate.is_some(), dot: args.dot };
+    let request = Request {
+        game,
+        losing: args.losing,
+        from,
+        certificate: args.certificate.is_some(),
+        dot: args.dot,
+        explain: args.explain,
+    };
     let job = Job::start(common, Some(DEFAULT_TIME))?;
     let mut report = law::run(&request, &job.budget)?;
     if let Some((path, text)) = args.certificate.zip(report.certificate.take()) {
@@ -51,6 +61,9 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
 fn print(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let finding = &report.finding;
     text::heading(finding.evidence, &report.codes, out)?;
+    if let Some(argument) = &report.explanation {
+        return text::argument(argument, &finding.text, finding.evidence, out);
+    }
     writeln!(out, "{}", finding.text)?;
     if let Some(last) = &finding.proved_to {
         writeln!(out, "\nThis is shown only for the heaps up to {}, and may fail beyond.", last.brief())?;

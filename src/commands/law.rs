@@ -6,7 +6,7 @@ use super::certificate;
 use super::input::{self, GameRequest, Text};
 use crate::base::{Budget, Error, ErrorKind, Result, Source};
 use crate::exact::NimValue;
-use crate::law::Subject;
+use crate::law::{Argument, Scope, Subject};
 use crate::number::{Int, Interval};
 use crate::rules::syntax::Form;
 use crate::rules::{Formula, Position};
@@ -22,6 +22,8 @@ pub struct Request {
     pub certificate: bool,
     /// Also draw the law as an automaton.
     pub dot: bool,
+    /// Also write the proof out.
+    pub explain: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -36,6 +38,8 @@ pub struct Report {
     pub(crate) certificate: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) dot: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) explanation: Option<Argument>,
 }
 
 pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
@@ -44,11 +48,12 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let game = Game::of(family.some_member(budget)?);
     let subject = if request.losing || game.rules().misere { Subject::Losing } else { Subject::Values };
     let query = LawQuery { subject, from: from.clone(), guess: !request.game.strict, as_automaton: request.dot };
-    let (finding, (certificate, dot)) = match family.names.first() {
+    let (finding, (certificate, dot, steps)) = match family.names.first() {
         None => {
             let found = game.inspect_law(query, budget, |known| {
                 let certificate = request.certificate.then(|| certificate::write(&request.game, known)).transpose()?;
-                Ok((certificate, request.dot.then(|| known.law().drawing()).flatten()))
+                let steps = if request.explain { known.law().proof_steps()? } else { Vec::new() };
+                Ok((certificate, request.dot.then(|| known.law().drawing()).flatten(), steps))
             });
             found.map_err(|error| match error.kind() {
                 ErrorKind::BadInput | ErrorKind::Cancelled => error,
@@ -59,12 +64,15 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
             let error = Error::input(format!("a proof is of one game, and the parameter `{name}` has no value"));
             return Err(error.cure(format!("give it, as in `-p {name}=3`")));
         }
-        Some(_) => (Finding::of_family(&family, subject, budget)?, (None, None)),
+        Some(_) => (Finding::of_family(&family, subject, budget)?, (None, None, Vec::new())),
     };
     finding.admit(!request.game.strict)?;
     let pattern = game.rules().main_pattern();
     let variables = if pattern.form == Form::Fixed { pattern.to_string() } else { pattern.names.concat() };
-    Ok(Report { finding, variables, codes: input::codes_in_words(&game), certificate, dot })
+    let last = finding.proved_to.as_ref();
+    let scope = Scope { subject, is_misere: game.rules().misere, variables: &variables, first: &from, last };
+    let explanation = request.explain.then(|| Argument::new(&scope, finding.evidence, &finding.reason, steps));
+    Ok(Report { finding, variables, codes: input::codes_in_words(&game), certificate, dot, explanation })
 }
 
 /// A fault of the rule at the first positions. Provers and finders may all have declined it without playing a move.

@@ -3,6 +3,7 @@
 //! A [`Law`] claims nothing by itself. `find` proposes laws, `falsify` attacks them, and they become [`Known`] as
 //! conjectures; only `prove` can make one known as proved. The portfolio gives them their turns.
 
+mod argument;
 pub(crate) mod check;
 mod display;
 pub(crate) mod doubt;
@@ -19,6 +20,7 @@ mod sample;
 mod seeker;
 mod value_source;
 
+pub(crate) use argument::{Argument, Basis, Scope, Step};
 pub(crate) use check::{Checked, check_family};
 pub(crate) use display::in_lines;
 pub(crate) use find::tuples::contains as set_contains;
@@ -139,6 +141,11 @@ pub(crate) trait Law {
     fn statement(&self) -> String;
 
     fn describe(&mut self) -> Result<Description>;
+
+    /// The steps of its proof, for a person to read, if a prover made it. With none, the statement stands alone.
+    fn proof_steps(&mut self) -> Result<Vec<Step>> {
+        Ok(Vec::new())
+    }
 
     /// What `verify` needs to prove this law again with no search, if a prover made it.
     fn certificate(&self) -> Option<prove::Certificate> {

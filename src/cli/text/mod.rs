@@ -1,5 +1,6 @@
 //! Reports as text for people.
 
+mod argument;
 mod explanation;
 mod mancala;
 mod solve;
@@ -8,6 +9,7 @@ mod table;
 
 use std::io::{self, Write};
 
+pub(super) use argument::argument;
 pub(super) use explanation::explanation;
 pub(super) use mancala::mancala;
 pub(super) use solve::solve;
