@@ -30,6 +30,7 @@ fn a_list_that_would_be_misread_is_refused() {
         ("0,2\r\n1,3\r\n2,5\r\n3,7\r\n", "b-file"),
         ("\"1,5\",\"2\"", "must hold one number"),
         ("\"1,500\",\"2\"", "one number or several"),
+        ("3;15;1 200", "one number or several"),
         ("1,5;2,5", "both commas and semicolons"),
     ] {
         for line in ["solve nim --file FILE", "solve 'take S' 9 -p S=@FILE"] {

@@ -108,6 +108,7 @@ fn what_only_resembles_a_slip_keeps_its_meaning() {
         ("take 1 if n & (1|2|4) != 5", "take 1 if n % 8 != 5"),
         ("take 1 + (n > 5 or n == 2)", "take 2 if n > 5 or n == 2 else 1"),
         ("param k = 3; take {5-k, 3-2}", "take 1..2"),
+        ("take 1 - (-n // 9)", "take 1 + (n + 8) // 9"),
         ("take -1 if n == 1; take 2", "n -> 2 if n == 1; take 2"),
         ("take 1; n -> (0, 0) if n == 5; n -> (n,) if n == 7", "take 1; n -> [] if n in {5, 7}"),
     ] {

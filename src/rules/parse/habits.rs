@@ -1,7 +1,7 @@
 //! Syntax errors, with a cure for what people type by habit from other languages and from paper.
 
 use super::Parser;
-use super::lexer::{Kind, QUOTES};
+use super::lexer::{Kind, QUOTES, Token};
 use crate::base::{Error, Result, Source, Span};
 use crate::number::{Int, Ratio};
 use crate::rules::syntax::{Binary, Expr, Op};
@@ -119,6 +119,18 @@ impl Parser<'_> {
             Some(length) => Err(one_number_or_several(self.source, Span { start, end: start + length })),
             None => Ok(()),
         }
+    }
+
+    /// Where commas or semicolons separate the cells, `1 200` is more likely one number than two.
+    pub(super) fn refuse_spaced_thousands(&self, separator: &'static str) -> Result<()> {
+        let [lead, group, after] = [0, 1, 2].map(|distance| self.ahead(distance));
+        let digits =
+            |token: &Token| if let Kind::Number(_) = token.kind { token.span.end - token.span.start } else { 0 };
+        let is_in_cell = [self.previous(), after].iter().any(|token| token.kind == Kind::Sign(separator));
+        if is_in_cell && (1..=3).contains(&digits(lead)) && digits(group) == 3 {
+            return Err(one_number_or_several(self.source, lead.span.to(group.span)));
+        }
+        Ok(())
     }
 
     /// In brackets commas separate, but the `000` of `{1,000}` is surely no number of its own.

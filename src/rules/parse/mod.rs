@@ -88,6 +88,7 @@ pub(super) fn list(source: &Source, budget: &Budget, mut visit: impl FnMut(Expr)
     let separator = if parser.tokens.iter().any(|token| token.kind == Kind::Sign(";")) { ";" } else { "," };
     while parser.skip_separators(separator) {
         parser.refuse_grouped_digits()?;
+        parser.refuse_spaced_thousands(separator)?;
         if parser.at("\"") {
             parser.quoted_cell()?.map(&mut visit).transpose()?;
         } else {

@@ -13,7 +13,7 @@ impl Reader<'_> {
         let is_range = match self.scope.kind(last) {
             Kind::Constant(Some(greatest)) => greatest >= *least && (last.as_int().is_some() || *least == 1),
             Kind::Set | Kind::Unknown => false,
-            _ => *least == 1 && !last.any(&|inner| matches!(inner.op, Op::Binary(Binary::Modulo | Binary::And))),
+            _ => *least == 1 && !last.any(&may_be_below_one),
         };
         let range = format!("{}..{}", self.source.quote(first.span), self.source.quote(last.span));
         let error = || self.source.error(expr.span, "this is a subtraction, and what it takes is not positive");
@@ -86,4 +86,8 @@ impl Reader<'_> {
     fn inside(&self, brackets: &Expr) -> String {
         self.listed(&brackets.args.iter().collect::<Vec<_>>())
     }
+}
+
+fn may_be_below_one(expr: &Expr) -> bool {
+    matches!(expr.op, Op::Negate | Op::Binary(Binary::Subtract | Binary::Modulo | Binary::And))
 }
