@@ -1,6 +1,6 @@
 //! Stated limits on input. Past one, the refusal is immediate. `docs/language.md` lists them.
 
-use super::Error;
+use super::{Error, ErrorKind, Result};
 
 /// Decimal digits of any number, typed or calculated.
 pub(crate) const DIGITS: u64 = 120_000;
@@ -28,6 +28,16 @@ pub(crate) const INPUT_BYTES: u64 = 1 << 28;
 pub(crate) const CODE_DIGITS: usize = 1_000;
 /// Moves written out one by one in a report.
 pub(crate) const LISTED_MOVES: u64 = 1_000_000;
+/// The numbers in all the positions that those moves leave. They take 800 MB.
+pub(crate) const LISTED_NUMBERS: u64 = 50_000_000;
+
+pub(crate) fn check_listed_numbers(numbers: u64) -> Result<()> {
+    if numbers <= LISTED_NUMBERS {
+        return Ok(());
+    }
+    let message = format!("the moves are too long to list: they leave more than {LISTED_NUMBERS} numbers in all");
+    Err(Error::new(ErrorKind::NoAnswer, message).cure("ask about a shorter list, or for one winning move"))
+}
 
 pub(crate) fn too_many_heaps() -> Error {
     Error::input(format!("this holds more than {HEAPS} numbers"))

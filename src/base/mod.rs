@@ -13,5 +13,5 @@ pub use error::{Error, ErrorKind};
 pub(crate) use error::{Result, Source, Span, nearest};
 pub use evidence::Evidence;
 pub(crate) use lease::Lease;
-pub(crate) use limits::too_many_heaps;
+pub(crate) use limits::{check_listed_numbers, too_many_heaps};
 pub(crate) use trace::Trace;

@@ -1,7 +1,11 @@
 //! The legal moves from a position, and those that win at once.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
 use super::{Context, Targets};
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Result, check_listed_numbers};
 use crate::number::Int;
 use crate::rules::compile::{Engine, Sink, WordSum, Words};
 use crate::rules::syntax::Op;
@@ -61,17 +65,37 @@ impl<'a> Referee<'a> {
     }
 
     pub fn moves(&mut self, from: &Position) -> Result<MoveSet> {
-        self.moves_up_to(from, usize::MAX)
+        let mut moves = MoveCollector::new(self.mover.budget);
+        finished(self.mover.each_move_from(from, &mut |found| Ok(moves.add(found)?)))?;
+        Ok(moves.finish())
     }
 
-    /// Stops early once more than `most` moves are known that do not come in ranges.
+    /// The moves, to be written out. Stops early once more than `most` moves are known that do not come in ranges.
     pub fn moves_up_to(&mut self, from: &Position, most: usize) -> Result<MoveSet> {
+        self.refuse_long_listing(from, most)?;
         let mut moves = MoveCollector::new(self.mover.budget);
         finished(self.mover.each_move_from(from, &mut |found| {
             moves.add(found)?;
             if moves.has_more_sums_than(most) { Err(Halt::Stop) } else { Ok(()) }
         }))?;
         Ok(moves.finish())
+    }
+
+    /// Goes through the first `most` moves without keeping them, to see whether they would fit.
+    fn refuse_long_listing(&mut self, from: &Position, most: usize) -> Result<()> {
+        let budget = self.mover.budget;
+        let mut seen = FxHashSet::default();
+        let mut numbers = 0;
+        finished(self.mover.each_move_from(from, &mut |found| {
+            let Found::Other(sum) = found else { return Ok(()) };
+            if seen.insert(FxBuildHasher.hash_one(&sum)) {
+                numbers += sum.parts().iter().map(|part| part.position.coordinates().len() as u64).sum::<u64>();
+                check_listed_numbers(numbers)?;
+                budget.afford(numbers * size_of::<Int>() as u64)?;
+            }
+            if seen.len() > most { Err(Halt::Stop) } else { Ok(()) }
+        }))
+        .map(drop)
     }
 
     pub fn some_move(&mut self, from: &Position) -> Result<Option<Sum>> {
