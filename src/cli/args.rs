@@ -122,6 +122,9 @@ pub(super) struct Common {
     /// Report no conjecture from law, check or survey; the other commands use none without --guess
     #[arg(long, global = true)]
     pub strict: bool,
+    /// Show on standard error which methods ran, for how many steps, and why each stopped
+    #[arg(long, global = true)]
+    pub trace: bool,
 }
 
 #[derive(Args)]

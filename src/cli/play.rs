@@ -150,7 +150,7 @@ impl Match for Duel {
     }
 
     fn print(&mut self, report: &Report, turn: Turn, out: &mut impl Write) -> io::Result<()> {
-        if report.evidence == Evidence::Conjectured && !std::mem::replace(&mut self.has_warned, true) {
+        if report.justification.is_conjectured() && !std::mem::replace(&mut self.has_warned, true) {
             writeln!(out, "CONJECTURED: the engine's play and its hints may be wrong.\n")?;
         }
         if let Some(refusal) = &report.refusal {
@@ -160,7 +160,7 @@ impl Match for Duel {
             writeln!(out, "{}", hint.text)?;
             if turn == Turn::Why {
                 text::explanation(&hint.explanation, out)?;
-                text::grounds(report.evidence, &report.reason, out)?;
+                text::grounds(report.justification.evidence(), report.justification.reason(), out)?;
             }
             return Ok(());
         }

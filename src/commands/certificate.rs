@@ -23,7 +23,7 @@ pub(super) struct File {
 
 /// The text of the file for a law of the requested game.
 pub(crate) fn write(request: &GameRequest, known: &Known) -> Result<String> {
-    let Some(proof) = known.certificate().filter(|_| known.evidence() == Evidence::Proved) else {
+    let Some(proof) = known.certificate().filter(|_| known.justification().evidence() == Evidence::Proved) else {
         let error = Error::new(ErrorKind::NoAnswer, "this law has no proof that can be written down");
         return Err(error.note(known.reason()).cure("leave out `--certificate` to see the law"));
     };

@@ -1,5 +1,8 @@
 //! What requests have in common: a game, positions and numbers, all as the user wrote them.
 
+use std::collections::VecDeque;
+use std::sync::{Mutex, PoisonError};
+
 use serde::Deserialize;
 
 use super::catalogue;
@@ -8,8 +11,13 @@ use crate::number::Int;
 use crate::rules::{Part, Position, typed};
 use crate::solver::{Game, GameBuilder};
 
+/// The last few games that were built. Each move of a game, and each call from Python or the page, is a
+/// request of its own, and should find what the earlier ones have learned.
+static RECENT: Mutex<VecDeque<(GameRequest, Game)>> = Mutex::new(VecDeque::new());
+const MOST_RECENT: usize = 4;
+
 /// A text, and the file or flag that it came from.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 pub struct Text {
     pub text: String,
     #[serde(default)]
@@ -69,7 +77,18 @@ impl GameRequest {
     }
 
     pub(super) fn build(&self, budget: &Budget) -> Result<Game> {
-        self.builder()?.build(budget)
+        let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_same = |other: &GameRequest| {
+            (&other.game, &other.parameters, other.misere) == (&self.game, &self.parameters, self.misere)
+        };
+        if let Some((_, game)) = recent().iter().find(|(request, _)| is_same(request)) {
+            return Ok(game.clone());
+        }
+        let game = self.builder()?.build(budget)?;
+        let mut recent = recent();
+        recent.truncate(MOST_RECENT - 1);
+        recent.push_front((self.clone(), game.clone()));
+        Ok(game)
     }
 
     pub(super) fn builder(&self) -> Result<GameBuilder> {

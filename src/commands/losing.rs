@@ -30,7 +30,7 @@ pub struct Report {
 pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let (game, rank) = (request.game.build(budget)?, optional(&request.nth, 1, budget)?);
     let scope = request.range.scope(&game, rank.as_ref(), request.game.guess, budget)?;
-    let (positions, (evidence, reason)) = match (rank, request.range.to.is_none()) {
+    let (positions, justification) = match (rank, request.range.to.is_none()) {
         (None, _) => game.losing(scope, budget)?,
         (Some(_), true) if scope.range.length.is_some() => {
             return Err(Error::input("tuples are ranked within a box").cure("give its side, as in `--to 100`"));
@@ -39,6 +39,7 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
             game.nth_losing(scope, is_endless, &rank, budget).map(|(it, why)| (vec![it], why))?
         }
     };
+    let (evidence, reason) = justification.into_parts();
     evidence.admit(request.game.guess, &reason, || gist(&positions))?;
     Ok(Report { positions, evidence, reason, codes: input::codes_in_words(&game) })
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::input::{self, Text};
+use crate::law::prove::by_tchoukaillon_theorem;
 use crate::base::{Budget, Error, Evidence, Result};
 use crate::mancala::{Board, Sown};
 use crate::number::Int;
@@ -129,7 +130,7 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     };
     let reason = "For each number of stones one board can be cleared, by always playing the lowest playable bin: \
                   its bin i holds the stones that are not in lower bins, modulo i + 1.";
-    Ok(Report { stones: board.stones().into(), answer, evidence: Evidence::Proved, reason })
+    Ok(Report { stones: board.stones().into(), answer, evidence: by_tchoukaillon_theorem(reason).evidence(), reason })
 }
 
 fn sow(start: Board, sown: &[u64], bin: Option<&Text>, budget: &Budget) -> Result<Progress> {

@@ -43,7 +43,8 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
             return Err(Error::input("`moves` takes one position").cure("write a tuple as `'(3, 5)'`, or add `--list`"));
         }
     };
-    let (moves, (evidence, reason)) = game.move_set(&from, request.game.guess, budget)?;
+    let (moves, justification) = game.move_set(&from, request.game.guess, budget)?;
+    let (evidence, reason) = justification.into_parts();
     if !request.as_ranges {
         Game::listable(&moves).map_err(|error| error.cure("leave out `--json` to see them as ranges"))?;
     }

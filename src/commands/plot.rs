@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::count::{RangeRequest, range_wanted};
 use super::input::{GameRequest, Text, optional};
 use super::survey::on_one_line;
+use crate::law::prove::{Justification, by_tchoukaillon_theorem};
 use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
 use crate::exact::NimValue;
 use crate::law::Subject;
@@ -17,7 +18,7 @@ use crate::plot::terminal::Terminal;
 use crate::plot::tiles::Tabled;
 use crate::plot::{Caption, Figure, Room, boards, number};
 use crate::rules::syntax::Form;
-use crate::solver::count::{Grounds, Scope};
+use crate::solver::count::Scope;
 use crate::solver::{Entry, Filling, Game, LawQuery, TableRange};
 
 /// Every label and edge of a bin is worked out in full.
@@ -80,7 +81,7 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
         return request.draw(
             "Tchoukaillon".into(),
             &request.boards(room, budget)?,
-            (Evidence::Proved, reason.into()),
+            by_tchoukaillon_theorem(reason),
             budget,
         );
     }
@@ -110,11 +111,11 @@ pub fn of_values(request: &Request, values: &[u64], budget: &Budget) -> Result<R
             room,
         )?,
     };
-    request.draw(String::new(), &figure, (Evidence::Computed, "The values were given.".into()), budget)
+    request.draw(String::new(), &figure, Justification::computed("The values were given."), budget)
 }
 
 impl Request {
-    fn figure(&self, game: &Game, room: Room, budget: &Budget) -> Result<(Figure, Grounds)> {
+    fn figure(&self, game: &Game, room: Room, budget: &Budget) -> Result<(Figure, Justification)> {
         let scope = self.scope(game, budget)?;
         let range = &scope.range.clone();
         let pattern = game.rules().patterns().find(|it| it.fits(range.length) && it.form != Form::Starred);
@@ -122,7 +123,7 @@ impl Request {
         let by_table = |draw: &dyn Fn(&Tabled) -> Result<Figure>| {
             let table = Filling::default().run(game, range.clone(), budget)?;
             let figure = draw(&Tabled { range, entry: &|index| table.entry(index), budget })?;
-            Ok((figure, (table.evidence(), table.reason().into())))
+            Ok((figure, table.justification.clone()))
         };
         match (range.length, &self.fold) {
             (None, None) => game.probe(scope, budget, |probe| {
@@ -221,7 +222,8 @@ impl Request {
     }
 
     #[cfg_attr(not(feature = "pictures"), allow(unused_variables))]
-    fn draw(&self, title: String, figure: &Figure, (evidence, reason): Grounds, budget: &Budget) -> Result<Report> {
+    fn draw(&self, title: String, figure: &Figure, justification: Justification, budget: &Budget) -> Result<Report> {
+        let (evidence, reason) = justification.into_parts();
         evidence.admit(self.game.guess, &reason, || "the picture is right".into())?;
         let caption = Caption {
             title: self.title.clone().unwrap_or(title),

@@ -4,8 +4,9 @@ use super::levine;
 use super::script::{Job, Script};
 use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
 use crate::exact::{analysed, by_signature};
-use crate::law::{Known, Stretch, Subject};
+use crate::law::{Known, Question, Stretch, Subject};
 use crate::number::{Int, Interval};
+use crate::portfolio::Wanted;
 use crate::rules::syntax::Form;
 use crate::rules::{Evaluator, Family, Rules};
 use crate::solver::{Finding, Game, LawQuery};
@@ -49,8 +50,8 @@ pub(super) fn with_script<T>(
     let is_sum_wanted = rules.misere && !wish.is_losing && family.names.is_empty();
     if let Some(proof) = if is_sum_wanted { Game::of(rules.clone()).proof_of_pet(&far, budget)? } else { None } {
         let normal = Rules { misere: false, ..rules.clone() };
-        let script = unless_none(budget.leaving_time(|| script(Job { rules: &normal, is_pet: true, ..job }, wish)))?;
-        if let Some(script) = script.flatten() {
+        let in_normal_play = || script(Job { rules: &normal, is_pet: true, ..job }, wish);
+        if let Some(script) = unless_none(budget.attempt(budget.allowance() / 2, in_normal_play))?.flatten() {
             let (reason, last) = (
                 format!("{} In normal play: {}", proof.reason(), script.reason),
                 script.last.iter().fold(far, |a, b| a.min(b.clone())),
@@ -78,27 +79,14 @@ fn script<'a>(job: Job<'a>, wish: Wish) -> Result<Script<'a>> {
             None
         } else {
             let steps = budget.patience() / if is_slow { 2 } else { 8 };
-            unless_none(budget.attempt(steps, || by_law(job, subject, guess)))?.flatten()
+            unless_none(budget.attempt(steps, || by_law(job, subject, false, guess)))?.flatten()
         };
         return Ok(law.filter(|law| law.last.as_ref().is_none_or(|last| last >= job.top)).unwrap_or(exact));
     }
-    // Where the values have no law, the losing positions may.
-    let values = || budget.leaving_time(|| by_law(job, Subject::Values, wish.guess));
-    let first = if subject == Subject::Values { budget.leaving_time(values).map(Option::flatten) } else { Ok(None) };
-    let refusal = match first {
-        Ok(Some(script)) => return Ok(script),
-        Ok(None) => None,
-        Err(error) if is_no_answer(&error) => Some(error),
-        Err(error) => return Err(error),
-    };
-    let losing = || budget.leaving_time(|| by_law(job, Subject::Losing, wish.guess));
-    let error = match if job.is_pet { Ok(None) } else { losing() } {
-        Ok(Some(script)) => return Ok(script),
-        Err(error) if !is_no_answer(&error) => return Err(error),
-        Err(error) if is_unasked_guess(&error) && !refusal.as_ref().is_some_and(is_unasked_guess) => error,
-        outcome => {
-            refusal.or(outcome.err()).unwrap_or_else(|| Error::new(ErrorKind::NoAnswer, "no law was found in the time"))
-        }
+    // Where the values have no law, the losing positions may. A pet game's sums need the values.
+    let error = match by_law(job, subject, !job.is_pet, wish.guess) {
+        Err(error) if is_no_answer(&error) => error,
+        outcome => return outcome,
     };
     let cure = match wish.is_bounded {
         true => format!("a table can be written for heaps up to {LONGEST_TABLE}"),
@@ -176,13 +164,20 @@ fn blindness(job: Job) -> Result<Option<Evidence>> {
     })
 }
 
-fn by_law<'a>(job: Job<'a>, subject: Subject, guess: bool) -> Result<Script<'a>> {
-    let (Job { family, budget, .. }, query) =
-        (job, || LawQuery { subject, from: Int::ZERO, guess, as_automaton: false });
-    let (law, listed) = match family.names.is_empty() {
-        true => Game::of(job.member(&[])?).inspect_law(query(), budget, long_period)?,
-        false => (Finding::of_family(family, subject, budget)?, None),
+/// With `or_losing`, a law of the losing positions will do where the values have none.
+fn by_law<'a>(job: Job<'a>, subject: Subject, or_losing: bool, guess: bool) -> Result<Script<'a>> {
+    let Job { family, budget, .. } = job;
+    let (law, listed) = if family.names.is_empty() {
+        let wanted = Wanted { guess, as_automaton: false, or_losing };
+        Game::of(job.member(&[])?).inspect_wanted_law(Question::new(subject, Vec::new()), wanted, budget, long_period)?
+    } else {
+        let mut law = Finding::of_family(family, subject, budget);
+        if or_losing && subject == Subject::Values && law.as_ref().is_err_and(is_no_answer) {
+            law = Finding::of_family(family, Subject::Losing, budget);
+        }
+        (law?, None)
     };
+    let query = || LawQuery { subject: law.subject, from: Int::ZERO, guess, as_automaton: false };
     law.admit(guess)?;
     let Some(formula) = &law.formula else {
         let (repeat, values) = listed
@@ -201,11 +196,11 @@ fn by_law<'a>(job: Job<'a>, subject: Subject, guess: bool) -> Result<Script<'a>>
             )
         };
         let found = if family.names.is_empty() {
-            unless_none(budget.leaving_time(|| budget.attempt(budget.patience(), find)))?
+            unless_none(budget.attempt(budget.patience(), find))?
         } else {
             None
         };
-        let (in_play, ()) = found.flatten().flatten().ok_or_else(none)?;
+        let (in_play, ()) = found.flatten().ok_or_else(none)?;
         if in_play.evidence == Evidence::Conjectured && law.evidence != Evidence::Conjectured {
             return Err(none());
         }

@@ -3,7 +3,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use super::Memory;
-use crate::base::{Budget, Evidence, Result};
+use crate::base::{Budget, Result};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::{Evaluator, MoveSet, Position, Prefer, Rules};
 use crate::shape::{Candidates, Windows};
@@ -62,10 +62,6 @@ pub(crate) trait Method {
     /// Takes note of a value that is known already, which may spare work.
     fn learn(&mut self, _position: &Position, _value: &NimValue) -> Result<()> {
         Ok(())
-    }
-
-    fn evidence(&self) -> Evidence {
-        Evidence::Computed
     }
 
     /// A sentence that names the method.

@@ -2,7 +2,7 @@
 
 use super::prove::{Certificate, Justification, Proof};
 use super::{Law, Stretch, Subject};
-use crate::base::{Error, ErrorKind, Evidence, Result};
+use crate::base::{Error, ErrorKind, Result};
 use crate::exact::{Context, Method, NimValue};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::{Formula, Position};
@@ -41,7 +41,7 @@ impl<'a> Known<'a> {
     }
 
     pub fn certificate(&self) -> Option<Certificate> {
-        self.law.certificate()
+        self.proof.as_ref()?.certificate().cloned().or_else(|| self.law.certificate())
     }
 
     /// The last heap that the proof covers, if it does not cover them all.
@@ -52,6 +52,10 @@ impl<'a> Known<'a> {
     /// Whether a proof covers every position of which the law speaks, at any size.
     pub fn is_proved_for_all(&self) -> bool {
         self.proof.as_ref().is_some_and(Proof::covers_all)
+    }
+
+    pub fn is_conjectured(&self) -> bool {
+        self.proof.is_none()
     }
 
     pub fn justification(&self) -> Justification {
@@ -95,10 +99,6 @@ impl Method for Known<'_> {
 
     fn heaps_worth(&mut self, value: &Int, within: &Interval) -> Result<Option<IntSet>> {
         self.law.heaps_worth(value, within).map(Some)
-    }
-
-    fn evidence(&self) -> Evidence {
-        self.proof.as_ref().map_or(Evidence::Conjectured, |proof| proof.justify(String::new()).evidence())
     }
 
     fn reason(&self) -> String {

@@ -311,7 +311,7 @@ struct Seeking<'a> {
 impl<'a, A> Task<Report<'a, A>> for Seeking<'a> {
     fn resume(&mut self) -> Result<Status<Report<'a, A>>> {
         match self.seeker.seek() {
-            Ok(Some(known)) if known.evidence() == Evidence::Conjectured => Ok(Status::Proposes(Report::Guess(known))),
+            Ok(Some(known)) if known.is_conjectured() => Ok(Status::Proposes(Report::Guess(known))),
             Ok(Some(known)) => Ok(Status::Done(Report::Law(known))),
             Ok(None) => Ok(Status::Declined),
             Err(error) if error.is_bad_input() => {

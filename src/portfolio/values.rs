@@ -68,7 +68,7 @@ impl<'p> Ask<'p> {
 
 impl Answer<'_> {
     pub fn is_guess(&self) -> bool {
-        matches!(&self.source, ValueSource::Law(known) if known.evidence() == Evidence::Conjectured)
+        matches!(&self.source, ValueSource::Law(known) if known.is_conjectured())
     }
 }
 

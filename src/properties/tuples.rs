@@ -178,7 +178,7 @@ fn a_tuple_that_reduces_has_the_values_and_moves_of_its_smaller_games() {
             let subject = if game.rules().misere { Subject::Losing } else { Subject::Values };
             let seeker = reduction_seeker(context, &Question::new(subject, asked.clone()), Accept::Proved)?;
             let Some(mut known) = seeker.unwrap().seek()? else { return Ok(Ok(false)) };
-            assert_ne!(known.evidence(), Evidence::Conjectured);
+            assert!(!known.is_conjectured());
             let mut plain = Plain::new(&evaluator);
             for position in &asked {
                 let (value, truth) = (known.value(position)?, plain.value(position)?.unwrap());

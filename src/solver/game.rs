@@ -1,14 +1,17 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use super::{Filling, Query, Solution, Table, TableRange, analysed, grounds, lone, misere, normal, select, top_heap};
-use crate::base::{Budget, Error, Evidence, Result, Source, limits};
-use crate::exact::{Context, Referee};
+use super::{Filling, Query, Solution, Table, TableRange, lone, misere, normal, select, top_heap};
+use crate::law::prove::Justification;
+use crate::base::{Budget, Error, Result, Source, limits};
+use crate::exact::{Context, Memory, Referee};
 use crate::number::{Int, Interval};
 use crate::rules::syntax::Form;
 use crate::rules::{Evaluator, Family, MoveSet, Part, Position, Rules, Setting, Sum, slips, typed};
 
-/// An impartial game: a rule with its parameters bound.
+/// An impartial game: a rule with its parameters bound. It keeps the analysis of its rule and its proved
+/// laws, so later questions are quicker.
 ///
 /// ```
 /// use grundy::{Budget, Evidence, Game, Winner};
@@ -23,6 +26,8 @@ use crate::rules::{Evaluator, Family, MoveSet, Part, Position, Rules, Setting, S
 #[derive(Clone, Debug)]
 pub struct Game {
     rules: Rules,
+    /// Clones share it.
+    memory: Arc<Memory>,
 }
 
 /// A rule, and what is said about it outside its text.
@@ -101,11 +106,15 @@ impl Game {
     }
 
     pub(crate) fn of(rules: Rules) -> Game {
-        Game { rules }
+        Game { rules, memory: Arc::default() }
     }
 
     pub(crate) fn rules(&self) -> &Rules {
         &self.rules
+    }
+
+    pub(crate) fn memory(&self) -> &Memory {
+        &self.memory
     }
 
     /// Who wins the sum of the parts, their values, and a winning move.
@@ -146,11 +155,11 @@ impl Game {
             (false, _) => normal::solve,
         };
         let top = top_heap(parts.iter().map(|part| &part.position));
-        let mut solution = analysed(&evaluator, top, |context| solve(context, typed, &parts, query))?;
+        let mut solution = self.memory.analysed(&evaluator, top, |context| solve(context, typed, &parts, query))?;
         if !self.rules.misere {
             select::refuse_false_win(&solution, query)?;
         }
-        (solution.evidence, solution.reason) = grounds(&evaluator, solution.evidence, solution.reason);
+        solution.revise(|justification| justification.unless_in_doubt(&evaluator));
         solution.evidence.admit(query.guess, &solution.reason, || solution.gist())?;
         Ok(solution)
     }
@@ -183,15 +192,15 @@ impl Game {
         typed: &Position,
         guess: bool,
         budget: &Budget,
-    ) -> Result<(MoveSet, (Evidence, String))> {
+    ) -> Result<(MoveSet, Justification)> {
         let evaluator = Evaluator::new(&self.rules, budget);
         let position = evaluator.admitted(typed)?;
         let list = |context: Context| Referee::new(context).moves_up_to(&position, limits::LISTED_MOVES as usize);
-        let moves = analysed(&evaluator, position.as_heap(), list)?;
+        let moves = self.memory.analysed(&evaluator, position.as_heap(), list)?;
         select::check_listable(&Int::from_usize(moves.others.len()))?;
-        let (evidence, reason) = grounds(&evaluator, Evidence::Computed, "The rule's moves, listed.".into());
-        evidence.admit(guess, &reason, || format!("the number of moves is {}", moves.count().brief()))?;
-        Ok((moves, (evidence, reason)))
+        let justification = Justification::computed("The rule's moves, listed.").unless_in_doubt(&evaluator);
+        justification.admit(guess, || format!("the number of moves is {}", moves.count().brief()))?;
+        Ok((moves, justification))
     }
 
     /// The values of the heaps in a range. For a game on tuples of a fixed length, each coordinate

@@ -50,8 +50,7 @@ pub(super) fn by_outcome(
     let budget = context.budget();
     // An exact method has met the winning move already.
     let steps = if matches!(finder.source, Source::Exact(_)) { u64::MAX } else { budget.allowance() / 8 };
-    let method = finder.source.method();
-    let mut solution = Solution::new(value != NimValue::small(0), method.evidence(), method.reason());
+    let mut solution = Solution::new(value != NimValue::small(0), finder.source.justification());
     if finder.subject == Subject::Values {
         (solution.value, solution.values) = (value.number().cloned(), Some(vec![value]));
     }

@@ -8,7 +8,8 @@ use super::moves::MoveFinder;
 use super::select::{Winning, add_moves};
 use super::solution::Detail;
 use super::{Query, Solution, lone, top_heap};
-use crate::base::{ErrorKind, Evidence, Result};
+use crate::law::prove::Justification;
+use crate::base::{ErrorKind, Result};
 use crate::exact::{Context, Need, NimSum, NimValue, Referee};
 use crate::law::Subject;
 use crate::number::{Int, Interval};
@@ -18,7 +19,7 @@ use crate::rules::{MoveSet, Part, Prefer};
 pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Query) -> Result<Solution> {
     let mut sum = Analysis::new(context, parts)?;
     let is_decided = sum.is_decided_at_once()?;
-    let mut at_once = Solution::new(true, Evidence::Computed, "One move meets the `win` condition.".into());
+    let mut at_once = Solution::new(true, Justification::computed("One move meets the `win` condition."));
     if is_decided {
         let any = Query { detail: query.detail.min(Detail::Move), prefer: None, ..*query };
         add_moves(&mut at_once, typed, &any, |index, need| sum.winning_moves(index, need, &any))?;
@@ -45,7 +46,7 @@ pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Qu
         Err(error) if is_decided && !error.is_bad_input() => {
             let suffices =
                 query.detail == Detail::Move && query.prefer.is_none() && error.kind() != ErrorKind::Cancelled;
-            at_once.reason += " The values of the other heaps are out of reach, and do not matter.";
+            at_once.revise(|it| it.reworded(|it| it + " The values of the other heaps are out of reach, and do not matter."));
             return if suffices { Ok(at_once) } else { Err(error.note("the first player wins at once")) };
         }
         Err(error) => return Err(error),
@@ -136,8 +137,8 @@ impl<'a, 'p> Analysis<'a, 'p> {
         typed: &[Part],
         query: &Query,
     ) -> Result<Solution> {
-        let (total, method) = (nim_sum(self.parts.iter().zip(&values)), finder.source.method());
-        let mut solution = Solution::new(is_decided || !total.is_zero(), method.evidence(), method.reason());
+        let total = nim_sum(self.parts.iter().zip(&values));
+        let mut solution = Solution::new(is_decided || !total.is_zero(), finder.source.justification());
         solution.value = (!is_decided).then(|| total.clone());
         self.valued = Some(Valued { finder, values, total });
         add_moves(&mut solution, typed, query, |index, need| self.winning_moves(index, need, query))?;

@@ -3,9 +3,10 @@
 
 use super::misere::in_normal_play;
 use super::moves::MoveFinder;
-use super::{Finding, Game, Query, Solution, Umpire, Winner, grounds, lone, normal, select, top_heap};
-use crate::base::{Budget, ErrorKind, Evidence, Result};
-use crate::exact::{Context, Method, NimValue};
+use super::{Finding, Game, Query, Solution, Umpire, Winner, lone, normal, select, top_heap};
+use crate::law::prove::Justification;
+use crate::base::{Budget, ErrorKind, Result};
+use crate::exact::{Context, NimValue};
 use crate::law::ValueSource as Source;
 use crate::law::{Stretch, Subject};
 use crate::number::{Int, Interval};
@@ -25,8 +26,8 @@ pub(crate) struct Oracle<'a> {
     /// The last heap that the method was chosen for, if `start` may lead past it.
     top: Option<Int>,
     guess: bool,
-    /// Those of the weakest answer so far.
-    grounds: (Evidence, String),
+    /// That of the weakest answer so far.
+    weakest: Justification,
 }
 
 impl Game {
@@ -39,7 +40,7 @@ impl Game {
         guess: bool,
         budget: &Budget,
         work: impl FnOnce(&mut Oracle) -> Result<T>,
-    ) -> Result<(T, (Evidence, String))> {
+    ) -> Result<(T, Justification)> {
         let (rules, evaluator) = (self.rules(), Evaluator::new(self.rules(), budget));
         let admitted = sample.iter().map(|typed| evaluator.admitted(typed)).collect::<Result<Vec<_>>>()?;
         let [typed, in_play] = [sample, &admitted].map(|positions| positions.iter().collect::<Vec<_>>());
@@ -51,26 +52,21 @@ impl Game {
             let Answer { mut source, subject, .. } = portfolio::answer(context, ask)?;
             if let Source::Law(known) = &mut source
                 && !guess
-                && known.evidence() == Evidence::Conjectured
+                && known.is_conjectured()
             {
                 Finding::of(known, subject, context)?.admit(guess)?;
             }
             let (umpire, finder) = (Umpire::new(self, budget), MoveFinder::new(context, source, subject));
-            let (top, grounds) =
-                (top.filter(|_| !rules.start.is_empty()).cloned(), (Evidence::Computed, String::new()));
-            let mut oracle = Oracle { game: self, umpire, context, finder, top, guess, grounds };
+            let top = top.filter(|_| !rules.start.is_empty()).cloned();
+            let weakest = Justification::computed("");
+            let mut oracle = Oracle { game: self, umpire, context, finder, top, guess, weakest };
             let result = work(&mut oracle)?;
-            Ok((result, oracle.umpire.grounds(oracle.grounds.0, oracle.grounds.1)))
+            Ok((result, oracle.weakest.unless_in_doubt(&evaluator)))
         };
-        let (result, (evidence, reason)) =
-            self.memory().analysed(&evaluator, top, |context| match rules.misere && !is_lone {
-                true => in_normal_play(context, top, with_oracle),
-                false => with_oracle(context),
-            })?;
-        Ok((
-            result,
-            if evidence == Evidence::Conjectured { (evidence, reason) } else { grounds(&evaluator, evidence, reason) },
-        ))
+        self.memory().analysed(&evaluator, top, |context| match rules.misere && !is_lone {
+            true => in_normal_play(context, top, with_oracle),
+            false => with_oracle(context),
+        })
     }
 }
 
@@ -137,10 +133,10 @@ impl<'a> Oracle<'a> {
         if !self.game.rules().misere {
             select::refuse_false_win(&solution, &query)?;
         }
-        if solution.evidence >= self.grounds.0 {
+        if solution.evidence >= self.weakest.evidence() {
             // The reason of a misère sum goes on to speak of that one sum.
             let reason = solution.workings.tameness.as_ref().unwrap_or(&solution.reason);
-            self.grounds = (solution.evidence, reason.clone());
+            self.weakest = solution.justification().clone().reworded(|_| reason.clone());
         }
         Ok(solution)
     }

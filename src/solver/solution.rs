@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::law::prove::Justification;
 use crate::base::{Evidence, limits};
 use crate::exact::{Genus, Need, NimValue};
 use crate::law::Subject;
@@ -154,6 +155,9 @@ pub struct Solution {
     pub(crate) lacks_move: bool,
     #[serde(skip)]
     pub(crate) workings: Workings,
+    /// Where the last two come from.
+    #[serde(skip)]
+    justification: Justification,
     /// How the answer is known.
     pub evidence: Evidence,
     /// The method or theorem, in a sentence or two.
@@ -174,7 +178,7 @@ pub(crate) struct Workings {
 }
 
 impl Solution {
-    pub(super) fn new(first_wins: bool, evidence: Evidence, reason: String) -> Solution {
+    pub(super) fn new(first_wins: bool, justification: Justification) -> Solution {
         let winner = if first_wins { Winner::First } else { Winner::Second };
         Solution {
             winner,
@@ -185,9 +189,20 @@ impl Solution {
             all_moves: None,
             lacks_move: false,
             workings: Workings::default(),
-            evidence,
-            reason,
+            evidence: justification.evidence(),
+            reason: justification.reason().into(),
+            justification,
         }
+    }
+
+    pub(crate) fn justification(&self) -> &Justification {
+        &self.justification
+    }
+
+    /// Weakens or rewords the evidence and the reason.
+    pub(super) fn revise(&mut self, change: impl FnOnce(Justification) -> Justification) {
+        self.justification = change(self.justification.clone());
+        (self.evidence, self.reason) = self.justification.clone().into_parts();
     }
 
     /// The winner and the move, as a clause.

@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Game, analysed, grounds};
+use super::{Game, analysed};
 use crate::base::{Budget, Evidence, Result};
-use crate::exact::Method;
 use crate::law::Subject;
 use crate::law::prove::{Certificate, automatic, theorems};
 use crate::number::Int;
@@ -43,12 +42,14 @@ impl Game {
                 Err(flaw) => return Ok(Err(flaw)),
             };
             let (formula, proved_to) = (known.law().describe()?.formula, known.proved_to().cloned());
-            Ok(match grounds(&evaluator, known.evidence(), known.reason()) {
-                _ if known.subject() != subject => Err("the proof is of another subject than the file names".into()),
-                (evidence @ Evidence::Proved, reason) => {
-                    Ok(Verified { subject, formula, from, proved_to, evidence, reason })
-                }
-                _ => Err("the proof rests on a probable prime".into()),
+            let justification = known.justification().unless_in_doubt(&evaluator);
+            Ok(if known.subject() != subject {
+                Err("the proof is of another subject than the file names".into())
+            } else if justification.evidence() == Evidence::Proved {
+                let (evidence, reason) = justification.into_parts();
+                Ok(Verified { subject, formula, from, proved_to, evidence, reason })
+            } else {
+                Err("the proof rests on a probable prime".into())
             })
         })
     }

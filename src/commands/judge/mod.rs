@@ -150,7 +150,7 @@ fn kruskal(judge: &mut Judge) -> Result<()> {
 }
 
 fn mancala(judge: &mut Judge) -> Result<()> {
-    judge.report.evidence = Evidence::Proved;
+    judge.report.evidence = crate::law::prove::by_tchoukaillon_theorem("").evidence();
     judge.cases(|judge| {
         let (label, stones) =
             (judge.tokens.number("the case number K")?, judge.tokens.number("the number of stones N")?);

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::explain::{self, Section};
 use super::input::{self, GameRequest, Text};
-use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
+use crate::law::prove::Justification;
+use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::rules::{Part, Sum};
 use crate::solver::{Game, Move, Query, Solution, Umpire, Winner};
 pub(crate) use notation::written;
@@ -47,8 +48,8 @@ pub struct Report {
     pub(crate) favoured: Option<Player>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) hint: Option<Hint>,
-    pub(crate) evidence: Evidence,
-    pub(crate) reason: String,
+    #[serde(flatten)]
+    pub(crate) justification: Justification,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) codes: Vec<String>,
 }
@@ -97,15 +98,14 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
         ending: None,
         favoured: None,
         hint: None,
-        evidence: Evidence::Computed,
-        reason: "The rule itself decides this.".into(),
+        justification: Justification::computed("The rule itself decides this."),
         codes: input::codes_in_words(&game),
     };
     let mut round = Round { game: &game, umpire, guess: request.game.guess, budget, report };
     round.play(request)?;
     let Round { mut report, umpire, .. } = round;
-    (report.evidence, report.reason) = umpire.grounds(report.evidence, report.reason);
-    report.evidence.admit(request.game.guess, &report.reason, || "this round follows the rule".into())?;
+    report.justification = umpire.with_doubts(report.justification);
+    report.justification.admit(request.game.guess, || "this round follows the rule".into())?;
     report.state = format!("[{}]", report.sum.iter().map(Part::to_string).collect::<Vec<_>>().join(", "));
     Ok(report)
 }
@@ -166,8 +166,8 @@ impl Round<'_> {
     fn solve(&mut self, player: Player, query: Query) -> Result<Solution> {
         let solution = self.game.solve_in_play(&self.report.sum, &query.guess_if(self.guess), self.budget)?;
         self.report.favoured = Some(if solution.winner == Winner::First { player } else { player.other() });
-        if solution.evidence >= self.report.evidence {
-            (self.report.evidence, self.report.reason) = (solution.evidence, solution.reason.clone());
+        if solution.evidence >= self.report.justification.evidence() {
+            self.report.justification = solution.justification().clone();
         }
         Ok(solution)
     }

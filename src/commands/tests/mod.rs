@@ -116,10 +116,11 @@ pub fn run_against(request: &Request, solution: Option<Runner>, budget: &Budget)
         }
         solution.map(|solution| trial::run(solution, &format, request.answer, &mut maker, drafts)).transpose()
     });
-    let (against, (evidence, reason)) = consulted.map_err(|error| match heaps > 1 && !has_oracle {
+    let (against, justification) = consulted.map_err(|error| match heaps > 1 && !has_oracle {
         true => error.known(|| "a sum needs the values; with `--heaps 1` the losing positions are enough".into()),
         false => error,
     })?;
+    let (evidence, reason) = justification.into_parts();
     evidence.admit(request.game.guess, &reason, || "the answers of the tests are right".into())?;
 
     let mut notes = Vec::new();

@@ -8,7 +8,6 @@ pub(crate) mod repeat;
 pub(crate) use cycle::Cycle;
 pub(crate) use repeat::{Cells, Repeat, Tally};
 
-use super::prove::Certificate;
 use super::{Description, Histogram, Law, Stretch, Subject};
 use crate::base::{Budget, Result};
 use crate::exact::table::Values;
@@ -32,7 +31,6 @@ pub(crate) struct Periodic<'a> {
     /// It starts as [`Cycle::in_words`]; whoever makes the law adds the grounds.
     pub statement: String,
     pub checked_to: Option<Int>,
-    pub certificate: Option<Certificate>,
 }
 
 impl<'a> Periodic<'a> {
@@ -44,7 +42,6 @@ impl<'a> Periodic<'a> {
             statement: format!("{}.", cycle.in_words(subject)),
             variable: &context.rules().main_pattern().names[0],
             budget: context.budget(),
-            certificate: None,
             values,
             cycle,
             subject,
@@ -149,7 +146,4 @@ impl Law for Periodic<'_> {
         })
     }
 
-    fn certificate(&self) -> Option<Certificate> {
-        self.certificate.clone()
-    }
 }

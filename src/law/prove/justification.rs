@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::base::Evidence;
+use crate::base::{Evidence, Result};
 use crate::rules::Evaluator;
 
 /// Every answer takes its [`Evidence`] from one of these. Outside `prove/` they can be weakened and
@@ -54,6 +54,11 @@ impl Justification {
             return self;
         }
         Justification::conjectured(format!("{DOUBT} {}", self.reason))
+    }
+
+    /// Refuses a conjecture unless a guess was asked for. `gist` is what the answer says, as a clause.
+    pub fn admit(&self, guess: bool, gist: impl FnOnce() -> String) -> Result<()> {
+        self.evidence.admit(guess, &self.reason, gist)
     }
 
     pub fn into_parts(self) -> (Evidence, String) {

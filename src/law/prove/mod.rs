@@ -20,14 +20,14 @@ use crate::rules::Position;
 use crate::shape::Reduction;
 
 /// The token that a law is right, and where.
-#[derive(Clone)]
 pub(crate) struct Proof {
     /// A theorem or a decision procedure was used, and not computation alone.
     is_proved: bool,
     coverage: Coverage,
+    /// For a law that cannot write its own.
+    certificate: Option<Box<Certificate>>,
 }
 
-#[derive(Clone)]
 enum Coverage {
     All,
     HeapsUpTo(Int),
@@ -37,12 +37,20 @@ enum Coverage {
 
 impl Proof {
     fn up_to(last: Option<Int>) -> Proof {
-        Proof { is_proved: true, coverage: last.map_or(Coverage::All, Coverage::HeapsUpTo) }
+        Proof { is_proved: true, coverage: last.map_or(Coverage::All, Coverage::HeapsUpTo), certificate: None }
     }
 
     /// The values up to `last` were worked out, with no theorem.
     fn by_computation(last: Int) -> Proof {
-        Proof { is_proved: false, coverage: Coverage::HeapsUpTo(last) }
+        Proof { is_proved: false, coverage: Coverage::HeapsUpTo(last), certificate: None }
+    }
+
+    fn certified(self, certificate: Certificate) -> Proof {
+        Proof { certificate: Some(Box::new(certificate)), ..self }
+    }
+
+    pub fn certificate(&self) -> Option<&Certificate> {
+        self.certificate.as_deref()
     }
 
     pub fn justify(&self, reason: String) -> Justification {
@@ -69,7 +77,7 @@ pub(crate) fn by_reduction<'a>(
     match weakest.evidence() {
         Evidence::Conjectured => Known::conjectured(law, subject),
         evidence => {
-            Known::proved(law, subject, Proof { is_proved: evidence == Evidence::Proved, coverage: Coverage::OnDemand })
+            Known::proved(law, subject, Proof { is_proved: evidence == Evidence::Proved, coverage: Coverage::OnDemand, certificate: None })
         }
     }
 }

@@ -3,8 +3,9 @@
 use super::ring::Ring;
 use super::source::Source;
 use super::tally::Tally;
-use super::{Grounds, Scope, afford};
-use crate::base::{Error, ErrorKind, Evidence, Result};
+use super::{Scope, afford};
+use crate::law::prove::Justification;
+use crate::base::{Error, ErrorKind, Result};
 use crate::exact::{Context, Method, NimValue, Referee};
 use crate::law::Known;
 use crate::number::Int;
@@ -25,11 +26,11 @@ impl<'a> Chart<'a> {
         Source::of(context, &scope.range, scope.guess).map(|source| Chart { context, scope, source })
     }
 
-    pub fn grounds(&self) -> Grounds {
+    pub fn justification(&self) -> Justification {
         match &self.source {
-            Source::Table(table) => (table.evidence(), table.reason().into()),
-            Source::Sieve(sieved) => (Evidence::Computed, sieved.reason()),
-            Source::Law(known) => (known.evidence(), known.reason()),
+            Source::Table(table) => table.justification.clone(),
+            Source::Sieve(sieved) => Justification::computed(sieved.reason()),
+            Source::Law(known) => known.justification(),
         }
     }
 

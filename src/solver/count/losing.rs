@@ -1,7 +1,8 @@
 //! The positions that are lost on their own: how many, which, or the one at some rank.
 
 use super::chart::Chart;
-use super::{Counting, Grounds, Scope, afford, in_context, stones, too_large};
+use super::{Counting, Scope, afford, in_context, stones, too_large};
+use crate::law::prove::Justification;
 use crate::base::{Budget, Error, ErrorKind, Result, limits};
 use crate::exact::NimValue;
 use crate::number::{Int, Interval, first_true};
@@ -13,12 +14,12 @@ const FIRST_RANGE: i64 = 1 << 10;
 const MOST_BITS: u64 = 1 << 12;
 
 impl Game {
-    pub(crate) fn losing(&self, scope: Scope, budget: &Budget) -> Result<(Vec<Position>, Grounds)> {
+    pub(crate) fn losing(&self, scope: Scope, budget: &Budget) -> Result<(Vec<Position>, Justification)> {
         let too_many = |count: String| {
             too_large(format!("{count} losing positions are too many to list; the limit is {}", limits::LISTED_MOVES))
                 .cure("count them with `grundy count`, or pick one with `--nth`")
         };
-        in_context(self.rules(), &scope.range, budget, |context| {
+        in_context(self, &scope.range, budget, |context| {
             let (mut chart, mut lost, mut lease) = (Chart::new(context, scope.clone())?, Vec::new(), budget.lease());
             if chart.law_of_heaps().is_some() {
                 let (count, _) = chart.lost_and_legal()?;
@@ -33,7 +34,7 @@ impl Game {
                 lease.grow(position.extra_bytes())?;
                 Ok(lease.push(&mut lost, position)?)
             })?;
-            Ok((lost, chart.grounds()))
+            Ok((lost, chart.justification()))
         })
     }
 
@@ -45,7 +46,7 @@ impl Game {
         is_endless: bool,
         rank: &Int,
         budget: &Budget,
-    ) -> Result<(Position, Grounds)> {
+    ) -> Result<(Position, Justification)> {
         let (first, mut len) = (scope.range.numbers.first.clone(), rank.clone().max(Int::new(FIRST_RANGE)));
         loop {
             if is_endless {
@@ -57,15 +58,15 @@ impl Game {
                     ..scope.range
                 };
             }
-            let ((found, is_lawful), grounds) = in_context(self.rules(), &scope.range, budget, |context| {
+            let ((found, is_lawful), grounds) = in_context(self, &scope.range, budget, |context| {
                 let mut chart = Chart::new(context, scope.clone())?;
-                Ok(((nth(&mut chart, rank)?, chart.law_of_heaps().is_some()), chart.grounds()))
+                Ok(((nth(&mut chart, rank)?, chart.law_of_heaps().is_some()), chart.justification()))
             })?;
             let count = match found {
                 Ok(position) => return Ok((position, grounds)),
                 Err(count) if is_endless && len.bits() < MOST_BITS => count,
                 Err(count) => {
-                    let (last, evidence) = (&scope.range.numbers.last, grounds.0);
+                    let (last, evidence) = (&scope.range.numbers.last, grounds.evidence());
                     let bound = if is_endless { format!("2^{}", last.bits() - 1) } else { last.brief() };
                     let message =
                         format!("up to {bound}, the number of losing positions is only {} ({evidence})", count.brief());
@@ -103,7 +104,7 @@ fn nth(chart: &mut Chart, rank: &Int) -> Result<Result<Position, Int>> {
 }
 
 /// How many positions are lost, and how many there are; and the sum of the summand, if there is one.
-pub(super) fn alone(mut chart: Chart, counting: &Counting, sum: &mut Option<Int>) -> Result<([Int; 2], Grounds)> {
+pub(super) fn alone(mut chart: Chart, counting: &Counting, sum: &mut Option<Int>) -> Result<([Int; 2], Justification)> {
     let has_total = |typed: &Position| counting.total.as_ref().is_none_or(|total| stones(typed) == *total);
     let mut counts = [Int::ZERO; 2];
     match counting.total {
@@ -130,5 +131,5 @@ pub(super) fn alone(mut chart: Chart, counting: &Counting, sum: &mut Option<Int>
             Ok(())
         })?;
     }
-    Ok((counts, chart.grounds()))
+    Ok((counts, chart.justification()))
 }

@@ -4,8 +4,9 @@ use super::census::Census;
 use super::chart::Chart;
 use super::draw::Draw;
 use super::ring::Ring;
-use super::{Counting, Grounds, Scope, afford, first_unreached, split_at, stones};
-use crate::base::{Error, ErrorKind, Evidence, Result};
+use super::{Counting, Scope, afford, first_unreached, split_at, stones};
+use crate::law::prove::Justification;
+use crate::base::{Error, ErrorKind, Result};
 use crate::exact::{Context, Genera, Genus, Method, Misere, Referee, Wild};
 use crate::law::periodic::Cycle;
 use crate::law::prove::tameness::{Pattern, Survey, Tameness};
@@ -13,7 +14,7 @@ use crate::number::{Int, Interval};
 use crate::portfolio::{self, GeneraBy, Sweep, Sweeping};
 use crate::rules::{Part, Position};
 use crate::solver::TableRange;
-use crate::solver::misere::in_normal_play;
+use crate::solver::misere::{in_normal_play, with_normal_play};
 
 /// The steps of one sum's outcome, at the least.
 const SUM: u64 = 128;
@@ -50,8 +51,8 @@ impl<'a> RangeGenera<'a> {
         Ok(None)
     }
 
-    pub fn grounds(&self) -> Grounds {
-        (Evidence::Computed, "A search found every position that play can reach tame.".into())
+    pub fn justification(&self) -> Justification {
+        Justification::computed("A search found every position that play can reach tame.")
     }
 }
 
@@ -82,7 +83,7 @@ impl Sweep for Searched<'_, '_> {
     }
 }
 
-pub(super) fn census(context: Context, scope: &Scope) -> Result<Result<(Census, Grounds), Wild>> {
+pub(super) fn census(context: Context, scope: &Scope) -> Result<Result<(Census, Justification), Wild>> {
     let budget = context.budget();
     let corner = scope.range.corner();
     let search = Searched { genera: RangeGenera::new(context), scope, census: Census::empty(budget), wild: None };
@@ -91,23 +92,23 @@ pub(super) fn census(context: Context, scope: &Scope) -> Result<Result<(Census, 
     let found = portfolio::genera(context, Some(Sweeping::new(search, budget)), survey, Some(scope.guess));
     match found.map_err(|error| super::explain_size(error, &scope.range))? {
         GeneraBy::Search(Searched { wild: Some(wild), .. }) => Ok(Err(wild)),
-        GeneraBy::Search(Searched { genera, census, .. }) => Ok(Ok((census, genera.grounds()))),
+        GeneraBy::Search(Searched { genera, census, .. }) => Ok(Ok((census, genera.justification()))),
         GeneraBy::Tameness(tameness) => by_tameness(context, scope, *tameness).map(Ok),
     }
 }
 
-fn by_tameness(context: Context, scope: &Scope, mut tameness: Tameness) -> Result<(Census, Grounds)> {
+fn by_tameness(context: Context, scope: &Scope, mut tameness: Tameness) -> Result<(Census, Justification)> {
     let (numbers, mut referee) = (&scope.range.numbers, Referee::new(context));
     let are_fickle = match tameness.pattern {
         Pattern::Lows { are_fickle } => are_fickle,
         Pattern::Repeating(cycle) => {
             let census = by_period(context, numbers, &mut tameness, cycle)?;
-            return Ok((census, tameness.justification.into_parts()));
+            return Ok((census, tameness.justification));
         }
     };
-    let (mut census, (evidence, reason)) = in_normal_play(context, scope.range.corner().as_heap(), |normal| {
+    let (mut census, values) = in_normal_play(context, scope.range.corner().as_heap(), |normal| {
         let mut chart = Chart::new(normal, scope.clone())?;
-        Ok((Census::of(&mut chart)?, chart.grounds()))
+        Ok((Census::of(&mut chart)?, chart.justification()))
     })?;
     if are_fickle {
         census.fickle = [0, 1].map(|value| census.factors[0].at(&Int::new(value)));
@@ -122,13 +123,7 @@ fn by_tameness(context: Context, scope: &Scope, mut tameness: Tameness) -> Resul
             census.fickle[usize::from(value.is_odd())] += &Int::new(i64::from(is_fickle) - i64::from(are_fickle));
         }
     }
-    Ok((
-        census,
-        (
-            evidence.max(tameness.justification.evidence()),
-            format!("{} In normal play: {reason}", tameness.justification.reason()),
-        ),
-    ))
+    Ok((census, with_normal_play(tameness.justification, &values)))
 }
 
 fn by_period(context: Context, heaps: &Interval, tameness: &mut Tameness, cycle: Cycle) -> Result<Census> {
@@ -162,7 +157,7 @@ pub(super) fn sum_by_sum(
     counting: &Counting,
     scope: &Scope,
     wild: &Wild,
-) -> Result<([Int; 2], Grounds)> {
+) -> Result<([Int; 2], Justification)> {
     let (budget, mut referee, mut lease) = (context.budget(), Referee::new(context), context.budget().lease());
     let ring = Ring { modulus: counting.modulus.clone(), budget };
     let too_many = |what: String| format!("{wild}, so every sum must be searched, and there are {what}");
@@ -213,7 +208,7 @@ pub(super) fn sum_by_sum(
     // With no stones and any number of heaps, the one sum is the empty one, which is won.
     counts[1] += &Int::new((counting.parts.is_none() && room.is_zero()).into());
     let reason = format!("The rule for tame sums does not apply: {wild}. {}", misere.reason());
-    Ok((counts.map(|count| ring.reduce(count)), (Evidence::Computed, reason)))
+    Ok((counts.map(|count| ring.reduce(count)), Justification::computed(reason)))
 }
 
 /// In how many orders an ascending list can be put.

@@ -22,21 +22,19 @@ mod worth;
 
 use serde::Serialize;
 
-use super::{Game, TableRange, grounds};
+use super::{Game, TableRange};
+use crate::law::prove::Justification;
 use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
-use crate::exact::{Context, analysed};
+use crate::exact::Context;
 use crate::number::{Int, Interval};
 use crate::rules::syntax::Statement;
-use crate::rules::{Evaluator, Formula, Position, Rules};
+use crate::rules::{Evaluator, Formula, Position};
 use crate::shape::{Domain, Reduction, Term};
 use census::Census;
 use chart::Chart;
 use draw::Draw;
 pub(crate) use probe::Probe;
 use ring::Ring;
-
-/// How an answer is known, and why.
-pub(crate) type Grounds = (Evidence, String);
 
 /// The typed positions from which parts are drawn.
 #[derive(Clone, Debug)]
@@ -106,7 +104,7 @@ impl Game {
             draw.check_size(&scope.range.size(), &ring)?;
         }
         let mut sum = None;
-        let ([losing, all], (evidence, reason)) = in_context(rules, &scope.range, budget, |context| {
+        let ([losing, all], justification) = in_context(self, &scope.range, budget, |context| {
             let is_plain = is_whole && counting.total.is_none() && counting.summand.is_none();
             let games = scope
                 .range
@@ -123,13 +121,14 @@ impl Game {
                 },
                 (None, None) => {
                     let mut chart = Chart::new(context, scope.clone())?;
-                    (Census::of(&mut chart)?, chart.grounds())
+                    (Census::of(&mut chart)?, chart.justification())
                 }
             };
             let draw = counting.draw().ok_or_else(|| Error::input("a count needs a number of heaps, or a total"))?;
             draw.check_size(&census.size(), &ring)?;
             Ok(([census.lost(&draw, &ring)?, draw.all(&census.size(), &ring)?], grounds))
         })?;
+        let (evidence, reason) = justification.into_parts();
         let (winning, sum) = (ring.reduce(all - &losing), sum.map(|sum| ring.reduce(sum)));
         Ok(Counts { losing: ring.reduce(losing), winning, sum, evidence, reason })
     }
@@ -137,14 +136,14 @@ impl Game {
 
 /// Does `work` with what analysis can tell about a range, and adds any doubt to its grounds.
 fn in_context<T>(
-    rules: &Rules,
+    game: &Game,
     range: &TableRange,
     budget: &Budget,
-    work: impl FnOnce(Context) -> Result<(T, Grounds)>,
-) -> Result<(T, Grounds)> {
-    let evaluator = Evaluator::new(rules, budget);
-    let top = range.top(rules);
-    analysed(&evaluator, top, work).map(|(found, (evidence, reason))| (found, grounds(&evaluator, evidence, reason)))
+    work: impl FnOnce(Context) -> Result<(T, Justification)>,
+) -> Result<(T, Justification)> {
+    let evaluator = Evaluator::new(game.rules(), budget);
+    let (found, justification) = game.memory().analysed(&evaluator, range.top(game.rules()), work)?;
+    Ok((found, justification.unless_in_doubt(&evaluator)))
 }
 
 /// Windows tell which options are legal, and not whether the heap that moves is. So what is proved from them

@@ -2,7 +2,8 @@
 
 use super::chart::{Chart, VISIT};
 use super::source::Source;
-use super::{Grounds, Scope, in_context};
+use super::{Scope, in_context};
+use crate::law::prove::Justification;
 use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::exact::{Context, Method, NimValue, Referee};
 use crate::law::Histogram;
@@ -31,10 +32,10 @@ impl Game {
         scope: Scope,
         budget: &Budget,
         work: impl FnOnce(&mut Probe) -> Result<T>,
-    ) -> Result<(T, Grounds)> {
-        in_context(self.rules(), &scope.range, budget, |context| {
+    ) -> Result<(T, Justification)> {
+        in_context(self, &scope.range, budget, |context| {
             let mut probe = Probe { chart: self.chart(context, &scope)?, referee: Referee::new(context) };
-            Ok((work(&mut probe)?, probe.chart.grounds()))
+            Ok((work(&mut probe)?, probe.chart.justification()))
         })
     }
 

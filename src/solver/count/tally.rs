@@ -42,7 +42,7 @@ impl<'a> Chart<'a> {
     pub fn tally(&mut self) -> Result<Tally> {
         let mut tally = Tally { weights: Weights::new(self.context.budget()), won: Int::ZERO };
         let (numbers, cycle) = (self.scope.range.numbers.clone(), self.law_of_heaps().and_then(|it| it.periodicity()));
-        let is_guess = matches!(&self.source, Source::Law(known) if known.evidence() == Evidence::Conjectured);
+        let is_guess = matches!(&self.source, Source::Law(known) if known.is_conjectured());
         match cycle.filter(|cycle| cycle.first <= numbers.last) {
             Some(Stretch { first, period, saltus, .. }) => {
                 let start = first.max(numbers.first.clone());

@@ -6,7 +6,8 @@
 use super::chart::Chart;
 use super::ring::Ring;
 use super::worth::{Mark, Worth};
-use super::{Counting, Grounds, Scope, afford, knapsack, misere, stones, too_large};
+use super::{Counting, Scope, afford, knapsack, misere, stones, too_large};
+use crate::law::prove::Justification;
 use crate::base::Result;
 use crate::exact::{Context, Method, NimValue, Referee};
 use crate::law::Stretch;
@@ -20,7 +21,7 @@ pub(super) fn count(
     counting: &Counting,
     total: &Int,
     ring: &Ring,
-) -> Result<([Int; 2], Grounds)> {
+) -> Result<([Int; 2], Justification)> {
     let (budget, mut items, mut lease) = (context.budget(), Vec::new(), context.budget().lease());
     let table_size = || {
         let what = || format!("the count needs a table up to the total {}", total.brief());
@@ -35,7 +36,7 @@ pub(super) fn count(
         let (_, mut genera) = (table_size()?, misere::RangeGenera::new(context));
         match genera.each(scope, |typed, genus| add(typed, genus.into()))? {
             Some(wild) => return misere::sum_by_sum(context, counting, scope, &wild),
-            None => genera.grounds(),
+            None => genera.justification(),
         }
     } else {
         let (mut chart, mut referee) = (Chart::new(context, scope.clone())?, Referee::new(context));
@@ -44,11 +45,11 @@ pub(super) fn count(
             && (*first <= 1 && last == total && context.rules().win.is_empty())
             && is_nim(&mut chart)?
         {
-            return Ok((of_nim(parts, total, first.is_zero(), ring)?, chart.grounds()));
+            return Ok((of_nim(parts, total, first.is_zero(), ring)?, chart.justification()));
         }
         table_size()?;
         chart.each(|typed, value| Ok(add(&typed, Worth::of(context, &mut referee, &typed, value)?)?))?;
-        chart.grounds()
+        chart.justification()
     };
     Ok((knapsack::count(&items, table_size()?, Mark::neutral(context), counting, ring)?, grounds))
 }

@@ -2,6 +2,7 @@
 //! moves that leave a given one, come from whatever would answer in normal play.
 
 use super::{Asked, TameSum, Tameness};
+use crate::law::prove::Justification;
 use crate::base::Result;
 use crate::exact::{Context, Genera, Genus, Memory, Need, NimValue};
 use crate::law::Subject;
@@ -23,13 +24,17 @@ pub(in crate::solver) fn in_normal_play<T>(
     context.memory.learned::<NormalPlay>().0.analysed(&Evaluator::new(&rules, context.budget()), top, work)
 }
 
+/// For an answer that rests on tameness, and on the values in normal play.
+pub(crate) fn with_normal_play(tameness: Justification, values: &Justification) -> Justification {
+    tameness.and(values, |tame, values| format!("{tame} In normal play: {values}"))
+}
+
 /// What is known of the same moves in normal play.
 #[derive(Default)]
 struct NormalPlay(Memory);
 
 pub(super) fn solve(context: Context, tameness: Tameness, are_fickle: bool, sum: Asked) -> Result<Solution> {
     let Tameness { small, justification, .. } = tameness;
-    let (evidence, statement) = justification.into_parts();
     let [typed, in_play] = [sum.typed, sum.parts].map(|parts| parts.iter().map(|it| &it.position).collect::<Vec<_>>());
     let top = top_heap(in_play.iter().copied());
     let mut kinds = Kinds { small, are_fickle };
@@ -42,11 +47,10 @@ pub(super) fn solve(context: Context, tameness: Tameness, are_fickle: bool, sum:
             is_lone: false,
             needs_all_moves: false,
         };
-        let Answer { mut source, values, .. } = portfolio::answer(normal, ask)?;
+        let Answer { source, values, .. } = portfolio::answer(normal, ask)?;
         let genera = in_play.iter().zip(values).map(|(position, value)| kinds.genus(position, value));
-        let (tame, method) = (TameSum::new(genera.collect::<Result<_>>()?, sum.parts), source.method());
-        let grounds = format!("{statement} In normal play: {}", method.reason());
-        let mut solution = tame.solution(evidence.max(method.evidence()), &grounds);
+        let tame = TameSum::new(genera.collect::<Result<_>>()?, sum.parts);
+        let mut solution = tame.solution(with_normal_play(justification, &source.justification()));
 
         let is_pet = are_fickle && kinds.small.lows().firm == 0 && !normal.rules().may_split();
         let mut finder = MoveFinder::new(normal, source, Subject::Values);

@@ -5,11 +5,12 @@ mod lawful;
 mod pet;
 mod repeating;
 
-pub(super) use lawful::in_normal_play;
+pub(super) use lawful::{in_normal_play, with_normal_play};
 
 use super::select::{add_moves, passing};
 use super::{Query, Solution, top_heap};
-use crate::base::{Evidence, Result};
+use crate::law::prove::Justification;
+use crate::base::Result;
 use crate::exact::{Context, Genera, Genus, Method, Misere, Referee, Wild};
 use crate::law::prove::tameness::{Pattern, Survey, Tameness};
 use crate::number::Int;
@@ -95,7 +96,7 @@ impl<'a> Searched<'a> {
         }
         let (tame, mut referee) = (TameSum::new(found, sum.parts), Referee::new(context));
         let grounds = format!("A search found every position that play can reach tame; it met {}.", genera.visited());
-        let mut solution = tame.solution(Evidence::Computed, &grounds);
+        let mut solution = tame.solution(Justification::computed(grounds));
         add_moves(&mut solution, sum.typed, sum.query, |index, need| {
             passing(&referee.moves(&sum.parts[index].position)?, need, context.budget(), |left| {
                 tame.is_lost_after(index, left, |position| Ok(genera.known(position)?.unwrap_or(Genus::ENDED)))
@@ -111,7 +112,7 @@ fn by_whole_sums(context: Context, wild: &Wild, Asked { typed, parts, query }: A
         error.known(|| format!("{wild}, so whole sums must be searched")).known(|| misere.reach().unwrap_or_default())
     })?;
     let reason = format!("The rule for tame sums does not apply: {wild}. {}", misere.reason());
-    let mut solution = Solution::new(!is_lost, misere.evidence(), reason);
+    let mut solution = Solution::new(!is_lost, Justification::computed(reason));
     add_moves(&mut solution, typed, query, |index, need| {
         let stays = Part::new(parts[index].position.clone(), &parts[index].copies - 1);
         let others = || parts[..index].iter().chain(&parts[index + 1..]).chain([&stays]);
@@ -154,7 +155,7 @@ impl TameSum {
         left.iter().try_fold(self.without(index), add).map(|total| total.is_lost())
     }
 
-    fn solution(&self, evidence: Evidence, grounds: &str) -> Solution {
+    fn solution(&self, tameness: Justification) -> Solution {
         let named = match &self.genera[..] {
             [only] => format!(" The genus is {only}."),
             all @ [_, ..] if all.len() <= MOST_NAMED => {
@@ -162,13 +163,17 @@ impl TameSum {
             }
             _ => String::new(),
         };
+        let nim_sum = self.total.value.brief();
+        let winner = if self.total.is_lost() { "second" } else { "first" };
         let rule = match self.total.is_fickle {
-            true => "Every part is fickle, so the sum is lost at nim-sum 1",
-            false => "Some part is firm, so the sum is lost at nim-sum 0",
+            true => "Every part is fickle, like a nim heap of 0 or 1, so normal nim is reversed",
+            false => "Some part is firm, like a nim heap larger than 1, so play as in normal nim",
         };
-        let reason = format!("{grounds}{named} {rule}; it has {}.", self.total.value.brief());
-        let mut solution = Solution::new(!self.total.is_lost(), evidence, reason);
-        (solution.workings.genera, solution.workings.tameness) = (Some(self.genera.clone()), Some(grounds.into()));
+        let grounds = tameness.reason().to_string();
+        let reason = |grounds| format!("{grounds}{named} {rule}: the nim-sum is {nim_sum}, so the {winner} player wins.");
+        let mut solution = Solution::new(!self.total.is_lost(), tameness.reworded(reason));
+        solution.workings.genera = Some(self.genera.clone());
+        solution.workings.tameness = Some(grounds);
         solution
     }
 }

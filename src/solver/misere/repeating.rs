@@ -21,7 +21,7 @@ pub(super) fn solve(context: Context, mut tameness: Tameness, cycle: Cycle, sum:
     let (budget, mut referee) = (context.budget(), Referee::new(context));
     let genera = sum.parts.iter().map(|part| tameness.genus(cycle, &part.position)).collect::<Result<Vec<Genus>>>()?;
     let tame = TameSum::new(genera, sum.parts);
-    let mut solution = tame.solution(tameness.justification.evidence(), tameness.justification.reason());
+    let mut solution = tame.solution(tameness.justification.clone());
 
     let code = code_of(context).filter(|code| code.splits());
     let least_twin = code.as_ref().map(extent).map(|(parts, take)| parts * (cycle.end() + cycle.period) + take);

@@ -66,7 +66,6 @@ impl Filling<'_> {
         game.memory().analysed(&evaluator, top.as_ref(), |context| {
             let accept = if self.without_laws { Accept::Computed } else { Accept::Proved };
             let mut filler = Filler::new(context, range, cells, self.from_zero, accept);
-            filler.table.evidence = evidence;
             let may_skip_values = !self.from_zero && !self.without_laws;
             let outcome = filler.plan(may_skip_values).and_then(|()| self.in_slices(&mut filler, budget));
             let table = filler.table;
@@ -114,8 +113,7 @@ impl<'a> Filler<'a> {
             skipped: 0,
             large: Vec::new(),
             lease: context.budget().lease(),
-            evidence: Evidence::Computed,
-            reason: String::new(),
+            justification: Justification::computed("").unless_in_doubt(context.evaluator),
         };
         Filler { table, context, from_zero, accept, stage: Stage::Choosing(None) }
     }
@@ -183,7 +181,7 @@ impl<'a> Filler<'a> {
             }
             Stage::Each(source, range) => (fill_each(table, self.context, source, range), source.justification()),
         };
-        (table.evidence, table.reason) = justification.unless_in_doubt(evaluator).into_parts();
+        table.justification = justification.unless_in_doubt(evaluator);
         outcome
     }
 

@@ -8,7 +8,8 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-pub(crate) use crate::exact::TableRange;
+pub(crate) use crate::law::prove::Justification;
+use crate::exact::TableRange;
 pub(crate) use fill::{Filler, Filling};
 pub(crate) use summary::Summary;
 
@@ -42,8 +43,7 @@ pub struct Table {
     /// The values of the cells marked `LARGE`, by index.
     large: Vec<(usize, Int)>,
     lease: Lease,
-    evidence: Evidence,
-    reason: String,
+    pub(crate) justification: Justification,
 }
 
 /// The cells that hold no value. Checkpoints store the first two.
@@ -76,17 +76,17 @@ impl Table {
 
     /// How the entries are known.
     pub fn evidence(&self) -> Evidence {
-        self.evidence
+        self.justification.evidence()
     }
 
     /// The method or theorem, in a sentence or two.
     pub fn reason(&self) -> &str {
-        &self.reason
+        self.justification.reason()
     }
 
     /// Refuses entries that rest on a probable prime, unless a guess was asked for.
     pub(crate) fn admit(&self, guess: bool) -> Result<()> {
-        self.evidence.admit(guess, &self.reason, || "the table is right".into())
+        self.justification.admit(guess, || "the table is right".into())
     }
 
     /// The entries known so far.

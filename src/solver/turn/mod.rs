@@ -5,9 +5,10 @@ mod in_play;
 mod refusal;
 mod trace;
 
-use super::{Game, analysed, grounds};
-use crate::base::{Budget, ErrorKind, Evidence, Result};
-use crate::exact::Referee;
+use super::Game;
+use crate::law::prove::Justification;
+use crate::base::{Budget, ErrorKind, Result};
+use crate::exact::{Memory, Referee};
 use crate::number::Int;
 use crate::rules::{Evaluator, MoveSet, Part, Position, Prefer, Rules, Sum};
 use trace::{Trace, Traced};
@@ -21,6 +22,7 @@ const WEIGHED: usize = 64;
 /// Positions are in play, unless a method says otherwise.
 pub(crate) struct Umpire<'a> {
     evaluator: Evaluator<'a>,
+    memory: &'a Memory,
 }
 
 pub(crate) enum Verdict {
@@ -33,7 +35,7 @@ pub(crate) enum Verdict {
 
 impl<'a> Umpire<'a> {
     pub fn new(game: &'a Game, budget: &'a Budget) -> Self {
-        Umpire { evaluator: Evaluator::new(game.rules(), budget) }
+        Umpire { evaluator: Evaluator::new(game.rules(), budget), memory: game.memory() }
     }
 
     /// The parts in play that typed ones stand for.
@@ -88,7 +90,7 @@ impl<'a> Umpire<'a> {
         work: impl FnOnce(&mut Referee) -> Result<T>,
     ) -> Result<Option<T>> {
         let budget = self.evaluator.budget;
-        analysed(&self.evaluator, at.as_heap(), |context| within(budget, steps, || work(&mut Referee::new(context))))
+        self.memory.analysed(&self.evaluator, at.as_heap(), |context| within(budget, steps, || work(&mut Referee::new(context))))
     }
 
     /// Any move, however many there are.
@@ -109,7 +111,7 @@ impl<'a> Umpire<'a> {
                 return Ok(Some(to));
             }
         }
-        analysed(&self.evaluator, from.as_heap(), |context| Referee::new(context).some_move(from))
+        self.memory.analysed(&self.evaluator, from.as_heap(), |context| Referee::new(context).some_move(from))
     }
 
     pub fn can_move(&self, parts: &[Part]) -> Result<bool> {
@@ -181,8 +183,8 @@ impl<'a> Umpire<'a> {
     }
 
     /// How an answer is known, once the umpire's own doubts are added.
-    pub fn grounds(&self, evidence: Evidence, reason: String) -> (Evidence, String) {
-        if evidence == Evidence::Conjectured { (evidence, reason) } else { grounds(&self.evaluator, evidence, reason) }
+    pub fn with_doubts(&self, justification: Justification) -> Justification {
+        justification.unless_in_doubt(&self.evaluator)
     }
 
     /// The sum after one copy of the part at `index` has become `left`, which takes its place.

@@ -80,8 +80,8 @@ impl<'a> Table<'a> {
         let grounds = format!("{}. {}", cycle.in_words(Subject::Values), theorem.in_words(cycle, needed));
         law.statement = if subject == Subject::Values { grounds } else { format!("{} {grounds}", law.statement) };
         law.checked_to = Some(Int::from_usize(needed - 1));
-        law.certificate = Some(prove::Certificate::Theorem(Certificate::Table(Claim { subject, candidate, stored })));
-        Ok(Known::proved(Box::new(law), subject, Proof::up_to(theorem.last())))
+        let certificate = prove::Certificate::Theorem(Certificate::Table(Claim { subject, candidate, stored }));
+        Ok(Known::proved(Box::new(law), subject, Proof::up_to(theorem.last()).certified(certificate)))
     }
 }
 
