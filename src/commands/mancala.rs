@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::input::{self, Text};
-use crate::law::prove::by_tchoukaillon_theorem;
 use crate::base::{Budget, Error, Evidence, Result};
+use crate::law::prove::by_tchoukaillon_theorem;
 use crate::mancala::{Board, Sown};
 use crate::number::Int;
 

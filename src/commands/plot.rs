@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::count::{RangeRequest, range_wanted};
 use super::input::{GameRequest, Text, optional};
 use super::survey::on_one_line;
-use crate::law::prove::{Justification, by_tchoukaillon_theorem};
 use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
-use crate::exact::NimValue;
+use crate::exact::{NimValue, TableRange};
 use crate::law::Subject;
+use crate::law::prove::{Justification, by_tchoukaillon_theorem};
 use crate::number::{Int, Interval};
 #[cfg(feature = "pictures")]
 use crate::plot::picture::Picture;
@@ -19,7 +19,7 @@ use crate::plot::tiles::Tabled;
 use crate::plot::{Caption, Figure, Room, boards, number};
 use crate::rules::syntax::Form;
 use crate::solver::count::Scope;
-use crate::solver::{Entry, Filling, Game, LawQuery, TableRange};
+use crate::solver::{Entry, Filling, Game, LawQuery};
 
 /// Every label and edge of a bin is worked out in full.
 const MOST_DIGITS: u32 = 1000;

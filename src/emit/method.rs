@@ -169,7 +169,12 @@ fn by_law<'a>(job: Job<'a>, subject: Subject, or_losing: bool, guess: bool) -> R
     let Job { family, budget, .. } = job;
     let (law, listed) = if family.names.is_empty() {
         let wanted = Wanted { guess, as_automaton: false, or_losing };
-        Game::of(job.member(&[])?).inspect_wanted_law(Question::new(subject, Vec::new()), wanted, budget, long_period)?
+        Game::of(job.member(&[])?).inspect_wanted_law(
+            Question::new(subject, Vec::new()),
+            wanted,
+            budget,
+            long_period,
+        )?
     } else {
         let mut law = Finding::of_family(family, subject, budget);
         if or_losing && subject == Subject::Values && law.as_ref().is_err_and(is_no_answer) {
@@ -195,11 +200,7 @@ fn by_law<'a>(job: Job<'a>, subject: Subject, or_losing: bool, guess: bool) -> R
                 |_| Ok(()),
             )
         };
-        let found = if family.names.is_empty() {
-            unless_none(budget.attempt(budget.patience(), find))?
-        } else {
-            None
-        };
+        let found = if family.names.is_empty() { unless_none(budget.attempt(budget.patience(), find))? } else { None };
         let (in_play, ()) = found.flatten().ok_or_else(none)?;
         if in_play.evidence == Evidence::Conjectured && law.evidence != Evidence::Conjectured {
             return Err(none());

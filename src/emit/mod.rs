@@ -107,7 +107,7 @@ fn written(mut script: Script, order: &Order, languages: &[Language]) -> Result<
     if is_pet {
         script.draft.program.define(PET_IS_LOST, &[]);
     }
-    let assurance = match budget.leaving_time(|| moves::write_winning_move(&mut script)) {
+    let assurance = match budget.attempt(budget.allowance() / 2, || moves::write_winning_move(&mut script)) {
         Ok(Some(Assurance { quick_to: Some(size), .. })) if size.is_zero() && script.is_by_law => {
             Err("none was found in a rehearsal".into())
         }

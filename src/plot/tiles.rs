@@ -5,8 +5,9 @@ use super::points::{Extent, sorted};
 use super::scale::Scale;
 use super::{Figure, Ink, Room, Style};
 use crate::base::{Budget, Result};
+use crate::exact::TableRange;
 use crate::number::{Int, Interval};
-use crate::solver::{Entry, TableRange};
+use crate::solver::Entry;
 
 pub(super) const LEVELS: usize = 256;
 /// More tiles than this are too small to write in.

@@ -5,7 +5,7 @@ use super::inquiry::{Found, Portfolio, lazily};
 use super::law::by_shape;
 use super::schedule::{Label, Status, Task, extrapolated};
 use super::strategy::{self, Patience, Strategy};
-use crate::base::{Budget, Evidence, Result};
+use crate::base::{Budget, Result};
 use crate::exact::table::{Tabulated, Tabulator};
 use crate::exact::{Context, CutOff, Method, NimValue, Runs, Searched, Sieved, by_signature};
 use crate::law::{Known, Question, Subject, ValueSource};

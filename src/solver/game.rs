@@ -2,10 +2,10 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Filling, Query, Solution, Table, TableRange, lone, misere, normal, select, top_heap};
-use crate::law::prove::Justification;
+use super::{Filling, Query, Solution, Table, lone, misere, normal, select, top_heap};
 use crate::base::{Budget, Error, Result, Source, limits};
-use crate::exact::{Context, Memory, Referee};
+use crate::exact::{Context, Memory, Referee, TableRange};
+use crate::law::prove::Justification;
 use crate::number::{Int, Interval};
 use crate::rules::syntax::Form;
 use crate::rules::{Evaluator, Family, MoveSet, Part, Position, Rules, Setting, Sum, slips, typed};
@@ -187,12 +187,7 @@ impl Game {
         select::check_listable(&moves.count())
     }
 
-    pub(crate) fn move_set(
-        &self,
-        typed: &Position,
-        guess: bool,
-        budget: &Budget,
-    ) -> Result<(MoveSet, Justification)> {
+    pub(crate) fn move_set(&self, typed: &Position, guess: bool, budget: &Budget) -> Result<(MoveSet, Justification)> {
         let evaluator = Evaluator::new(&self.rules, budget);
         let position = evaluator.admitted(typed)?;
         let list = |context: Context| Referee::new(context).moves_up_to(&position, limits::LISTED_MOVES as usize);

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Game, grounds};
+use super::Game;
 use crate::base::{Budget, Evidence, Result, Source};
-use crate::exact::{Context, Method};
+use crate::exact::Context;
 use crate::law::{self, Checked, Known, Question, Subject};
 use crate::number::Int;
 use crate::portfolio::{self, Wanted};
@@ -45,7 +45,7 @@ impl Finding {
     pub(super) fn of(known: &mut Known, subject: Subject, context: Context) -> Result<Finding> {
         let description = known.law().describe()?;
         let periodicity = known.law().least_periodicity();
-        let (evidence, reason) = grounds(context.evaluator, known.evidence(), known.reason());
+        let (evidence, reason) = known.justification().unless_in_doubt(context.evaluator).into_parts();
         let is_values = known.subject() != subject;
         let formula =
             description.formula.map(|tree| if is_values { as_condition(tree, context.rules()) } else { tree });
@@ -93,10 +93,6 @@ impl Finding {
 }
 
 impl Game {
-    pub(super) fn memory(&self) -> crate::exact::Memory {
-        crate::exact::Memory::default()
-    }
-
     /// How far the shape of the rule is analysed, if what is typed are heaps in play.
     pub(super) fn horizon(&self) -> Option<&'static Int> {
         static HORIZON: Int = Int::new(1 << 62);
@@ -119,10 +115,21 @@ impl Game {
         budget: &Budget,
         inspect: impl FnOnce(&mut Known) -> Result<T>,
     ) -> Result<(Finding, T)> {
-        let (evaluator, question) =
-            (Evaluator::new(self.rules(), budget), Question { from, ..Question::new(subject, Vec::new()) });
-        self.memory().analysed(&evaluator, self.horizon(), |context| {
-            let mut known = portfolio::law(context, &question, Wanted { guess, as_automaton, or_losing: false })?;
+        let question = Question { from, ..Question::new(subject, Vec::new()) };
+        self.inspect_wanted_law(question, Wanted { guess, as_automaton, or_losing: false }, budget, inspect)
+    }
+
+    /// The same, where a law of another subject may do.
+    pub(crate) fn inspect_wanted_law<T>(
+        &self,
+        question: Question,
+        wanted: Wanted,
+        budget: &Budget,
+        inspect: impl FnOnce(&mut Known) -> Result<T>,
+    ) -> Result<(Finding, T)> {
+        self.memory().analysed(&Evaluator::new(self.rules(), budget), self.horizon(), |context| {
+            let mut known = portfolio::law(context, &question, wanted)?;
+            let subject = if known.subject() == Subject::Losing { Subject::Losing } else { question.subject };
             Ok((Finding::of(&mut known, subject, context)?, inspect(&mut known)?))
         })
     }

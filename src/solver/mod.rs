@@ -28,25 +28,15 @@ pub(crate) use moves::MoveFinder;
 pub(crate) use oracle::Oracle;
 pub use solution::{Move, Query, Solution, Winner};
 pub use table::{Entry, Table};
-pub(crate) use table::{Filler, Filling, Summary, TableRange};
+pub(crate) use table::{Filler, Filling, Summary};
 pub(crate) use turn::{Umpire, Verdict};
 pub(crate) use verified::Verified;
 
-use crate::base::Evidence;
 use crate::exact::analysed;
-use crate::law::prove::Justification;
 use crate::number::Int;
-use crate::rules::{Evaluator, Position};
+use crate::rules::Position;
 
 /// The largest of the positions, if all are heaps.
 fn top_heap<'p>(positions: impl IntoIterator<Item = &'p Position>) -> Option<&'p Int> {
     positions.into_iter().try_fold(None, |top, position| Some(top.max(Some(position.as_heap()?)))).flatten()
-}
-
-/// How an answer is known, given how its method knows it.
-fn grounds(evaluator: &Evaluator, evidence: Evidence, reason: String) -> (Evidence, String) {
-    if !evaluator.in_doubt() {
-        return (evidence, reason);
-    }
-    Justification::conjectured(reason).unless_in_doubt(evaluator).into_parts()
 }

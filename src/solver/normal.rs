@@ -8,10 +8,10 @@ use super::moves::MoveFinder;
 use super::select::{Winning, add_moves};
 use super::solution::Detail;
 use super::{Query, Solution, lone, top_heap};
-use crate::law::prove::Justification;
 use crate::base::{ErrorKind, Result};
 use crate::exact::{Context, Need, NimSum, NimValue, Referee};
 use crate::law::Subject;
+use crate::law::prove::Justification;
 use crate::number::{Int, Interval};
 use crate::portfolio::{self, Accept, Answer, Ask};
 use crate::rules::{MoveSet, Part, Prefer};
@@ -46,7 +46,9 @@ pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Qu
         Err(error) if is_decided && !error.is_bad_input() => {
             let suffices =
                 query.detail == Detail::Move && query.prefer.is_none() && error.kind() != ErrorKind::Cancelled;
-            at_once.revise(|it| it.reworded(|it| it + " The values of the other heaps are out of reach, and do not matter."));
+            at_once.revise(|it| {
+                it.reworded(|it| it + " The values of the other heaps are out of reach, and do not matter.")
+            });
             return if suffices { Ok(at_once) } else { Err(error.note("the first player wins at once")) };
         }
         Err(error) => return Err(error),

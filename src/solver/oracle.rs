@@ -4,10 +4,10 @@
 use super::misere::in_normal_play;
 use super::moves::MoveFinder;
 use super::{Finding, Game, Query, Solution, Umpire, Winner, lone, normal, select, top_heap};
-use crate::law::prove::Justification;
 use crate::base::{Budget, ErrorKind, Result};
 use crate::exact::{Context, NimValue};
 use crate::law::ValueSource as Source;
+use crate::law::prove::Justification;
 use crate::law::{Stretch, Subject};
 use crate::number::{Int, Interval};
 use crate::portfolio::{self, Accept, Answer, Ask};

@@ -4,10 +4,10 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::law::prove::Justification;
 use crate::base::{Evidence, limits};
 use crate::exact::{Genus, Need, NimValue};
 use crate::law::Subject;
+use crate::law::prove::Justification;
 use crate::number::Int;
 use crate::rules::{FormulaTree, Position, Prefer, Sum};
 

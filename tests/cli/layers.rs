@@ -5,8 +5,21 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const LAYERS: &[&str] = &[
-    "base", "number", "mancala", "automata", "rules", "shape", "exact", "law", "moves", "portfolio", "solver", "emit",
-    "plot", "commands", "cli",
+    "base",
+    "number",
+    "mancala",
+    "automata",
+    "rules",
+    "shape",
+    "exact",
+    "law",
+    "moves",
+    "portfolio",
+    "solver",
+    "emit",
+    "plot",
+    "commands",
+    "cli",
 ];
 
 /// A path from the crate's root.
@@ -58,7 +71,8 @@ fn paths_at(text: &str) -> (Vec<Name>, &str) {
 /// What the module names through `crate::` and `super::`.
 fn used_by(module: &Module) -> Vec<Name> {
     let starts = ["crate::", "super::"].into_iter().flat_map(|word| module.text.match_indices(word));
-    let outermost = starts.filter(|(at, _)| !module.text[..*at].ends_with("::") && !module.text[..*at].ends_with("(in "));
+    let outermost =
+        starts.filter(|(at, _)| !module.text[..*at].ends_with("::") && !module.text[..*at].ends_with("(in "));
     let absolute = |path: Name| {
         let up = path.iter().take_while(|step| *step == "super").count();
         let base = if up == 0 { &[][..] } else { &module.name[..module.name.len() - up] };

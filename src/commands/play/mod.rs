@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::explain::{self, Section};
 use super::input::{self, GameRequest, Text};
-use crate::law::prove::Justification;
 use crate::base::{Budget, Error, ErrorKind, Result};
+use crate::law::prove::Justification;
 use crate::rules::{Part, Sum};
 use crate::solver::{Game, Move, Query, Solution, Umpire, Winner};
 pub(crate) use notation::written;

@@ -145,5 +145,4 @@ impl Law for Periodic<'_> {
             checked_to: self.checked_to.clone(),
         })
     }
-
 }

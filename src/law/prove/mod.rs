@@ -76,9 +76,11 @@ pub(crate) fn by_reduction<'a>(
 ) -> Known<'a> {
     match weakest.evidence() {
         Evidence::Conjectured => Known::conjectured(law, subject),
-        evidence => {
-            Known::proved(law, subject, Proof { is_proved: evidence == Evidence::Proved, coverage: Coverage::OnDemand, certificate: None })
-        }
+        evidence => Known::proved(
+            law,
+            subject,
+            Proof { is_proved: evidence == Evidence::Proved, coverage: Coverage::OnDemand, certificate: None },
+        ),
     }
 }
 

@@ -4,13 +4,14 @@ use proptest::prelude::*;
 
 use super::{Outcome, Trial, within};
 use crate::base::Result;
+use crate::exact::TableRange;
 use crate::number::Interval;
 use crate::properties::plain::Plain;
 use crate::properties::{counts, sums};
 use crate::rules::Evaluator;
 use crate::rules::syntax::Form;
+use crate::solver::Filling;
 use crate::solver::count::{Counting, Scope};
-use crate::solver::{Filling, TableRange};
 use crate::{Budget, Entry, Evidence, Int, NimValue, Part, Position};
 
 const PLAIN_STEPS: u64 = 1 << 19;

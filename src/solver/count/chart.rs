@@ -4,13 +4,12 @@ use super::ring::Ring;
 use super::source::Source;
 use super::tally::Tally;
 use super::{Scope, afford};
-use crate::law::prove::Justification;
 use crate::base::{Error, ErrorKind, Result};
-use crate::exact::{Context, Method, NimValue, Referee};
+use crate::exact::{Context, Method, NimValue, Referee, TableRange};
 use crate::law::Known;
+use crate::law::prove::Justification;
 use crate::number::Int;
 use crate::rules::{Flow, Position, Prefer, finished};
-use crate::solver::TableRange;
 
 /// The steps of making a position and reading its value, at the least.
 pub(super) const VISIT: u64 = 8;

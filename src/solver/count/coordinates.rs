@@ -4,9 +4,9 @@ use super::census::Census;
 use super::chart::Chart;
 use super::weights::Weights;
 use super::{Scope, in_context};
-use crate::law::prove::Justification;
 use crate::base::Result;
 use crate::exact::{Context, TableRange};
+use crate::law::prove::Justification;
 use crate::rules::Rules;
 use crate::solver::Game;
 

@@ -2,12 +2,12 @@
 
 use super::chart::Chart;
 use super::{Counting, Scope, afford, in_context, stones, too_large};
-use crate::law::prove::Justification;
 use crate::base::{Budget, Error, ErrorKind, Result, limits};
-use crate::exact::NimValue;
+use crate::exact::{NimValue, TableRange};
+use crate::law::prove::Justification;
 use crate::number::{Int, Interval, first_true};
 use crate::rules::{Evaluator, Halt, Position};
-use crate::solver::{Game, TableRange};
+use crate::solver::Game;
 
 /// Without an end to the range, so many heaps are tried first, and none of more bits than this.
 const FIRST_RANGE: i64 = 1 << 10;

@@ -5,15 +5,14 @@ use super::chart::Chart;
 use super::draw::Draw;
 use super::ring::Ring;
 use super::{Counting, Scope, afford, first_unreached, split_at, stones};
-use crate::law::prove::Justification;
 use crate::base::{Error, ErrorKind, Result};
-use crate::exact::{Context, Genera, Genus, Method, Misere, Referee, Wild};
+use crate::exact::{Context, Genera, Genus, Method, Misere, Referee, TableRange, Wild};
 use crate::law::periodic::Cycle;
+use crate::law::prove::Justification;
 use crate::law::prove::tameness::{Pattern, Survey, Tameness};
 use crate::number::{Int, Interval};
 use crate::portfolio::{self, GeneraBy, Sweep, Sweeping};
 use crate::rules::{Part, Position};
-use crate::solver::TableRange;
 use crate::solver::misere::{in_normal_play, with_normal_play};
 
 /// The steps of one sum's outcome, at the least.

@@ -22,10 +22,10 @@ mod worth;
 
 use serde::Serialize;
 
-use super::{Game, TableRange};
-use crate::law::prove::Justification;
+use super::Game;
 use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
-use crate::exact::Context;
+use crate::exact::{Context, TableRange};
+use crate::law::prove::Justification;
 use crate::number::{Int, Interval};
 use crate::rules::syntax::Statement;
 use crate::rules::{Evaluator, Formula, Position};

@@ -3,13 +3,13 @@
 use super::chart::{Chart, VISIT};
 use super::source::Source;
 use super::{Scope, in_context};
-use crate::law::prove::Justification;
 use crate::base::{Budget, Error, ErrorKind, Result};
-use crate::exact::{Context, Method, NimValue, Referee};
+use crate::exact::{Context, Method, NimValue, Referee, TableRange};
 use crate::law::Histogram;
+use crate::law::prove::Justification;
 use crate::number::{Int, Interval};
 use crate::rules::{Position, Prefer};
-use crate::solver::{Entry, Filling, Game, Table, TableRange};
+use crate::solver::{Entry, Filling, Game, Table};
 
 /// Up to here a table is tried even if there is a law, since all of it can be read.
 const MOST_TABULATED: u64 = 100_000_000;

@@ -5,14 +5,14 @@ use super::chart::{Chart, VISIT};
 use super::source::Source;
 use super::weights::{Counter, Weights};
 use super::{first_unreached, split_at};
-use crate::base::{Evidence, Result};
-use crate::exact::{Method, NimValue};
+use crate::base::Result;
+use crate::exact::{NimValue, TableRange};
 use crate::law::{Known, Stretch, Subject};
 use crate::number::{Int, Interval};
 use crate::rules::compile::{Engine, Words};
 use crate::rules::syntax::Statement;
 use crate::rules::{Evaluator, Formula, Found, Position, Rules, finished};
-use crate::solver::{Entry, TableRange};
+use crate::solver::Entry;
 
 /// The most values that a law is asked to list, and the longest period that is read heap by heap.
 const MOST_VALUES: usize = 1 << 22;

@@ -7,10 +7,10 @@ use super::chart::Chart;
 use super::ring::Ring;
 use super::worth::{Mark, Worth};
 use super::{Counting, Scope, afford, knapsack, misere, stones, too_large};
-use crate::law::prove::Justification;
 use crate::base::Result;
 use crate::exact::{Context, Method, NimValue, Referee};
 use crate::law::Stretch;
+use crate::law::prove::Justification;
 use crate::number::{Int, Interval};
 use crate::rules::{Halt, Position};
 

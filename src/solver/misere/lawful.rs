@@ -2,10 +2,10 @@
 //! moves that leave a given one, come from whatever would answer in normal play.
 
 use super::{Asked, TameSum, Tameness};
-use crate::law::prove::Justification;
 use crate::base::Result;
 use crate::exact::{Context, Genera, Genus, Memory, Need, NimValue};
 use crate::law::Subject;
+use crate::law::prove::Justification;
 use crate::number::Int;
 use crate::portfolio::{self, Accept, Answer, Ask};
 use crate::rules::{Evaluator, MoveSet, Part, Position, Rules};

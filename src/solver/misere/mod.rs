@@ -9,9 +9,9 @@ pub(super) use lawful::{in_normal_play, with_normal_play};
 
 use super::select::{add_moves, passing};
 use super::{Query, Solution, top_heap};
-use crate::law::prove::Justification;
 use crate::base::Result;
 use crate::exact::{Context, Genera, Genus, Method, Misere, Referee, Wild};
+use crate::law::prove::Justification;
 use crate::law::prove::tameness::{Pattern, Survey, Tameness};
 use crate::number::Int;
 use crate::portfolio::{self, GeneraBy, SearchForecast, Status, Task};
@@ -170,7 +170,8 @@ impl TameSum {
             false => "Some part is firm, like a nim heap larger than 1, so play as in normal nim",
         };
         let grounds = tameness.reason().to_string();
-        let reason = |grounds| format!("{grounds}{named} {rule}: the nim-sum is {nim_sum}, so the {winner} player wins.");
+        let reason =
+            |grounds| format!("{grounds}{named} {rule}: the nim-sum is {nim_sum}, so the {winner} player wins.");
         let mut solution = Solution::new(!self.total.is_lost(), tameness.reworded(reason));
         solution.workings.genera = Some(self.genera.clone());
         solution.workings.tameness = Some(grounds);

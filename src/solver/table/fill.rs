@@ -1,9 +1,9 @@
 //! Works a table out: by a kernel if it can, and otherwise position by position.
 
-use super::{Table, TableRange};
+use super::Table;
 use crate::base::{Budget, Evidence, Result};
 use crate::exact::table::{Tabulator, Values};
-use crate::exact::{Context, CutOff, Method, Misere, Referee, Searched, Sieved};
+use crate::exact::{Context, CutOff, Method, Misere, Referee, Searched, Sieved, TableRange};
 use crate::law::ValueSource;
 use crate::law::prove::Justification;
 use crate::number::{Int, Interval};

@@ -8,14 +8,13 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-pub(crate) use crate::law::prove::Justification;
-use crate::exact::TableRange;
 pub(crate) use fill::{Filler, Filling};
 pub(crate) use summary::Summary;
 
 use crate::base::{Evidence, Lease, Result};
-use crate::exact::NimValue;
 use crate::exact::table::Values;
+use crate::exact::{NimValue, TableRange};
+use crate::law::prove::Justification;
 use crate::number::Int;
 
 /// What a table says about one position.

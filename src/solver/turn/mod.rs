@@ -6,9 +6,9 @@ mod refusal;
 mod trace;
 
 use super::Game;
-use crate::law::prove::Justification;
 use crate::base::{Budget, ErrorKind, Result};
 use crate::exact::{Memory, Referee};
+use crate::law::prove::Justification;
 use crate::number::Int;
 use crate::rules::{Evaluator, MoveSet, Part, Position, Prefer, Rules, Sum};
 use trace::{Trace, Traced};
@@ -90,7 +90,9 @@ impl<'a> Umpire<'a> {
         work: impl FnOnce(&mut Referee) -> Result<T>,
     ) -> Result<Option<T>> {
         let budget = self.evaluator.budget;
-        self.memory.analysed(&self.evaluator, at.as_heap(), |context| within(budget, steps, || work(&mut Referee::new(context))))
+        self.memory.analysed(&self.evaluator, at.as_heap(), |context| {
+            within(budget, steps, || work(&mut Referee::new(context)))
+        })
     }
 
     /// Any move, however many there are.
