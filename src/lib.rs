@@ -36,6 +36,8 @@ mod exact;
 
 mod law;
 
+mod moves;
+
 mod portfolio;
 
 mod solver;

@@ -194,6 +194,14 @@ impl Budget {
         self.unless_cut_short(outcome)
     }
 
+    /// Like [`Budget::attempt`], but work that needs too much memory is given up too.
+    pub(crate) fn attempt_in_memory<T>(&self, steps: u64, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+        match self.attempt(steps, work) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(None),
+            outcome => outcome,
+        }
+    }
+
     /// Runs `work`, but gives `None` once three quarters of the time left have gone. No answer may depend
     /// on that: it leaves time to word a refusal, or to report on another program.
     pub(crate) fn leaving_time<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {

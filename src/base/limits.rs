@@ -38,6 +38,8 @@ pub(crate) fn check_listed_numbers(numbers: u64) -> Result<()> {
     let message = format!("the moves are too long to list: they leave more than {LISTED_NUMBERS} numbers in all");
     Err(Error::new(ErrorKind::NoAnswer, message).cure("ask about a shorter list, or for one winning move"))
 }
+/// Heaps of one range that a move leaves, written out one by one in a report.
+pub(crate) const LISTED_PARTS: u64 = 1_000_000;
 
 pub(crate) fn too_many_heaps() -> Error {
     Error::input(format!("this holds more than {HEAPS} numbers"))

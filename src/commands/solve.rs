@@ -40,6 +40,7 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let game = request.game.build(budget)?;
     let parts = input::positions(&request.positions, request.list, budget)?;
     let mut query = request.prefer.map_or(Query::default(), |prefer| Query::default().prefer(prefer));
+    query = query.with_ranges();
     if request.count_moves {
         query = query.count_moves();
     }

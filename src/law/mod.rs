@@ -23,13 +23,12 @@ mod value_source;
 pub(crate) use argument::{Argument, Basis, Scope, Step};
 pub(crate) use check::{Checked, check_family};
 pub(crate) use display::in_lines;
-pub(crate) use find::tuples::contains as set_contains;
 #[cfg(test)]
 pub(crate) use find::tuples::seekers as tuple_finders;
 pub(crate) use find::{guess_from, parametric_law};
-pub(crate) use formula::value_at;
 #[cfg(test)]
-pub(crate) use formula::{FormulaLaw, Progression};
+pub(crate) use formula::Progression;
+pub(crate) use formula::{FormulaLaw, value_at};
 pub(crate) use known::{Known, SHORT_FORMULA};
 pub(crate) use seeker::{Question, Seeker};
 pub(crate) use value_source::ValueSource;

@@ -1,7 +1,7 @@
 use super::Int;
 
 /// The whole numbers from `first` to `last`, both included.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Interval {
     pub first: Int,
     pub last: Int,

@@ -6,6 +6,7 @@ mod int;
 mod int_set;
 mod monotone;
 pub(crate) mod nim;
+pub(crate) mod nim_words;
 mod operators;
 mod primes;
 mod ratio;

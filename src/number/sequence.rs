@@ -44,6 +44,44 @@ impl Sequence {
         Ok(last.filter(|last| *last >= within.first))
     }
 
+    pub fn first_in(&self, within: &Interval, primes: &Primes) -> Result<Option<Int>> {
+        let below = (&within.first - 1).max(Int::ZERO);
+        primes.budget().spend(4 * below.cost())?;
+        let first = match self {
+            Sequence::Primes => {
+                let prime = |candidate| primes.is_prime(&candidate).map(|it| it.then_some(candidate)).transpose();
+                Interval::new(below + 1, within.last.clone()).iter().find_map(prime).transpose()?
+            }
+            Sequence::Squares => Some((roots::root(&below, 2) + 1).pow(2)),
+            Sequence::Cubes => Some((roots::root(&below, 3) + 1).pow(3)),
+            Sequence::Triangular => Some(triangle(&(roots::root(&(below * 8 + 1), 2) + 1).shr(1))),
+            _ => self.up_to(&within.last, primes)?.into_iter().find(|member| *member > below),
+        };
+        Ok(first.filter(|first| *first <= within.last))
+    }
+
+    /// Whether it grows so fast that its members up to any number can be listed.
+    pub fn is_exponential(&self) -> bool {
+        matches!(self, Sequence::Powers(_) | Sequence::Fibonacci | Sequence::Factorials)
+    }
+
+    /// For each remainder by the modulus, whether a member greater than the modulus may leave it.
+    pub fn remainders(&self, modulus: usize) -> Vec<bool> {
+        // The index counts only modulo twice the modulus.
+        let of_polynomial = |member: fn(u128) -> u128| {
+            let mut occurs = vec![false; modulus];
+            (0..2 * modulus as u128).for_each(|index| occurs[(member(index) % modulus as u128) as usize] = true);
+            occurs
+        };
+        match self {
+            Sequence::Primes => (0..modulus).map(|remainder| num_integer::gcd(remainder, modulus) == 1).collect(),
+            Sequence::Squares => of_polynomial(|index| index.pow(2)),
+            Sequence::Cubes => of_polynomial(|index| index.pow(3)),
+            Sequence::Triangular => of_polynomial(|index| index * (index + 1) / 2),
+            Sequence::Powers(_) | Sequence::Fibonacci | Sequence::Factorials => vec![true; modulus],
+        }
+    }
+
     /// `None` for the primes, which are sieved and not made one by one.
     pub fn members(&self) -> Option<Box<dyn Iterator<Item = Int> + '_>> {
         let counting = (1..).map(Int::new);
@@ -108,6 +146,15 @@ mod tests {
             assert_eq!(listed[..5], start);
             let tested = (-5..=1000).map(Int::new).filter(|n| sequence.contains(n, &primes).unwrap());
             assert_eq!(listed, tested.collect::<Vec<_>>());
+            for first in (-2..1000).map(Int::new) {
+                let found = sequence.first_in(&Interval::new(first.clone(), Int::new(1000)), &primes).unwrap();
+                assert_eq!(found.as_ref(), listed.iter().find(|member| **member >= first));
+            }
+            for modulus in 1..30 {
+                let occurs = sequence.remainders(modulus);
+                let large = listed.iter().filter_map(Int::to_usize).filter(|member| *member > modulus);
+                assert!(large.into_iter().all(|member| occurs[member % modulus]), "{sequence:?} modulo {modulus}");
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ mod check;
 mod forecast;
 mod inquiry;
 mod law;
+mod moves;
 mod range;
 mod recall;
 mod reduction;
@@ -19,6 +20,7 @@ mod values;
 pub(crate) use check::check;
 pub(crate) use forecast::SearchForecast;
 pub(crate) use law::{Wanted, law};
+pub(crate) use moves::move_finder;
 pub(crate) use range::{OfRange, Sweep, Sweeping, of_range};
 #[cfg(test)]
 pub(crate) use reduction::seeker as reduction_seeker;

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::moves::move_finder;
 use super::values::{Accept, Answer, Ask, answer};
 use crate::base::{ErrorKind, Result};
-use crate::exact::{Context, Memory, Need, NimValue, Referee};
+use crate::exact::{Context, Memory, Need, NimValue};
 use crate::law::prove::{self, Justification};
-use crate::law::{Description, Known, Law, Question, Seeker, Subject, ValueSource};
+use crate::law::{Description, Known, Law, Question, Seeker, Subject};
+use crate::moves::Winning;
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::{Evaluator, MoveSet, Part, Position, Prefer, Rules, Sum};
 use crate::shape::{Component, Reduction};
@@ -182,12 +184,14 @@ impl Law for Reduced<'_> {
             }
             let position = &component.position;
             let found = self.ask(&component.key, std::slice::from_ref(position), |context, answer| {
-                moves_in(context, answer, position, &wanted, need)
+                move_finder(context, answer.source, answer.subject).winning(position, &wanted, need.into())
             });
-            let Some(moves) = found? else { return Ok(None) };
+            let Some(Winning { moves, .. }) = found? else { return Ok(None) };
             self.context.budget().afford(moves.count().saturating_u64().saturating_mul(256))?;
             let in_tuple = |it: &Part| Part::new(component.moved(from, &it.position, is_symmetric), it.copies.clone());
-            sums.extend(moves.iter().map(|sum| Sum::new(sum.parts().iter().map(in_tuple).collect())));
+            for sum in moves.iter() {
+                sums.push(Sum::new(sum.listed(self.context.budget())?.parts().iter().map(in_tuple).collect()));
+            }
             if need == Need::Any && !sums.is_empty() {
                 break;
             }
@@ -204,35 +208,4 @@ impl Law for Reduced<'_> {
     fn describe(&mut self) -> Result<Description> {
         Ok(Description { kind: "slices", formula: None, checked_to: None })
     }
-}
-
-fn moves_in(context: Context, mut answer: Answer, from: &Position, wanted: &Int, need: Need) -> Result<MoveSet> {
-    let mut heaps = Vec::new();
-    if let ValueSource::Law(known) = &mut answer.source
-        && let Some(moves) = known.law().moves_worth(from, wanted, need)?
-    {
-        return Ok(moves);
-    }
-    let mut all = Referee::new(context).moves(from)?;
-    if let ValueSource::Law(known) = &mut answer.source {
-        for range in std::mem::take(&mut all.heaps).intervals() {
-            let end = if let Need::Best(prefer) = need { prefer } else { Prefer::Largest };
-            match need {
-                Need::All => heaps.extend_from_slice(known.law().heaps_worth(wanted, range)?.intervals()),
-                _ => heaps.extend(known.law().end_worth(wanted, range, end)?.map(Interval::point)),
-            }
-        }
-    }
-    let mut found = MoveSet { heaps: heaps.into_iter().collect(), others: Vec::new() };
-    for sum in all.iter() {
-        let mut total = Some(Int::ZERO);
-        for part in sum.parts() {
-            let value = answer.source.method().value(&part.position)?;
-            total = total.zip(value.number()).map(|(a, b)| if part.copies.is_odd() { a ^ b } else { a });
-        }
-        if total.as_ref() == Some(wanted) {
-            found = found.union(sum.into());
-        }
-    }
-    Ok(found)
 }

@@ -8,10 +8,11 @@ use super::{check, game, random};
 use crate::base::{Budget, ErrorKind, Evidence, Result, Source};
 use crate::exact::{Method, Need, NimValue, Searched, analysed};
 use crate::law::{FormulaLaw, Law, Progression, Question, Subject};
+use crate::moves::{Extent, MoveFinder};
 use crate::number::{Int, Interval};
 use crate::portfolio;
 use crate::rules::{Evaluator, MoveCollector, Position, Prefer, Sum};
-use crate::solver::{LawQuery, MoveFinder, Query};
+use crate::solver::LawQuery;
 
 /// `None` where the formula is at fault, or too costly.
 fn if_sound<T>(budget: &Budget, steps: u64, work: impl FnOnce() -> Result<T>) -> Option<T> {
@@ -124,7 +125,10 @@ fn the_moves_that_a_law_finds_are_those_of_the_list() {
             let wanted = portfolio::Wanted { guess: true, as_automaton: false, or_losing: false };
             let find = || portfolio::law(context, &question, wanted);
             let Ok(Some(known)) = budget.attempt(1 << 27, find) else { return Ok(Ok(false)) };
-            let (mut finder, mut search) = (MoveFinder::by_law(context, known), Searched::top_down(context));
+            let (mut finder, mut search) = (
+                crate::portfolio::move_finder(context, crate::law::ValueSource::Law(known), Subject::Values),
+                Searched::top_down(context),
+            );
             let mut worth = |sum: &Sum| {
                 let odd = sum.parts().iter().filter(|part| part.copies.is_odd());
                 odd.fold(Int::ZERO, |total, part| total ^ search.value(&part.position).unwrap().number().unwrap())
@@ -136,19 +140,19 @@ fn the_moves_that_a_law_finds_are_those_of_the_list() {
                 let mut collector = MoveCollector::new(&budget);
                 listed.for_each(|(_, sum)| collector.add(sum.clone().into()).unwrap());
                 let listed = collector.finish();
-                let mut found = |need, query: Query| {
-                    let found = budget.attempt(1 << 26, || finder.winning(&from, &wanted, need, &query));
-                    found.unwrap().unwrap_or_else(|| panic!("{need:?} of value {wanted} takes too long"))
+                let mut found = |extent: Extent| {
+                    let found = budget.attempt(1 << 26, || finder.winning(&from, &wanted, extent));
+                    found.unwrap().unwrap_or_else(|| panic!("{:?} of value {wanted} takes too long", extent.need))
                 };
-                prop_assert_eq!(&found(Need::All, Query::default()).moves, &listed);
-                prop_assert_eq!(found(Need::All, Query::default().count_moves()).count, listed.count());
+                prop_assert_eq!(&found(Need::All.into()).moves, &listed);
+                prop_assert_eq!(
+                    found(Extent { if_counted: Some(Need::Any), ..Need::All.into() }).count,
+                    listed.count()
+                );
                 for prefer in [Prefer::Smallest, Prefer::Largest] {
-                    prop_assert_eq!(
-                        found(Need::Best(prefer), Query::default()).moves.pick(prefer),
-                        listed.pick(prefer)
-                    );
+                    prop_assert_eq!(found(Need::Best(prefer).into()).moves.pick(prefer), listed.pick(prefer));
                 }
-                let any = found(Need::Any, Query::default()).moves;
+                let any = found(Need::Any.into()).moves;
                 prop_assert_eq!((any.is_empty(), listed.clone().union(any)), (listed.is_empty(), listed));
                 Ok(())
             };

@@ -12,6 +12,7 @@ mod kernels;
 mod laws;
 mod methods;
 mod misere;
+mod move_forms;
 mod outcomes;
 pub(crate) mod plain;
 mod proofs;

@@ -7,7 +7,8 @@ use super::plain::{self, Plain};
 use super::{Verdict, check, game};
 use crate::base::Source;
 use crate::exact::{Context, Method, Need, NimValue, Searched, analysed};
-use crate::law::{Known, Question, Subject, tuple_finders};
+use crate::law::{Known, Question, Subject, ValueSource, tuple_finders};
+use crate::moves::MoveFinder;
 use crate::number::Int;
 use crate::portfolio::{Accept, reduction_seeker};
 use crate::rules::{Evaluator, Formula, MoveSet, Position, Prefer, Sum, Value};
@@ -89,14 +90,21 @@ fn formula_agrees(context: Context, known: &mut Known, positions: &[Position]) -
     Ok(true)
 }
 
+fn finder_of<'a>(context: Context<'a>, known: Known<'a>) -> MoveFinder<'a> {
+    let subject = known.subject();
+    crate::portfolio::move_finder(context, ValueSource::Law(known), subject)
+}
+
 /// One move is always found where there is one. The best, or all, may be declined.
-fn moves_agree(context: Context, known: &mut Known, from: &Position, needs: &[Need]) -> Verdict {
+fn moves_agree(context: Context, finder: &mut MoveFinder, from: &Position, needs: &[Need]) -> Verdict {
+    let known = finder.law().unwrap();
     let own = number(known, from);
     let wanted = if known.subject() == Subject::Losing { Int::ZERO } else { own.shr(1) };
     let mut listed = plain::moves(context.evaluator, from).unwrap();
     listed.others.retain(|sum| worth(known, sum) == wanted);
     for &need in needs.iter().filter(|_| own != 0) {
-        let found: Option<MoveSet> = known.law().moves_worth(from, &wanted, need).unwrap();
+        let own_way: Option<MoveSet> = finder.law().unwrap().law().moves_worth(from, &wanted, need).unwrap();
+        let found = own_way.or_else(|| finder.by_candidates(from, &wanted, need).unwrap());
         match (need, found) {
             (Need::Any, None) => prop_assert!(listed.is_empty(), "no move from {}", from),
             (Need::Any, Some(found)) => {
@@ -125,9 +133,10 @@ fn laws_of_tuples_agree_with_their_games() {
                 Ok(values_agree(context, &mut known, &draw(7, 12)).and_then(|_| {
                     formula_agrees(context, &mut known, &[draw(5, 30), draw(1 << 62, 30)].concat())?;
                     let top = if rule.contains("for d") { 300 } else { 3000 };
+                    let mut finder = finder_of(context, known);
                     for (index, from) in draw(top, 5).iter().enumerate() {
                         let needs = [Need::Any, Need::All, Need::Best(Prefer::Smallest)];
-                        moves_agree(context, &mut known, from, &needs[..if index == 0 { 3 } else { 1 }])?;
+                        moves_agree(context, &mut finder, from, &needs[..if index == 0 { 3 } else { 1 }])?;
                     }
                     Ok(true)
                 }))
@@ -186,7 +195,7 @@ fn a_tuple_that_reduces_has_the_values_and_moves_of_its_smaller_games() {
                 assert!(subject == Subject::Losing || value == NimValue::small(truth as u32), "{rule} at {position}");
             }
             let needs = [Need::Any, Need::All, Need::Best(Prefer::Smallest), Need::Best(Prefer::Largest)];
-            Ok(moves_agree(context, &mut known, &asked[0], &needs))
+            Ok(moves_agree(context, &mut finder_of(context, known), &asked[0], &needs))
         });
         verdict.unwrap()
     });
@@ -201,13 +210,14 @@ fn a_move_that_a_helper_makes_is_found_without_running_it() {
     for (rule, counts) in [(at_most_three, 1..=3), (format!("{}; {half}", helper.replace("DEAD_END", "{}")), 10..=10)] {
         let (game, budget) = (game(&rule).unwrap(), Budget::untimed());
         let outcome = analysed(&Evaluator::new(game.rules(), &budget), None, |context| {
-            let mut known = tuple_finders(context, &Question::new(Subject::Losing, Vec::new()))?[0].seek()?.unwrap();
+            let known = tuple_finders(context, &Question::new(Subject::Losing, Vec::new()))?[0].seek()?.unwrap();
+            let mut finder = finder_of(context, known);
             for from in positions(context, Some(20), 1 << 60, 5, 1) {
-                let moves = known.law().moves_worth(&from, &Int::ZERO, Need::Any)?.expect(&rule);
+                let moves = finder.by_candidates(&from, &Int::ZERO, Need::Any)?.expect(&rule);
                 let to = moves.others[0].lone().unwrap();
                 let changes = || from.coordinates().iter().zip(to.coordinates()).filter(|(old, new)| old != new);
                 assert!(counts.contains(&changes().count()) && changes().all(|(old, new)| new < old), "{from} -> {to}");
-                assert_eq!(number(&mut known, to), 0);
+                assert_eq!(number(finder.law().unwrap(), to), 0);
             }
             Ok(())
         });

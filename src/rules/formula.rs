@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::syntax::{Expr, Form, Helper, Pattern};
+use super::syntax::{Expr, Form, Helper, Pattern, Statement};
 use super::{Evaluator, FormulaTree, Position, Rules, Value, check, parse};
 use crate::base::{Budget, Result, Source, limits};
 
@@ -65,6 +65,15 @@ impl Formula {
         helpers.push(Helper { name: Formula::NAME.into(), arguments: pattern.names.clone(), span: body.span, body });
         let rules = check::formula(Rules { helpers, ..Rules::empty(source) }, pattern, constants, is_open, budget)?;
         Ok(Formula { rules, form: pattern.form, tree: Arc::new(tree.map(Expr::without_notation)) })
+    }
+
+    /// The condition of a `legal` or `win` statement.
+    pub fn of_statement(rules: &Rules, Statement { pattern, body }: &Statement) -> Formula {
+        let tree = Arc::new(FormulaTree { helpers: Vec::new(), body: body.with_names(&pattern.names, &rules.helpers) });
+        let mut helpers = rules.helpers.clone();
+        let arguments = pattern.names.clone();
+        helpers.push(Helper { name: Formula::NAME.into(), arguments, span: body.span, body: body.clone() });
+        Formula { rules: Rules { helpers, ..Rules::empty(rules.source.clone()) }, form: pattern.form, tree }
     }
 
     /// The formula as it was written or built.

@@ -14,6 +14,7 @@ mod eval;
 pub(crate) mod expression;
 mod family;
 mod formula;
+pub(crate) mod move_form;
 mod move_set;
 mod parse;
 mod position;
@@ -23,7 +24,7 @@ pub(crate) mod typed;
 mod value;
 
 pub(crate) use code::Code;
-pub(crate) use eval::{Builtin, Evaluator, Flow, Found, Halt, Lead, Loop, finished, next_arrangement, scope_at};
+pub(crate) use eval::{Builtin, Evaluator, Flow, Found, Halt, finished, next_arrangement, scope_at};
 pub(crate) use expression::FormulaTree;
 pub(crate) use family::Family;
 pub(crate) use formula::Formula;
@@ -60,6 +61,7 @@ pub(crate) struct Rules {
     pub symmetric: bool,
     /// A constant of the rule rests on a probable prime.
     pub in_doubt: bool,
+    pub forms: move_form::MoveForms,
 }
 
 /// What is said about a rule outside its text.
@@ -100,6 +102,7 @@ impl Rules {
     pub fn simplified(mut self, budget: &Budget) -> Result<Rules> {
         let was_in_doubt = self.in_doubt;
         check::simplify::rules(&mut self, budget)?;
+        self.forms = Default::default();
         Ok(Rules { in_doubt: was_in_doubt || self.in_doubt, ..self })
     }
 
@@ -118,6 +121,7 @@ impl Rules {
             misere: false,
             symmetric: false,
             in_doubt: false,
+            forms: Default::default(),
         }
     }
 

@@ -16,6 +16,20 @@ pub enum Prefer {
     Largest,
 }
 
+impl Prefer {
+    /// For a search that starts at this end: cuts off the number, and all that come before it.
+    pub(crate) fn pass(self, rest: &mut Interval, number: &Int) {
+        match self {
+            Prefer::Smallest => rest.first = (number + 1).max(rest.first.clone()),
+            Prefer::Largest => rest.last = (number - 1).min(rest.last.clone()),
+        }
+    }
+
+    pub(crate) fn opposite(self) -> Prefer {
+        if self == Prefer::Smallest { Prefer::Largest } else { Prefer::Smallest }
+    }
+}
+
 /// Distinct moves from one position, each named by what it leaves. Ranges of heaps stay ranges.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct MoveSet {
@@ -43,6 +57,15 @@ impl MoveSet {
         self.others.sort_unstable();
         self.others.dedup();
         MoveSet { heaps: self.heaps.union(&other.heaps), others: self.others }
+    }
+
+    /// The same moves, with every part of their sums written out.
+    pub fn listed(self, budget: &Budget) -> Result<MoveSet> {
+        if self.others.iter().all(|sum| sum.ranges().is_empty()) {
+            return Ok(self);
+        }
+        let others = self.others.iter().map(|sum| sum.listed(budget)).collect::<Result<_>>()?;
+        Ok(MoveSet::default().union(MoveSet { others, ..self }))
     }
 
     pub fn pick(&self, prefer: Prefer) -> Option<Sum> {

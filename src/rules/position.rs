@@ -3,7 +3,8 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use crate::number::Int;
+use crate::base::{Budget, Result};
+use crate::number::{Int, Interval};
 
 /// One component of a game. Heaps come before tuples in the order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,8 +27,12 @@ pub struct Part {
 }
 
 /// What a move leaves: any number of positions, side by side.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-pub struct Sum(Vec<Part>);
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Sum {
+    parts: Vec<Part>,
+    /// One heap of each size in these, besides the parts.
+    ranges: Box<[Interval]>,
+}
 
 impl Position {
     pub(crate) fn as_heap(&self) -> Option<&Int> {
@@ -80,7 +85,7 @@ impl Part {
 impl Sum {
     /// The distinct positions, ascending.
     pub fn parts(&self) -> &[Part] {
-        &self.0
+        &self.parts
     }
 
     pub(crate) fn new(mut parts: Vec<Part>) -> Sum {
@@ -92,13 +97,38 @@ impl Sum {
             }
             same
         });
-        Sum(parts)
+        Sum { parts, ranges: Box::default() }
+    }
+
+    /// The ranges of heaps that are too long to be among its parts. Only the search for a winning
+    /// move makes any, and it hands them on only to a query that allows them.
+    pub(crate) fn ranges(&self) -> &[Interval] {
+        &self.ranges
+    }
+
+    pub(crate) fn with_ranges(self, mut ranges: Vec<Interval>) -> Sum {
+        ranges.sort_unstable();
+        Sum { ranges: ranges.into(), ..self }
+    }
+
+    /// How many heaps its ranges hold.
+    pub(crate) fn unlisted(&self) -> Int {
+        self.ranges.iter().fold(Int::ZERO, |count, range| count + range.len())
+    }
+
+    /// The same sum, with each heap of its ranges as a part.
+    pub(crate) fn listed(&self, budget: &Budget) -> Result<Sum> {
+        let count = self.unlisted().saturating_u64();
+        budget.afford(count.saturating_mul(2 * size_of::<Part>() as u64))?;
+        budget.spend(count.saturating_mul(8))?;
+        let heaps = self.ranges.iter().flat_map(Interval::iter).map(Part::from);
+        Ok(Sum::new(self.parts.iter().cloned().chain(heaps).collect()))
     }
 
     /// The position, if there is exactly one.
     pub(crate) fn lone(&self) -> Option<&Position> {
-        match &self.0[..] {
-            [part] if part.copies == 1 => Some(&part.position),
+        match &self.parts[..] {
+            [part] if part.copies == 1 && self.ranges.is_empty() => Some(&part.position),
             _ => None,
         }
     }
@@ -106,17 +136,19 @@ impl Sum {
     /// By the total of all their numbers, then by their positions written out in ascending order.
     pub(crate) fn compare_by_size(&self, other: &Sum) -> Ordering {
         let total = |sum: &Sum| {
-            let numbers = sum.0.iter().flat_map(|part| part.position.coordinates().iter().map(|it| it * &part.copies));
-            numbers.fold(Int::ZERO, |total, number| total + number)
+            let numbers =
+                sum.parts.iter().flat_map(|part| part.position.coordinates().iter().map(|it| it * &part.copies));
+            let in_ranges = sum.ranges.iter().map(|range| ((&range.first + &range.last) * range.len()).shr(1));
+            numbers.chain(in_ranges).fold(Int::ZERO, |total, number| total + number)
         };
         total(self).cmp(&total(other)).then_with(|| {
-            let Some(index) = self.0.iter().zip(&other.0).position(|(ours, theirs)| ours != theirs) else {
-                return self.0.len().cmp(&other.0.len());
+            let Some(index) = self.parts.iter().zip(&other.parts).position(|(ours, theirs)| ours != theirs) else {
+                return self.parts.len().cmp(&other.parts.len());
             };
-            let (ours, theirs) = (&self.0[index], &other.0[index]);
+            let (ours, theirs) = (&self.parts[index], &other.parts[index]);
             // Where fewer copies run out, that sum either ends or goes on with a greater position.
             let by_copies = ours.copies.cmp(&theirs.copies);
-            let goes_on = index + 1 < if by_copies.is_lt() { self.0.len() } else { other.0.len() };
+            let goes_on = index + 1 < if by_copies.is_lt() { self.parts.len() } else { other.parts.len() };
             ours.position.cmp(&theirs.position).then(if goes_on { by_copies.reverse() } else { by_copies })
         })
     }
@@ -149,7 +181,7 @@ impl<P: Into<Position>> From<P> for Part {
 
 impl From<Position> for Sum {
     fn from(position: Position) -> Sum {
-        Sum(vec![position.into()])
+        Sum { parts: vec![position.into()], ranges: Box::default() }
     }
 }
 
@@ -168,13 +200,34 @@ impl fmt::Display for Part {
     }
 }
 
-/// As the rule language writes it: `7`, `[]` or `[2 of 3, 5]`.
+/// As the rule language writes it: `7`, `[]`, `[2 of 3, 5]` or `[1, 5..9]`.
 impl fmt::Display for Sum {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.lone() {
             Some(position) => position.fmt(f),
-            None => write!(f, "[{}]", self.0.iter().map(Part::to_string).collect::<Vec<_>>().join(", ")),
+            None => {
+                let items = self.parts.iter().map(Part::to_string).chain(self.ranges.iter().map(range_text));
+                write!(f, "[{}]", items.collect::<Vec<_>>().join(", "))
+            }
         }
+    }
+}
+
+fn range_text(heaps: &Interval) -> String {
+    format!("{}..{}", heaps.first, heaps.last)
+}
+
+/// A list of parts. A range comes last, as a part whose position is `first..last`.
+impl Serialize for Sum {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        #[serde(untagged)]
+        enum Item<'s> {
+            Part(&'s Part),
+            Range { position: String, copies: Int },
+        }
+        let ranges = self.ranges.iter().map(|heaps| Item::Range { position: range_text(heaps), copies: Int::ONE });
+        serializer.collect_seq(self.parts.iter().map(Item::Part).chain(ranges))
     }
 }
 

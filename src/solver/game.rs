@@ -6,6 +6,7 @@ use super::{Filling, Query, Solution, Table, lone, misere, normal, select, top_h
 use crate::base::{Budget, Error, Result, Source, limits};
 use crate::exact::{Context, Memory, Referee, TableRange};
 use crate::law::prove::Justification;
+use crate::moves::check_listable;
 use crate::number::{Int, Interval};
 use crate::rules::syntax::Form;
 use crate::rules::{Evaluator, Family, MoveSet, Part, Position, Rules, Setting, Sum, slips, typed};
@@ -184,7 +185,7 @@ impl Game {
     }
 
     pub(crate) fn listable(moves: &MoveSet) -> Result<()> {
-        select::check_listable(&moves.count())
+        check_listable(&moves.count())
     }
 
     pub(crate) fn move_set(&self, typed: &Position, guess: bool, budget: &Budget) -> Result<(MoveSet, Justification)> {
@@ -192,7 +193,7 @@ impl Game {
         let position = evaluator.admitted(typed)?;
         let list = |context: Context| Referee::new(context).moves_up_to(&position, limits::LISTED_MOVES as usize);
         let moves = self.memory.analysed(&evaluator, position.as_heap(), list)?;
-        select::check_listable(&Int::from_usize(moves.others.len()))?;
+        check_listable(&Int::from_usize(moves.others.len()))?;
         let justification = Justification::computed("The rule's moves, listed.").unless_in_doubt(&evaluator);
         justification.admit(guess, || format!("the number of moves is {}", moves.count().brief()))?;
         Ok((moves, justification))

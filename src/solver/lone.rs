@@ -1,13 +1,13 @@
 //! One position on its own, of which the outcome is enough.
 
 use super::Query;
-use super::moves::MoveFinder;
-use super::select::add_moves;
+use super::select::{add_moves, add_workings};
 use super::solution::{Detail, Solution};
 use crate::base::{ErrorKind, Result};
 use crate::exact::{Context, NimValue};
 use crate::law::Subject;
 use crate::law::ValueSource as Source;
+use crate::moves::MoveFinder;
 use crate::number::Int;
 use crate::portfolio::{self, Accept, Answer, Ask};
 use crate::rules::{Part, Position};
@@ -33,9 +33,9 @@ pub(super) fn by_answer<'a>(
     position: &Position,
     query: &Query,
 ) -> Result<Solution> {
-    let mut finder = MoveFinder::new(context, source, subject);
+    let mut finder = portfolio::move_finder(context, source, subject);
     let mut solution = by_outcome(context, &mut finder, values.swap_remove(0), typed, position, query)?;
-    finder.add_workings(&mut solution, query).map(|()| solution)
+    add_workings(&mut finder, &mut solution, query, context.budget()).map(|()| solution)
 }
 
 /// A winning move is looked for, but the outcome stands without one. A value does not.
@@ -55,7 +55,7 @@ pub(super) fn by_outcome(
         (solution.value, solution.values) = (value.number().cloned(), Some(vec![value]));
     }
     let mut find = |solution: &mut Solution| {
-        add_moves(solution, typed, query, |_, need| finder.winning(position, &Int::ZERO, need, query))
+        add_moves(solution, typed, query, budget, |_, need| finder.winning(position, &Int::ZERO, query.extent(need)))
     };
     if query.detail > Detail::Move {
         return find(&mut solution).map(|()| solution);

@@ -8,7 +8,6 @@ mod law;
 mod laws;
 mod lone;
 mod misere;
-mod moves;
 mod normal;
 mod oracle;
 mod select;
@@ -23,8 +22,6 @@ pub use law::{Law, Period};
 pub(crate) use laws::{Finding, LawQuery};
 #[cfg(test)]
 pub(crate) use misere::by_survey_alone;
-#[cfg(test)]
-pub(crate) use moves::MoveFinder;
 pub(crate) use oracle::Oracle;
 pub use solution::{Move, Query, Solution, Winner};
 pub use table::{Entry, Table};

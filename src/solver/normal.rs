@@ -4,14 +4,14 @@
 //! if one part meets it already and another has a move. Otherwise nobody will leave such a chance,
 //! so the values of the game without those moves add as usual.
 
-use super::moves::MoveFinder;
-use super::select::{Winning, add_moves};
+use super::select::{add_moves, add_workings};
 use super::solution::Detail;
 use super::{Query, Solution, lone, top_heap};
-use crate::base::{ErrorKind, Result};
+use crate::base::{Budget, ErrorKind, Result};
 use crate::exact::{Context, Need, NimSum, NimValue, Referee};
 use crate::law::Subject;
 use crate::law::prove::Justification;
+use crate::moves::{MoveFinder, Winning};
 use crate::number::{Int, Interval};
 use crate::portfolio::{self, Accept, Answer, Ask};
 use crate::rules::{MoveSet, Part, Prefer};
@@ -22,7 +22,7 @@ pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Qu
     let mut at_once = Solution::new(true, Justification::computed("One move meets the `win` condition."));
     if is_decided {
         let any = Query { detail: query.detail.min(Detail::Move), prefer: None, ..*query };
-        add_moves(&mut at_once, typed, &any, |index, need| sum.winning_moves(index, need, &any))?;
+        add_moves(&mut at_once, typed, &any, context.budget(), |index, need| sum.winning_moves(index, need, &any))?;
         if query.detail == Detail::Winner {
             return Ok(at_once);
         }
@@ -53,7 +53,7 @@ pub(super) fn solve(context: Context, typed: &[Part], parts: &[Part], query: &Qu
         }
         Err(error) => return Err(error),
     };
-    sum.conclude(&mut MoveFinder::new(context, source, Subject::Values), values, is_decided, typed, query)
+    sum.conclude(&mut portfolio::move_finder(context, source, Subject::Values), values, is_decided, typed, query)
 }
 
 /// With a method that is chosen already, and the values that it gives to the parts.
@@ -75,6 +75,7 @@ fn nim_sum<'p>(parts: impl IntoIterator<Item = (&'p Part, &'p NimValue)>) -> Int
 }
 
 struct Analysis<'a, 'p> {
+    budget: &'a Budget,
     referee: Referee<'a>,
     parts: &'p [Part],
     /// The parts that meet the `win` condition, and those one move away from it.
@@ -119,7 +120,7 @@ impl<'a, 'p> Analysis<'a, 'p> {
             meeting.push(referee.targets.is_met_by(&part.position)?, part);
             threatening.push(referee.immediate_win(&part.position)?.is_some(), part);
         }
-        Ok(Analysis { referee, parts, meeting, threatening, valued: None })
+        Ok(Analysis { budget: context.budget(), referee, parts, meeting, threatening, valued: None })
     }
 
     fn is_decided_at_once(&mut self) -> Result<bool> {
@@ -143,10 +144,10 @@ impl<'a, 'p> Analysis<'a, 'p> {
         let mut solution = Solution::new(is_decided || !total.is_zero(), finder.source.justification());
         solution.value = (!is_decided).then(|| total.clone());
         self.valued = Some(Valued { finder, values, total });
-        add_moves(&mut solution, typed, query, |index, need| self.winning_moves(index, need, query))?;
+        add_moves(&mut solution, typed, query, self.budget, |index, need| self.winning_moves(index, need, query))?;
         if let Some(Valued { finder, values, .. }) = self.valued {
             solution.values = Some(values);
-            finder.add_workings(&mut solution, query)?;
+            add_workings(finder, &mut solution, query, self.budget)?;
         }
         Ok(solution)
     }
@@ -169,7 +170,13 @@ impl<'a, 'p> Analysis<'a, 'p> {
         });
         if !is_threatening {
             return match (wanted, &mut self.valued) {
-                (Some(wanted), Some(valued)) => valued.finder.winning(position, &wanted, need, query),
+                (Some(wanted), Some(Valued { finder, values, .. })) => {
+                    let is_raised = values[index].number().is_some_and(|own| wanted > *own);
+                    match need {
+                        Need::Any if is_raised => finder.raising(position, &wanted),
+                        _ => finder.winning(position, &wanted, query.extent(need)),
+                    }
+                }
                 _ => Ok(one(None)),
             };
         }

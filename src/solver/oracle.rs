@@ -2,13 +2,13 @@
 //! made once, on a sample of the positions to come.
 
 use super::misere::in_normal_play;
-use super::moves::MoveFinder;
 use super::{Finding, Game, Query, Solution, Umpire, Winner, lone, normal, select, top_heap};
 use crate::base::{Budget, ErrorKind, Result};
 use crate::exact::{Context, NimValue};
 use crate::law::ValueSource as Source;
 use crate::law::prove::Justification;
 use crate::law::{Stretch, Subject};
+use crate::moves::MoveFinder;
 use crate::number::{Int, Interval};
 use crate::portfolio::{self, Accept, Answer, Ask};
 use crate::rules::{Evaluator, Part, Position, Prefer, Sum};
@@ -56,7 +56,7 @@ impl Game {
             {
                 Finding::of(known, subject, context)?.admit(guess)?;
             }
-            let (umpire, finder) = (Umpire::new(self, budget), MoveFinder::new(context, source, subject));
+            let (umpire, finder) = (Umpire::new(self, budget), portfolio::move_finder(context, source, subject));
             let top = top.filter(|_| !rules.start.is_empty()).cloned();
             let weakest = Justification::computed("");
             let mut oracle = Oracle { game: self, umpire, context, finder, top, guess, weakest };

@@ -3,26 +3,19 @@
 use super::solution::{Detail, Move, Query, Solution, Winner};
 use crate::base::{Budget, Error, ErrorKind, Evidence, Result, limits};
 use crate::exact::Need;
-use crate::number::{Int, Interval};
-use crate::rules::{Found, MoveCollector, MoveSet, Part, Position, Prefer, Sum};
+use crate::moves::{MoveFinder, Winning, check_listable};
+use crate::number::Int;
+use crate::rules::{Part, Prefer, Sum};
 
-/// Some of a part's winning moves; and, where all are needed, how many there are.
-pub(crate) struct Winning {
-    pub moves: MoveSet,
-    pub count: Int,
-}
-
-impl From<MoveSet> for Winning {
-    fn from(moves: MoveSet) -> Winning {
-        Winning { count: moves.count(), moves }
-    }
-}
+/// The steps allowed for each of the workings: an answer stands without them.
+const WORKINGS_STEPS: u64 = 1 << 25;
 
 /// Fills in the solution's moves. `winning` gives those of the part at an index.
 pub(super) fn add_moves<W: Into<Winning>>(
     solution: &mut Solution,
     typed: &[Part],
     query: &Query,
+    budget: &Budget,
     mut winning: impl FnMut(usize, Need) -> Result<W>,
 ) -> Result<()> {
     let need = if query.detail >= Detail::Count { Need::All } else { query.need_of_one() };
@@ -48,7 +41,7 @@ pub(super) fn add_moves<W: Into<Winning>>(
     }
     solution.winning_moves = (query.detail >= Detail::Count).then_some(count);
     solution.all_moves = (query.detail == Detail::All).then_some(listed);
-    Ok(())
+    list_ranges(solution, query, budget)
 }
 
 /// In normal play a won position has a winning move. If a conjecture finds none, it is wrong.
@@ -63,43 +56,42 @@ pub(super) fn refuse_false_win(solution: &Solution, query: &Query) -> Result<()>
     Ok(())
 }
 
-pub(super) fn check_listable(count: &Int) -> Result<()> {
-    if count.saturating_u64() <= limits::LISTED_MOVES {
+/// Adds the law's formula and the values of what the move leaves, if the query wants them.
+pub(super) fn add_workings(
+    finder: &mut MoveFinder,
+    solution: &mut Solution,
+    query: &Query,
+    budget: &Budget,
+) -> Result<()> {
+    if !query.wants_workings {
         return Ok(());
     }
-    let message =
-        format!("at least {} moves are too many to list; the limit is {}", count.brief(), limits::LISTED_MOVES);
-    Err(Error::new(ErrorKind::NoAnswer, message))
+    if let Some(known) = finder.law() {
+        let formula = budget.attempt(WORKINGS_STEPS, || known.law().describe())?.and_then(|it| it.formula);
+        solution.workings.formula = formula.map(|tree| (known.subject(), tree));
+    }
+    if let (Some(winning), Some(_)) = (&solution.winning_move, &solution.value)
+        && winning.to.ranges().is_empty()
+    {
+        let values = || winning.to.parts().iter().map(|part| finder.value(&part.position)).collect();
+        solution.workings.left = budget.attempt(WORKINGS_STEPS, values)?;
+    }
+    Ok(())
 }
 
-/// The needed moves among those that pass `wins`, which is asked about as few as possible.
-pub(super) fn passing(
-    moves: &MoveSet,
-    need: Need,
-    budget: &Budget,
-    mut wins: impl FnMut(&[Part]) -> Result<bool>,
-) -> Result<MoveSet> {
-    let mut found = MoveCollector::new(budget);
-    let mut heaps = moves.heaps.iter();
-    while let Some(heap) = if need == Need::Best(Prefer::Smallest) { heaps.next() } else { heaps.next_back() } {
-        budget.spend(8)?;
-        if wins(&[Position::Heap(heap.clone()).into()])? {
-            found.add(Found::Heaps(Interval::point(heap)))?;
-            match need {
-                Need::Any => return Ok(found.finish()),
-                Need::Best(_) => break,
-                Need::All => {}
-            }
+/// Writes out the ranges of heaps that the moves leave. A longer one stays a range, if the query allows that.
+fn list_ranges(solution: &mut Solution, query: &Query, budget: &Budget) -> Result<()> {
+    let moves = solution.winning_move.iter_mut().chain(solution.all_moves.iter_mut().flatten());
+    for Move { to, .. } in moves.filter(|it| !it.to.ranges().is_empty()) {
+        if to.unlisted().saturating_u64() <= limits::LISTED_PARTS {
+            *to = to.listed(budget)?;
+        } else if !query.allows_ranges {
+            let message =
+                format!("the winning move leaves {} heaps, which are too many to list", to.unlisted().brief());
+            return Err(
+                Error::new(ErrorKind::NoAnswer, message).note(format!("the first player wins, by leaving {to}"))
+            );
         }
     }
-    for sum in &moves.others {
-        budget.spend(8 * sum.parts().len() as u64)?;
-        if wins(sum.parts())? {
-            found.add(Found::Other(sum.clone()))?;
-            if need == Need::Any {
-                break;
-            }
-        }
-    }
-    Ok(found.finish())
+    Ok(())
 }

@@ -8,6 +8,7 @@ use crate::base::{Evidence, limits};
 use crate::exact::{Genus, Need, NimValue};
 use crate::law::Subject;
 use crate::law::prove::Justification;
+use crate::moves::Extent;
 use crate::number::Int;
 use crate::rules::{FormulaTree, Position, Prefer, Sum};
 
@@ -29,6 +30,7 @@ pub struct Query {
     pub(super) detail: Detail,
     pub(super) guess: bool,
     pub(super) wants_workings: bool,
+    pub(super) allows_ranges: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -87,6 +89,16 @@ impl Query {
     /// Also fills in the [`Workings`] that take time.
     pub(crate) fn with_workings(self) -> Query {
         Query { wants_workings: true, ..self }
+    }
+
+    /// A move may then leave a range of heaps that is too long to list.
+    pub(crate) fn with_ranges(self) -> Query {
+        Query { allows_ranges: true, ..self }
+    }
+
+    /// What is asked of a part, given what is needed of it.
+    pub(super) fn extent(&self, need: Need) -> Extent {
+        Extent { need, if_counted: (self.detail == Detail::Count).then(|| self.need_of_one()), most: self.most_moves() }
     }
 
     pub(super) fn need_of_one(&self) -> Need {

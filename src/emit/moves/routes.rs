@@ -1,9 +1,12 @@
-//! A rule's moves as plain nests of loops, each with one result.
+//! The forms of a rule's moves in the emitted language: plain nests of loops, each with one result.
+
+use std::sync::Arc;
 
 use crate::base::{Error, ErrorKind, Result};
 use crate::emit::lower::{Draft, Lowerer, RESERVED_LOCALS, converted, is_set, unfolded};
 use crate::emit::program::{Expr, Kind, Name, Native, Type};
-use crate::rules::syntax::{Binary, Expr as Syntax, Form, Op, Pattern, Statement};
+use crate::rules::move_form::{self, MoveForm};
+use crate::rules::syntax::{Binary, Expr as Syntax, Form, Op, Pattern};
 use crate::rules::{Builtin, Rules};
 
 /// Sets within sets multiply the routes. Past this many the code would be of no use.
@@ -49,10 +52,10 @@ pub(super) fn trace(draft: &mut Draft, rules: &Rules, position: (&str, Type), is
     let mut lowerer = Lowerer::new(draft, rules, RESERVED_LOCALS);
     let position = lowerer.given(position.0, position.1);
     let mut tracer = Tracer { lowerer, position, is_far, clauses: Vec::new(), routes: Vec::new() };
-    for statement in &rules.moves {
+    for (index, statement) in rules.moves.iter().enumerate() {
         // Statements of one pattern share the names of its first use, so that their routes can merge.
         let pattern = rules.moves.iter().map(|it| &it.pattern).find(|it| **it == statement.pattern);
-        tracer.statement(statement, pattern.unwrap_or(&statement.pattern), rules.symmetric)?;
+        tracer.statement(rules.forms_of(index), pattern.unwrap_or(&statement.pattern), rules.symmetric)?;
     }
     Ok(tracer.routes)
 }
@@ -62,13 +65,12 @@ pub(super) fn mixed_kinds() -> Error {
 }
 
 impl<'a> Tracer<'a> {
-    fn statement(&mut self, statement: &Statement, pattern: &Pattern, is_symmetric: bool) -> Result<()> {
+    fn statement(&mut self, forms: &[MoveForm], pattern: &Pattern, is_symmetric: bool) -> Result<()> {
         let position = self.position.clone();
         if (pattern.form == Form::Single) != (position.ty == Type::Number) {
             return Err(mixed_kinds());
         }
-        let body =
-            |this: &mut Self, position| this.bound(pattern, position, |this| this.results(&statement.body, false));
+        let body = |this: &mut Self, position| this.bound(pattern, position, |this| this.forms(forms, 0));
         if pattern.form != Form::Fixed {
             return body(self, position);
         }
@@ -111,22 +113,35 @@ impl<'a> Tracer<'a> {
         })
     }
 
-    /// Traces what is under one clause.
-    fn clause(&mut self, expr: &Syntax, body: &mut dyn FnMut(&mut Self, &Syntax) -> Result<()>) -> Result<()> {
-        let [head, inner] = &expr.args[..] else { return Err(self.lowerer.unsupported(expr)) };
-        match &expr.op {
-            Op::For(pattern) => self.members(head, None, &pattern.names[0], &mut |this, member| {
-                this.bound(pattern, member, |this| body(this, inner))
-            }),
-            Op::When => {
-                let condition = self.lowerer.pure(|it| it.truth(head))?;
-                self.under(Clause::When(condition), |this| body(this, inner))
+    /// Traces forms from the clause at this depth on. A clause that several share is written once.
+    fn forms(&mut self, forms: &[MoveForm], depth: usize) -> Result<()> {
+        let share_a_clause = |a: &MoveForm, b: &MoveForm| {
+            a.clauses.get(depth).zip(b.clauses.get(depth)).is_some_and(|(a, b)| Arc::ptr_eq(a, b))
+        };
+        forms.chunk_by(share_a_clause).try_for_each(|group| {
+            let inside = |this: &mut Self| this.forms(group, depth + 1);
+            match group[0].clauses.get(depth).map(|clause| &**clause) {
+                None => self.results(&group[0].left, false),
+                Some(move_form::Clause::Take(amounts)) => self.results(amounts, true),
+                Some(move_form::Clause::For(pattern, collection)) => {
+                    self.members(collection, None, &pattern.names[0], &mut |this, it| this.bound(pattern, it, inside))
+                }
+                Some(move_form::Clause::Where(_, value)) => {
+                    self.scoped(|this| this.lowerer.bind_value(None, value).and_then(|()| inside(this)))
+                }
+                Some(move_form::Clause::If(condition) | move_form::Clause::Case(condition, true)) => {
+                    let condition = self.lowerer.pure(|it| it.truth(condition))?;
+                    self.under(Clause::When(condition), inside)
+                }
+                Some(move_form::Clause::Case(condition, false)) => {
+                    let condition = self.lowerer.pure(|it| it.truth(condition))?;
+                    self.under(Clause::When(!condition), inside)
+                }
             }
-            _ => self.scoped(|this| this.lowerer.bind_value(None, head).and_then(|()| body(this, inner))),
-        }
+        })
     }
 
-    /// Inside `take`, results are amounts.
+    /// Traces what a form leaves, or the amounts that it takes.
     fn results(&mut self, expr: &Syntax, is_taken: bool) -> Result<()> {
         if let Some(written) = unfolded(expr) {
             return self.results(&written, is_taken);
@@ -134,17 +149,10 @@ impl<'a> Tracer<'a> {
         let (hint, bound) = if is_taken { ("t", Some(self.position.clone())) } else { ("y", None) };
         let mut leave = |this: &mut Self, result| this.leave(result, is_taken);
         match expr.parts() {
-            _ if expr.is_clause() => self.clause(expr, &mut |this, inner| this.results(inner, is_taken)),
-            (Op::IfElse, [condition, yes, no]) => {
-                let condition = self.lowerer.pure(|it| it.truth(condition))?;
-                self.under(Clause::When(condition.clone()), |this| this.results(yes, is_taken))?;
-                self.under(Clause::When(!condition), |this| this.results(no, is_taken))
-            }
-            (Op::Take, [amount]) => self.results(amount, true),
+            // The members of a constant that was unfolded.
             (Op::Set | Op::Binary(Binary::Or), items) if is_set(expr) => {
                 items.iter().try_for_each(|it| self.results(it, is_taken))
             }
-            (Op::Star, [collection]) => self.members(collection, bound, hint, &mut leave),
             (Op::Sum, items) => {
                 let left = self.sum(items, expr)?;
                 self.finish(left)

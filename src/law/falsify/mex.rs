@@ -9,7 +9,8 @@ use crate::exact::{Context, NimSum, NimValue, Referee};
 use crate::law::{Known, Subject};
 use crate::number::{Int, Interval};
 use crate::rules::compile::Words;
-use crate::rules::{Flow, Found, Halt, Lead, Part, Position, Prefer, Sum, finished};
+use crate::rules::move_form::Batch;
+use crate::rules::{Flow, Found, Halt, Part, Position, Prefer, Sum, finished};
 
 /// How many moves are tried at each end of a loop or a range that is too wide to run.
 const ENDS: usize = 64;
@@ -85,9 +86,7 @@ impl MexCheck<'_, '_, '_> {
         }
         options.is_complete = true;
         let mut ends = || {
-            finished(context.rules().moves.iter().try_for_each(|statement| {
-                context.evaluator.each_lead(statement, position, &mut |lead| options.follow(lead, referee))
-            }))?;
+            finished(context.evaluator.each_batch(position, &mut |batch| options.follow(batch, referee)))?;
             options.conclude()
         };
         Ok(budget.attempt(steps / 4, &mut ends)?.unwrap_or(Verdict::Open))
@@ -122,20 +121,27 @@ impl Options<'_, '_, '_> {
         self.conclude()
     }
 
-    fn follow(&mut self, lead: Lead, referee: &mut Referee) -> Flow {
+    fn follow(&mut self, batch: Batch, referee: &mut Referee) -> Flow {
         let rules = self.context.rules();
-        match lead {
-            Lead::Found(Found::Heaps(heaps)) if rules.legal.is_empty() && rules.win.is_empty() => {
+        match batch {
+            Batch::Found(Found::Heaps(heaps)) if rules.legal.is_empty() && rules.win.is_empty() => {
                 self.add_range(&heaps)
             }
-            Lead::Found(Found::Heaps(heaps)) => {
+            Batch::Found(Found::Heaps(heaps)) => {
                 self.ends_of(&heaps).try_for_each(|heap| self.try_move(&Position::Heap(heap).into(), referee))
             }
-            Lead::Found(Found::Other(sum)) => self.try_move(&sum, referee),
-            Lead::Loop(wide) => {
-                let evaluator = self.context.evaluator;
-                self.ends_of(&wide.range)
-                    .try_for_each(|it| evaluator.each_lead_at(&wide, it, &mut |lead| self.follow(lead, referee)))
+            Batch::Found(Found::Other(sum)) => self.try_move(&sum, referee),
+            Batch::LongSum(_) => {
+                self.has_move = true;
+                self.is_complete = false;
+                Ok(())
+            }
+            Batch::Loop(long) => {
+                self.is_complete &= long.numbers.range.len() <= 2 * ENDS as i64;
+                let primes = &self.context.evaluator.primes;
+                let from = |end| long.numbers.members(end, primes).take(ENDS);
+                (from(Prefer::Smallest).zip(from(Prefer::Largest)).flat_map(<[_; 2]>::from))
+                    .try_for_each(|member| long.run_at(member?, &mut |batch| self.follow(batch, referee)))
             }
         }
     }

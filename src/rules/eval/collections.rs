@@ -110,7 +110,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The collection without its whole numbers above `bound`.
-    pub(super) fn up_to(&self, collection: &Value, bound: &Int) -> Result<Value> {
+    pub(in crate::rules) fn up_to(&self, collection: &Value, bound: &Int) -> Result<Value> {
         let cut = match collection {
             Value::Set(set) => set.up_to(bound).into(),
             Value::Endless(set) => set.up_to(bound, &self.primes)?.into(),

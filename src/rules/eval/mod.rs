@@ -4,7 +4,6 @@ mod arithmetic;
 mod builtins;
 mod collections;
 mod combinatorics;
-mod leads;
 mod play;
 mod real;
 
@@ -13,7 +12,6 @@ use std::cell::{Cell, RefCell};
 use rustc_hash::FxHashMap;
 
 pub(crate) use builtins::Builtin;
-pub(crate) use leads::{Lead, Loop};
 pub(crate) use play::Found;
 pub(crate) use play::{next_arrangement, scope_at};
 
@@ -101,7 +99,7 @@ impl<'a> Evaluator<'a> {
         Ok(set.listed(&self.primes, self.budget).map_err(|error| self.blame(expr, error))?.unwrap_or(value))
     }
 
-    fn blame(&self, expr: &Expr, error: Error) -> Error {
+    pub(super) fn blame(&self, expr: &Expr, error: Error) -> Error {
         error.at(&self.rules.source, expr.span)
     }
 
@@ -109,7 +107,7 @@ impl<'a> Evaluator<'a> {
         self.value(condition, scope)?.is_true().map_err(|error| self.blame(condition, error))
     }
 
-    fn int(&self, expr: &Expr, scope: &mut Scope) -> Result<Int> {
+    pub(super) fn int(&self, expr: &Expr, scope: &mut Scope) -> Result<Int> {
         self.value(expr, scope)?.int().cloned().map_err(|error| self.blame(expr, error))
     }
 

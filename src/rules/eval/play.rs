@@ -73,9 +73,13 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn each_found(&self, value: &Value, result: &Expr, visit: &mut dyn FnMut(Found) -> Flow) -> Flow {
+    pub(in crate::rules) fn each_found(
+        &self,
+        value: &Value,
+        result: &Expr,
+        visit: &mut dyn FnMut(Found) -> Flow,
+    ) -> Flow {
         self.budget.spend(8)?;
-        let part = |value: &Value, copies: &Int| Ok(Part::new(self.in_play(value, result)?, copies.clone()));
         match value {
             _ if value.holds_a_negative() => Ok(()),
             Value::Int(heap) => visit(Found::Heaps(Interval::point(heap.clone()))),
@@ -85,11 +89,17 @@ impl Evaluator<'_> {
                 }
                 set.others().iter().try_for_each(|member| self.each_found(member, result, visit))
             }
-            Value::Sum(parts) => {
-                visit(Sum::new(parts.iter().map(|(value, copies)| part(value, copies)).collect::<Result<_>>()?).into())
-            }
-            _ => visit(Sum::new(vec![part(value, &Int::ONE)?]).into()),
+            _ => visit(self.sum_in_play(value, result)?.into()),
         }
+    }
+
+    /// What `value`, which is no set and comes from the expression `result`, leaves in play.
+    pub fn sum_in_play(&self, value: &Value, result: &Expr) -> Result<Sum> {
+        let part = |value: &Value, copies: &Int| Ok(Part::new(self.in_play(value, result)?, copies.clone()));
+        Ok(Sum::new(match value {
+            Value::Sum(parts) => parts.iter().map(|(value, copies)| part(value, copies)).collect::<Result<_>>()?,
+            _ => vec![part(value, &Int::ONE)?],
+        }))
     }
 
     /// The position that `value`, from the expression `result`, stands for.

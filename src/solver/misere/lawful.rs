@@ -6,12 +6,12 @@ use crate::base::Result;
 use crate::exact::{Context, Genera, Genus, Memory, Need, NimValue};
 use crate::law::Subject;
 use crate::law::prove::Justification;
+use crate::moves::{Extent, MoveFinder, Winning, passing};
 use crate::number::Int;
 use crate::portfolio::{self, Accept, Answer, Ask};
 use crate::rules::{Evaluator, MoveSet, Part, Position, Rules};
-use crate::solver::moves::MoveFinder;
-use crate::solver::select::{Winning, add_moves, passing};
-use crate::solver::{Query, Solution, top_heap};
+use crate::solver::select::{add_moves, add_workings};
+use crate::solver::{Solution, top_heap};
 
 /// Does `work` on the same moves in normal play.
 pub(in crate::solver) fn in_normal_play<T>(
@@ -53,25 +53,25 @@ pub(super) fn solve(context: Context, tameness: Tameness, are_fickle: bool, sum:
         let mut solution = tame.solution(with_normal_play(justification, &source.justification()));
 
         let is_pet = are_fickle && kinds.small.lows().firm == 0 && !normal.rules().may_split();
-        let mut finder = MoveFinder::new(normal, source, Subject::Values);
-        add_moves(&mut solution, sum.typed, sum.query, |index, need| {
+        let mut finder = portfolio::move_finder(normal, source, Subject::Values);
+        add_moves(&mut solution, sum.typed, sum.query, normal.budget(), |index, need| {
             let (Genus { value, is_fickle }, from) = (tame.without(index), in_play[index]);
             let flipped = &value ^ Int::ONE;
             // No move keeps a value.
-            let worth = |finder: &mut MoveFinder, wanted: &Int, need, query: &Query| match tame.genera[index].value
-                == *wanted
-            {
-                true => Ok(Winning::from(MoveSet::default())),
-                false => finder.winning(from, wanted, need, query),
-            };
+            let worth =
+                |finder: &mut MoveFinder, wanted: &Int, extent: Extent| match tame.genera[index].value == *wanted {
+                    true => Ok(Winning::from(MoveSet::default())),
+                    false => finder.winning(from, wanted, extent),
+                };
             if !is_fickle || is_pet {
-                return worth(&mut finder, if is_fickle { &flipped } else { &value }, need, sum.query);
+                return worth(&mut finder, if is_fickle { &flipped } else { &value }, sum.query.extent(need));
             }
             // The move must leave a fickle sum of one low value, or a firm one of the other.
             let mut moves = MoveSet::default();
             for need in [need, Need::All].into_iter().skip((need != Need::Any).into()) {
                 for wanted in [&flipped, &value] {
-                    let candidates = worth(&mut finder, wanted, need, &Query::default())?.moves;
+                    let candidates = worth(&mut finder, wanted, need.into())?.moves;
+                    let candidates = candidates.listed(normal.budget())?;
                     let wins = |left: &[Part]| tame.is_lost_after(index, left, |it| kinds.genus(it, finder.value(it)?));
                     moves = moves.union(passing(&candidates, need, normal.budget(), wins)?);
                     if need == Need::Any && !moves.is_empty() {
@@ -81,7 +81,7 @@ pub(super) fn solve(context: Context, tameness: Tameness, are_fickle: bool, sum:
             }
             Ok(moves.into())
         })?;
-        finder.add_workings(&mut solution, sum.query)?;
+        add_workings(&mut finder, &mut solution, sum.query, normal.budget())?;
         Ok(solution)
     })
 }

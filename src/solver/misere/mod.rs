@@ -7,12 +7,13 @@ mod repeating;
 
 pub(super) use lawful::{in_normal_play, with_normal_play};
 
-use super::select::{add_moves, passing};
+use super::select::add_moves;
 use super::{Query, Solution, top_heap};
 use crate::base::Result;
 use crate::exact::{Context, Genera, Genus, Method, Misere, Referee, Wild};
 use crate::law::prove::Justification;
 use crate::law::prove::tameness::{Pattern, Survey, Tameness};
+use crate::moves::passing;
 use crate::number::Int;
 use crate::portfolio::{self, GeneraBy, SearchForecast, Status, Task};
 use crate::rules::{Part, Position};
@@ -97,7 +98,7 @@ impl<'a> Searched<'a> {
         let (tame, mut referee) = (TameSum::new(found, sum.parts), Referee::new(context));
         let grounds = format!("A search found every position that play can reach tame; it met {}.", genera.visited());
         let mut solution = tame.solution(Justification::computed(grounds));
-        add_moves(&mut solution, sum.typed, sum.query, |index, need| {
+        add_moves(&mut solution, sum.typed, sum.query, context.budget(), |index, need| {
             passing(&referee.moves(&sum.parts[index].position)?, need, context.budget(), |left| {
                 tame.is_lost_after(index, left, |position| Ok(genera.known(position)?.unwrap_or(Genus::ENDED)))
             })
@@ -113,7 +114,7 @@ fn by_whole_sums(context: Context, wild: &Wild, Asked { typed, parts, query }: A
     })?;
     let reason = format!("The rule for tame sums does not apply: {wild}. {}", misere.reason());
     let mut solution = Solution::new(!is_lost, Justification::computed(reason));
-    add_moves(&mut solution, typed, query, |index, need| {
+    add_moves(&mut solution, typed, query, context.budget(), |index, need| {
         let stays = Part::new(parts[index].position.clone(), &parts[index].copies - 1);
         let others = || parts[..index].iter().chain(&parts[index + 1..]).chain([&stays]);
         passing(&referee.moves(&parts[index].position)?, need, context.budget(), |left| {

@@ -3,15 +3,14 @@
 
 mod in_play;
 mod refusal;
-mod trace;
 
 use super::Game;
-use crate::base::{Budget, ErrorKind, Result};
+use crate::base::{Budget, Result};
 use crate::exact::{Memory, Referee};
 use crate::law::prove::Justification;
+use crate::moves::{Recognition, recognise};
 use crate::number::Int;
 use crate::rules::{Evaluator, MoveSet, Part, Position, Prefer, Rules, Sum};
-use trace::{Trace, Traced};
 
 /// The steps for listing moves where that is only a convenience, and where nothing else can tell.
 const SHORT_LISTING: u64 = 1 << 20;
@@ -63,10 +62,10 @@ impl<'a> Umpire<'a> {
                 return Ok(Verdict::Refused(format!("{} is not legal: it fails `{condition}`.", position.brief())));
             }
         }
-        let is_allowed = match Trace::new(evaluator, from, &to, written).run()? {
-            Traced::Made => Some(true),
-            Traced::Never => Some(false),
-            Traced::Missed => self.moves(from, LONG_LISTING)?.map(|moves| match to.lone() {
+        let is_allowed = match recognise(evaluator, from, &to, written)? {
+            Recognition::Made => Some(true),
+            Recognition::Never => Some(false),
+            Recognition::Unknown => self.moves(from, LONG_LISTING)?.map(|moves| match to.lone() {
                 Some(Position::Heap(heap)) => moves.heaps.contains(heap),
                 _ => moves.others.binary_search(&to).is_ok(),
             }),
@@ -91,7 +90,7 @@ impl<'a> Umpire<'a> {
     ) -> Result<Option<T>> {
         let budget = self.evaluator.budget;
         self.memory.analysed(&self.evaluator, at.as_heap(), |context| {
-            within(budget, steps, || work(&mut Referee::new(context)))
+            budget.attempt_in_memory(steps, || work(&mut Referee::new(context)))
         })
     }
 
@@ -108,7 +107,7 @@ impl<'a> Umpire<'a> {
                 from.length().map_or(numbers[0].clone().into(), |_| Position::Tuple(numbers.clone().into())),
             )];
             let to = self.arranged(lower.to_vec());
-            let is_made = Trace::new(&self.evaluator, from, &to, &lower).run()? == Traced::Made;
+            let is_made = recognise(&self.evaluator, from, &to, &lower)? == Recognition::Made;
             if is_made && self.evaluator.forbidding(&to.parts()[0].position)?.is_none() {
                 return Ok(Some(to));
             }
@@ -204,12 +203,4 @@ fn arranged(rules: &Rules, mut parts: Vec<Part>) -> Sum {
         }
     }
     Sum::new(parts)
-}
-
-/// `None` if the work needs more steps, or more memory than there is.
-fn within<T>(budget: &Budget, steps: u64, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
-    match budget.attempt(steps, work) {
-        Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(None),
-        outcome => outcome,
-    }
 }

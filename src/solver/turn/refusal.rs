@@ -1,8 +1,8 @@
 //! Why a move is refused: the clause that stands in its way, and what the rule allows instead.
 
-use super::trace::Trace;
 use super::{SHORT_LISTING, Umpire};
 use crate::base::Result;
+use crate::moves::obstacle;
 use crate::number::Interval;
 use crate::rules::{MoveSet, Part, Position, Sum};
 
@@ -16,7 +16,7 @@ pub(super) fn reason(umpire: &Umpire, from: &Position, to: &Sum) -> Result<Strin
     }
     let obstacle = match &rules.codes[..] {
         _ if to.lone() == Some(from) => Some("a move must change the position".into()),
-        [] => Trace::new(&umpire.evaluator, from, to, to.parts()).obstacle()?,
+        [] => obstacle(&umpire.evaluator, from, to)?,
         // A code's clauses are ours, and would mean nothing to the player.
         [code] if rules.moves.iter().all(|it| it.body.span == rules.moves[0].body.span) => {
             code.to_string().split_once(": ").map(|(_, words)| format!("a move must {words}"))
@@ -54,7 +54,8 @@ impl Sum {
             false => format!("{} of {}", copies.brief(), position.brief()),
         };
         let more = (self.parts().len() > MOST_NAMED).then(|| "…".into());
-        let parts: Vec<String> = self.parts().iter().take(MOST_NAMED).map(part).chain(more).collect();
+        let ranges = self.ranges().iter().map(|heaps| format!("{}..{}", heaps.first.brief(), heaps.last.brief()));
+        let parts: Vec<String> = self.parts().iter().take(MOST_NAMED).map(part).chain(more).chain(ranges).collect();
         self.lone().map_or_else(|| format!("[{}]", parts.join(", ")), Position::brief)
     }
 }

@@ -1,15 +1,14 @@
 //! A guess that has passed its tests, as a law.
 
 use super::guess::Guess;
-use super::moves;
 use super::sample::Shape;
 use super::term::Names;
 use crate::base::{Error, ErrorKind, Result};
-use crate::exact::{Context, Need, NimValue};
+use crate::exact::{Context, NimValue};
 use crate::law::{Description, Law, Subject};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::syntax::{Form, Pattern};
-use crate::rules::{MoveSet, Position, Prefer, Rules};
+use crate::rules::{Position, Prefer, Rules};
 
 /// A guess, with what it speaks of and what it was tested on.
 #[derive(Clone)]
@@ -111,10 +110,6 @@ impl Law for Conjecture<'_> {
 
     fn heaps_worth(&mut self, _value: &Int, _within: &Interval) -> Result<IntSet> {
         Err(silent_on_heaps())
-    }
-
-    fn moves_worth(&mut self, from: &Position, value: &Int, need: Need) -> Result<Option<MoveSet>> {
-        if self.is_about_typed() { Ok(None) } else { moves::worth(self, from, value, need) }
     }
 
     fn is_parametric(&self) -> bool {

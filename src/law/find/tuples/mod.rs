@@ -9,14 +9,12 @@ mod dials;
 mod families;
 mod finder;
 mod guess;
-mod moves;
 mod parametric;
 mod sample;
 mod study;
 mod synthesis;
 mod term;
 
-pub(crate) use moves::contains;
 pub(super) use parametric::parametric;
 
 use crate::base::{Budget, ErrorKind, Result};

@@ -4,7 +4,7 @@ mod survey;
 mod theorems;
 
 pub(crate) use survey::Survey;
-pub(crate) use theorems::{code_of, extent};
+pub(crate) use theorems::code_of;
 
 use super::Justification;
 use crate::base::{Error, ErrorKind, Result};

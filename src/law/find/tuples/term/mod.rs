@@ -2,7 +2,6 @@
 //! written in the rule language.
 
 mod list;
-pub(super) mod nim;
 mod operation;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,5 @@
 //! The operations of terms, on machine words and on numbers of any size.
 
-use super::nim;
 use crate::base::Budget;
 use crate::number::{self, Int, digits, roots, word};
 
@@ -129,7 +128,7 @@ impl Binary {
             Binary::And => Some(a & b),
             Binary::Or => Some(a | b),
             Binary::Gcd => word::gcd(a, b),
-            Binary::NimProduct => nim::product(a as u64, b as u64).try_into().ok(),
+            Binary::NimProduct => number::nim_words::product(a as u64, b as u64).try_into().ok(),
         }
     }
 
@@ -155,7 +154,7 @@ impl Binary {
             Binary::Or => a | b,
             Binary::Gcd => a.checked_gcd(b, budget).ok()?,
             Binary::NimProduct => match a.to_u64().zip(b.to_u64()) {
-                Some((a, b)) => nim::product(a, b).into(),
+                Some((a, b)) => number::nim_words::product(a, b).into(),
                 None => number::nim::product(a, b, budget).ok()?,
             },
         })

@@ -10,12 +10,12 @@ const SMALL: [[u8; 16]; 16] = {
     table
 };
 
-pub(in super::super) fn product(a: u64, b: u64) -> u64 {
+pub(crate) fn product(a: u64, b: u64) -> u64 {
     by_halves(a, b, width(a | b), Some(&SMALL))
 }
 
 /// The bits of the least field that holds the number.
-pub(in super::super) fn width(number: u64) -> u32 {
+pub(crate) fn width(number: u64) -> u32 {
     (u64::BITS - number.leading_zeros()).next_power_of_two()
 }
 
@@ -34,7 +34,7 @@ const fn by_halves(a: u64, b: u64, bits: u32, small: Option<&[[u8; 16]; 16]>) ->
 }
 
 /// Some x of at most `bits` bits with `map(x) == image`, for a map that respects xor.
-pub(in super::super) fn preimage(image: u64, bits: u32, map: impl Fn(u64) -> u64) -> Option<u64> {
+pub(crate) fn preimage(image: u64, bits: u32, map: impl Fn(u64) -> u64) -> Option<u64> {
     let mut basis: Vec<(u64, u64)> = Vec::new();
     let reduce = |basis: &[(u64, u64)], pair: (u64, u64)| {
         basis.iter().fold(pair, |(y, x), (by, bx)| if y ^ by < y { (y ^ by, x ^ bx) } else { (y, x) })
