@@ -87,16 +87,22 @@ class Game:
         count_moves: bool = False,
         all_moves: bool = False,
         explain: bool = False,
+        value: str | None = None,
+        losing: str | None = None,
         **limits: Unpack[Limits],
     ) -> Solution[Position]:
         """Who wins the sum of the positions, their values, and a winning move.
 
         A position is an integer or a tuple of them; a list or an array is a sum of several. `prefer` picks
-        the move by what it leaves, and `explain` adds the reasoning.
+        the move by what it leaves, and `explain` adds the reasoning. A formula given as `value` or `losing` is
+        checked, and the answer then comes from it.
         """
         if prefer not in (None, "smallest", "largest"):
             raise InputError(f"`prefer` cannot be {prefer!r}: give 'smallest' or 'largest'")
-        request = {"positions": _wire.sums(positions), "prefer": prefer}
+        if value is not None and losing is not None:
+            raise TypeError("give one formula: either `value` or `losing`")
+        formula = text(losing, "losing") or text(value, "value")
+        request = {"positions": _wire.sums(positions), "prefer": prefer, "formula": formula, "losing": value is None}
         flags = {"count_moves": bool(count_moves), "all_moves": bool(all_moves), "explain": bool(explain)}
         return _results.solution(self._ask("solve", request | flags, limits))
 

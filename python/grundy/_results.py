@@ -48,7 +48,8 @@ class Move(Result, Generic[P]):
     from_: P
     """That part, as it was given."""
     to: list[P]
-    """The positions that it becomes. More than 1,000 equal ones are one `Copies`."""
+    """The positions that it becomes. More than 1,000 equal ones are one `Copies`, and more than a million
+    consecutive heaps are one `range`."""
 
     @property
     def index(self) -> int:

@@ -154,6 +154,10 @@ def parts(report: list[Json]) -> list[Any]:
     """A sum as a list of positions."""
     result = []
     for part in report:
+        if ".." in part["position"]:
+            first, last = map(number, part["position"].split(".."))
+            result.append(range(first, last + 1))
+            continue
         one, copies = position(part["position"]), number(part["copies"])
         result += [one] * copies if copies <= MOST_COPIES else [Copies(one, copies)]
     return result

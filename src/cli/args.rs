@@ -170,6 +170,12 @@ pub(super) struct SolveArgs {
     /// Show the reasoning: the law, the nim-sum in binary, and why that heap and that move
     #[arg(long)]
     pub explain: bool,
+    /// Check your own formula for the Grundy value, and answer from it; or @file
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true, conflicts_with = "losing")]
+    pub value: Option<String>,
+    /// The same for your condition for a position to be lost
+    #[arg(long, value_name = "COND", allow_hyphen_values = true)]
+    pub losing: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

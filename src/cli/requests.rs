@@ -10,14 +10,26 @@ use crate::commands::{GameRequest, Text, count, judge, mancala, moves, solve, ta
 use crate::rules::Prefer;
 
 pub(super) fn solve(args: SolveArgs, common: &Common) -> Result<solve::Request> {
-    let SolveArgs { positions: args, all_moves, count_moves, prefer, explain } = args;
+    let SolveArgs { positions: args, all_moves, count_moves, prefer, explain, value, losing } = args;
+    let flag = if losing.is_some() { "--losing" } else { "--value" };
+    let formula = value.as_ref().or(losing.as_ref()).map(|text| flag_or_file(flag, text)).transpose()?;
     let prefer = prefer.map(|prefer| match prefer {
         Preference::Smallest => Prefer::Smallest,
         Preference::Largest => Prefer::Largest,
     });
     let game = game(&args.game, &args.positions, common)?;
     let (positions, list) = (positions(&args)?, args.list);
-    Ok(solve::Request { game, positions, list, prefer, count_moves, all_moves, explain })
+    Ok(solve::Request {
+        game,
+        positions,
+        list,
+        prefer,
+        count_moves,
+        all_moves,
+        explain,
+        formula,
+        losing: losing.is_some(),
+    })
 }
 
 pub(super) fn moves(args: PositionArgs, common: &Common) -> Result<moves::Request> {

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::catalogue;
 use crate::base::{Budget, Error, Result, Source, limits, too_many_heaps};
 use crate::number::Int;
+use crate::rules::typed::TypedSum;
 use crate::rules::{Part, Position, typed};
 use crate::solver::{Game, GameBuilder};
 
@@ -125,19 +126,25 @@ pub(super) fn codes_in_words(game: &Game) -> Vec<String> {
 
 /// The parts in all the texts, in order.
 pub(super) fn parts(texts: &[Text], budget: &Budget) -> Result<Vec<Part>> {
+    let sum = sum(texts, budget)?;
+    if sum.ranges.is_empty() { Ok(sum.parts) } else { Err(too_many_heaps()) }
+}
+
+/// The same, where a range of heaps may be too long to list.
+pub(super) fn sum(texts: &[Text], budget: &Budget) -> Result<TypedSum> {
     const CURE: &str = "give heaps such as `12 10^18`, or a tuple such as `'(3, 5)'`; `-` reads standard input";
-    let mut parts = Vec::new();
+    let mut sum = TypedSum::default();
     for text in texts {
-        let more = typed::parts(&text.source(), budget)?;
+        let more = typed::sum(&text.source(), budget)?;
         // `[]` is a sum, if an empty one.
-        if more.is_empty() && !text.text.contains('[') {
+        if more.parts.is_empty() && !text.text.contains('[') {
             let origin = text.origin.as_deref().unwrap_or("an argument");
             return Err(Error::input(format!("{origin} holds no position")).cure(CURE));
         }
-        budget.afford(((parts.len() + more.len()) * size_of::<Part>()) as u64)?;
-        parts.extend(more);
+        budget.afford(((sum.parts.len() + more.parts.len()) * size_of::<Part>()) as u64)?;
+        sum.append(more);
     }
-    if texts.is_empty() { Err(Error::input("no position is given").cure(CURE)) } else { Ok(parts) }
+    if texts.is_empty() { Err(Error::input("no position is given").cure(CURE)) } else { Ok(sum) }
 }
 
 /// The heaps in order, each as often as it has copies; or the numbers of one tuple.

@@ -27,6 +27,7 @@ pub(crate) use in_play::Supplier;
 pub(crate) use listed::{check_listable, passing};
 pub(crate) use recognise::{Recognition, obstacle, recognise};
 pub(crate) use splits::splits_passing;
+pub(crate) use worth::{first_illegal, range_histogram};
 
 use crate::base::{ErrorKind, Result};
 use crate::exact::{Context, Need, Referee, Searched};

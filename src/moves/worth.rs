@@ -26,7 +26,7 @@ impl Worth {
 }
 
 /// How many heaps of a range have each value, if the law can tell without asking about each.
-fn range_histogram(context: Context, known: &mut Known, heaps: &Interval) -> Result<Option<Histogram>> {
+pub(crate) fn range_histogram(context: Context, known: &mut Known, heaps: &Interval) -> Result<Option<Histogram>> {
     // A histogram speaks of typed heaps.
     if context.rules().start.iter().any(|start| start.pattern.fits(None)) {
         return Ok(None);
@@ -99,11 +99,12 @@ impl MoveFinder<'_> {
                 None => return Ok(Worth::Unknown),
             }
         }
+        let rules = self.context.rules();
         let is_lone = matches!(parts, [part] if part.copies == 1);
         Ok(match self.subject {
             Subject::Values => Worth::Number(total.value()),
-            // Copies of an outcome may be won at once, and do not cancel then.
-            Subject::Losing if !is_lone && (won > 1 || !self.context.rules().win.is_empty()) => Worth::Unknown,
+            // Only in plain normal play does a lost part change no outcome, and do copies cancel.
+            Subject::Losing if !is_lone && (won > 1 || rules.misere || !rules.win.is_empty()) => Worth::Unknown,
             Subject::Losing => Worth::Number(Int::new(won)),
         })
     }
@@ -124,8 +125,8 @@ impl MoveFinder<'_> {
     }
 }
 
-/// Each `legal` condition is inverted as a law would be.
-fn first_illegal(context: Context, heaps: &Interval) -> Result<Option<Int>> {
+/// The least heap that `legal` rules out. Each condition is inverted as a law would be.
+pub(crate) fn first_illegal(context: Context, heaps: &Interval) -> Result<Option<Int>> {
     let rules = context.rules();
     let mut first = None;
     for statement in rules.legal.iter().filter(|statement| statement.pattern.fits(None)) {

@@ -74,6 +74,26 @@ fn take_and_break_written_as_moves() {
 }
 
 #[test]
+fn wide_takes_that_split() {
+    let forms = [
+        "n -> [a, n-t-a] for t in S for a in 0..n-t",
+        "n -> [a, n-t-a-2] for t in S for a in 1..n-t-3",
+        "n -> [a, b] for t in S where m = n - t for a in 1..m where b = m - a if a < b",
+        "n -> [n-t-a, a] for t in S if t < n for a in 0..n-t; take 3..40",
+        "n -> {[a, n-t-a], [a, n-t-a-1]} for t in S for a in 1..n-t-1; take {1}",
+        "n -> [a, n-t-a] for t in S for a in 0..min(t, n-t)",
+    ];
+    // An amount beyond any code keeps the take-and-break kernel away.
+    let amounts = (1..30, 0..60).prop_map(|(first, more)| format!("{{{first}..{}, 70, 1500..2000}}", first + more));
+    check(
+        40,
+        50,
+        (prop::sample::select(forms.to_vec()), amounts, 0..150usize, 0..60usize),
+        |(form, amounts, top, prefix)| agrees(&form.replace('S', &amounts), top, prefix, "wide-take"),
+    );
+}
+
+#[test]
 fn subtraction_games() {
     check(60, 50, (random::subtraction_rule(), around(4096, 2), 0..5000usize), |(rule, top, prefix)| {
         agrees(&rule, top, prefix, "subtraction")

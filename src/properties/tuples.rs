@@ -5,6 +5,7 @@ use proptest::prelude::*;
 
 use super::plain::{self, Plain};
 use super::{Verdict, check, game};
+use crate::Budget;
 use crate::base::Source;
 use crate::exact::{Context, Method, Need, NimValue, Searched, analysed};
 use crate::law::{Known, Question, Subject, ValueSource, tuple_finders};
@@ -12,7 +13,6 @@ use crate::moves::MoveFinder;
 use crate::number::Int;
 use crate::portfolio::{Accept, reduction_seeker};
 use crate::rules::{Evaluator, Formula, MoveSet, Position, Prefer, Sum, Value};
-use crate::{Budget, Evidence};
 
 /// Rules in which `K` stands for a random constant, with the subject of their law and the length of
 /// their tuples, if it is fixed.

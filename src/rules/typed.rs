@@ -1,31 +1,82 @@
 //! What users type outside a rule: positions, parameters and numbers, all constant expressions.
 
+use std::collections::BTreeMap;
+
 use super::syntax::{Expr, Op};
 use super::value::Collector;
 use super::{Evaluator, Part, Rules, Set, Value, cells, check, parse, slips};
-use crate::base::{Budget, Error, Result, Source, Span};
-use crate::number::Int;
+use crate::base::{Budget, Error, Result, Source, Span, limits};
+use crate::number::{Int, Interval};
+
+/// A sum in the order typed. A range of more heaps than a sum may list is one part.
+#[derive(Debug, Default)]
+pub(crate) struct TypedSum {
+    /// Its last heap stands in for such a range.
+    pub parts: Vec<Part>,
+    /// By their indices among the parts.
+    pub ranges: BTreeMap<usize, Interval>,
+}
+
+impl TypedSum {
+    pub fn append(&mut self, more: TypedSum) {
+        self.ranges.extend(more.ranges.into_iter().map(|(index, heaps)| (self.parts.len() + index, heaps)));
+        self.parts.extend(more.parts);
+    }
+}
 
 /// The parts in a list of positions and sums, in the order typed.
 pub(crate) fn parts(source: &Source, budget: &Budget) -> Result<Vec<Part>> {
+    read_sum(source, false, budget).map(|sum| sum.parts)
+}
+
+/// The same, where a range may be of any length.
+pub(crate) fn sum(source: &Source, budget: &Budget) -> Result<TypedSum> {
+    read_sum(source, true, budget)
+}
+
+fn read_sum(source: &Source, allows_ranges: bool, budget: &Budget) -> Result<TypedSum> {
     cells::refuse_error_cells(source)?;
     // A few heaps may well be typed two to a line.
     cells::refuse_indexed_rows(source, 4)?;
-    let (mut parts, mut lease) = (Vec::new(), budget.lease());
+    let mut sum = TypedSum::default();
+    let mut lease = budget.lease();
     each_item(source, budget, |item, evaluator| {
-        let is_sum = matches!(item.op, Op::Sum);
-        let values = if is_sum {
-            evaluator.parts(&item.args, &mut Vec::new())
-        } else {
-            evaluator.closed(item, 0).map(|value| vec![(value, Int::ONE)])
+        let mut add = |values: Result<Vec<(Value, Int)>>, sum: &mut TypedSum| {
+            for (value, copies) in values.map_err(|error| error.at(source, item.span))? {
+                let part = part(&value, copies).map_err(|error| error.at(source, item.span))?;
+                lease.push(&mut sum.parts, part)?;
+            }
+            Ok(())
         };
-        for (value, copies) in values.map_err(|error| error.at(source, item.span))? {
-            let part = part(&value, copies).map_err(|error| error.at(source, item.span))?;
-            lease.push(&mut parts, part)?;
+        if item.op != Op::Sum {
+            return add(evaluator.closed(item, 0).map(|value| vec![(value, Int::ONE)]), &mut sum);
         }
-        Ok(())
+        let mut listed_from = 0;
+        for (index, inner) in item.args.iter().enumerate() {
+            if allows_ranges && let Some(heaps) = long_range(inner, evaluator) {
+                add(evaluator.parts(&item.args[listed_from..index], &mut Vec::new()), &mut sum)?;
+                listed_from = index + 1;
+                add(Ok(vec![(Value::Int(heaps.last.clone()), Int::ONE)]), &mut sum)?;
+                sum.ranges.insert(sum.parts.len() - 1, heaps);
+            }
+        }
+        add(evaluator.parts(&item.args[listed_from..], &mut Vec::new()), &mut sum)
     })?;
-    Ok(parts)
+    Ok(sum)
+}
+
+/// For `a..b`, `1 of a..b` or `[a..b]` in a sum. A fault is left for the listing to report.
+fn long_range(item: &Expr, evaluator: &Evaluator) -> Option<Interval> {
+    match item.parts() {
+        (Op::Sum, [inner]) => long_range(inner, evaluator),
+        (Op::Copies, [count, inner]) if count.as_int() == Some(&Int::ONE) => long_range(inner, evaluator),
+        (Op::Range { .. }, _) => {
+            let Value::Set(set) = evaluator.closed(item, 0).ok()? else { return None };
+            let heaps = set.numbers().intervals().first()?;
+            (!heaps.first.is_negative() && heaps.len().saturating_u64() > limits::HEAPS).then(|| heaps.clone())
+        }
+        _ => None,
+    }
 }
 
 fn part(value: &Value, copies: Int) -> Result<Part> {

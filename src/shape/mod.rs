@@ -10,8 +10,8 @@
 //!
 //! A `reduction` sees smaller games in a game on tuples.
 //!
-//! The shapes that only table kernels need are `take_and_break` and `lines`, which rest on `linear`,
-//! and `subtraction`.
+//! The shapes that only table kernels need are `take_and_break`, `wide_takes` and `lines`, which rest on
+//! `linear`, and `subtraction`.
 
 mod bound;
 mod curve;
@@ -27,6 +27,7 @@ mod take_and_break;
 mod targets;
 mod term;
 mod trend;
+mod wide_takes;
 mod windows;
 
 pub(crate) use curve::Curve;
@@ -39,4 +40,5 @@ pub(crate) use take_and_break::TakeAndBreak;
 pub(crate) use targets::Candidates;
 pub(crate) use term::Term;
 pub(crate) use trend::Domain;
+pub(crate) use wide_takes::WideTake;
 pub(crate) use windows::Windows;

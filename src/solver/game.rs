@@ -134,6 +134,22 @@ impl Game {
 
     /// As [`Game::solve`], with a say in which moves are found, and in whether a conjecture will do.
     pub fn solve_with(&self, typed: &[Part], query: &Query, budget: &Budget) -> Result<Solution> {
+        let solve = match (self.rules.misere, typed) {
+            (true, [only]) if only.copies == 1 && !self.rules.may_split() => lone::solve_misere,
+            (true, _) => misere::solve,
+            (false, _) => normal::solve,
+        };
+        self.solve_by(typed, query, budget, solve)
+    }
+
+    /// `solve` gets the parts as they are typed, and as they are in play.
+    pub(super) fn solve_by(
+        &self,
+        typed: &[Part],
+        query: &Query,
+        budget: &Budget,
+        solve: impl FnOnce(Context, &[Part], &[Part], &Query) -> Result<Solution>,
+    ) -> Result<Solution> {
         let evaluator = Evaluator::new(&self.rules, budget);
         // Most sums are in play just as they are typed, and may be long.
         let mut parts = std::borrow::Cow::Borrowed(typed);
@@ -150,11 +166,6 @@ impl Game {
                 parts.to_mut()[index].position = admitted;
             }
         }
-        let solve = match (self.rules.misere, &parts[..]) {
-            (true, [only]) if only.copies == 1 && !self.rules.may_split() => lone::solve_misere,
-            (true, _) => misere::solve,
-            (false, _) => normal::solve,
-        };
         let top = top_heap(parts.iter().map(|part| &part.position));
         let mut solution = self.memory.analysed(&evaluator, top, |context| solve(context, typed, &parts, query))?;
         if !self.rules.misere {

@@ -10,6 +10,8 @@ mod lone;
 mod misere;
 mod normal;
 mod oracle;
+mod own_formula;
+mod ranges;
 mod select;
 mod solution;
 mod table;

@@ -20,6 +20,7 @@ mod laws;
 mod layers;
 mod limits;
 mod long_runs;
+mod moves;
 mod play;
 mod plot;
 mod proofs;

@@ -51,7 +51,10 @@ fn values(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let Solution { values: Some(values), value, .. } = &report.solution else { return Ok(()) };
     let mut rows = vec![["heap", "position", "value"].map(String::from)];
     let parts = report.parts.iter().zip(values).zip(1..).take(MOST_ROWS);
-    rows.extend(parts.map(|((part, value), heap)| [format!("{heap}"), part.to_string(), value.to_string()]));
+    for ((part, value), heap) in parts {
+        let range = report.ranges.get(&(heap - 1)).map(|heaps| format!("[{}..{}]", heaps.first, heaps.last));
+        rows.push([heap.to_string(), range.unwrap_or_else(|| part.to_string()), value.to_string()]);
+    }
     if values.len() > MOST_ROWS {
         rows.push(["...".into(), format!("{} more, in --json", values.len() - MOST_ROWS), String::new()]);
     }

@@ -86,7 +86,7 @@ impl Case<'_> {
             (Position::Heap(from), Some(Position::Heap(to))) if to < from && self.game.rules().start.is_empty() => {
                 format!("taking {} from {}", (from - to).brief(), from.brief())
             }
-            _ if to.parts().is_empty() => format!("removing {}", from.brief()),
+            _ if to.parts().is_empty() && to.ranges().is_empty() => format!("removing {}", from.brief()),
             _ => format!("turning {} into {}", from.brief(), to.brief()),
         }
     }

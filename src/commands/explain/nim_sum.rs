@@ -107,6 +107,7 @@ fn worth(case: Case, winning: &Move, wanted: &Int) -> String {
     let is_few =
         |parts: &[Part]| parts.iter().map(|it| it.copies.saturating_u64().min(9)).sum::<u64>() <= MOST_NAMED as u64;
     match (parts, &case.solution.workings.left) {
+        _ if !winning.to.ranges().is_empty() => format!("leaves parts whose nim-sum is {wanted}"),
         ([], _) => "leaves nothing, which is worth 0".into(),
         ([only], _) if only.copies == 1 => format!("leaves a {} of value {wanted}", case.noun()),
         (_, Some(left)) if is_few(parts) => {

@@ -12,6 +12,7 @@ mod summary;
 mod take_and_break;
 mod threads;
 mod values;
+mod wide_takes;
 
 pub(crate) use histogram::{Histogram, Rare};
 pub(crate) use values::{Cells, Values};
@@ -36,6 +37,7 @@ type Maker = for<'a> fn(Context<'a>, usize) -> Option<Box<dyn Kernel + 'a>>;
 const KERNELS: &[(&str, Maker)] = &[
     ("take-and-break", split_kernel),
     ("sliding-window", sliding::kernel),
+    ("wide-take", wide_takes::kernel),
     ("subtraction", subtraction::kernel),
     ("general", lanes::kernel),
 ];

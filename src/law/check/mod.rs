@@ -8,7 +8,7 @@ pub(crate) use family::check_family;
 
 use super::formula::value_at;
 use super::prove::{Justification, Refutation};
-use super::{Question, Subject, doubt, falsify};
+use super::{Known, Question, Subject, doubt, falsify, prove};
 use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::exact::{Context, NimValue};
 use crate::number::Int;
@@ -79,6 +79,18 @@ impl Checked {
         }
         Ok(Checked::holds_to(checked_to, format!("The formula holds {held}, but it is not proved: {obstacle}.")))
     }
+}
+
+/// A formula that was not refuted, as a law with the evidence of its check.
+pub(crate) fn as_known<'a>(
+    context: Context<'a>,
+    formula: Formula,
+    subject: Subject,
+    checked: &Checked,
+) -> Result<Known<'a>> {
+    let statement = format!("Your formula was checked, and then used. {}", checked.justification.reason());
+    let law = falsify::as_law(context, formula, subject, statement)?;
+    Ok(prove::by_check(&checked.justification, law, subject))
 }
 
 fn in_doubt(why: String) -> Error {

@@ -9,16 +9,28 @@ use crate::rules::syntax::{Form, Pattern};
 use crate::rules::{Evaluator, Formula, Position, Prefer};
 
 pub(crate) fn as_guess<'a>(context: Context<'a>, formula: Formula, subject: Subject) -> Result<Known<'a>> {
+    as_law(context, formula, subject, String::new()).map(|law| Known::conjectured(law, subject))
+}
+
+pub(in crate::law) fn as_law<'a>(
+    context: Context<'a>,
+    formula: Formula,
+    subject: Subject,
+    statement: String,
+) -> Result<Box<dyn Law + 'a>> {
     let rules = context.rules();
     let budget = context.budget();
-    let law: Box<dyn Law> = match formula.form {
-        Form::Single => Box::new(FormulaLaw::new(formula, rules, subject, budget)?),
+    Ok(match formula.form {
+        Form::Single => {
+            let mut law = FormulaLaw::new(formula, rules, subject, budget)?;
+            law.statement = statement;
+            Box::new(law)
+        }
         _ => {
             let is_in_play = rules.start.is_empty();
-            Box::new(TupleFormula { formula, pattern: rules.main_pattern(), subject, is_in_play, budget })
+            Box::new(TupleFormula { formula, pattern: rules.main_pattern(), subject, is_in_play, statement, budget })
         }
-    };
-    Ok(Known::conjectured(law, subject))
+    })
 }
 
 struct TupleFormula<'a> {
@@ -27,6 +39,7 @@ struct TupleFormula<'a> {
     subject: Subject,
     /// No `start` stands between the typed tuple and play.
     is_in_play: bool,
+    statement: String,
     budget: &'a Budget,
 }
 
@@ -52,7 +65,7 @@ impl Law for TupleFormula<'_> {
     }
 
     fn statement(&self) -> String {
-        String::new()
+        self.statement.clone()
     }
 
     fn describe(&mut self) -> Result<Description> {

@@ -25,6 +25,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 pub(crate) use formula::as_guess;
+pub(super) use formula::as_law;
 pub(super) use open::OpenAttack;
 pub(super) use table::TrueValues;
 

@@ -84,6 +84,16 @@ pub(crate) fn by_reduction<'a>(
     }
 }
 
+/// A user's formula, which is as strong as what `check` has shown for all positions.
+pub(super) fn by_check<'a>(holds: &Justification, law: Box<dyn Law + 'a>, subject: Subject) -> Known<'a> {
+    match holds.evidence() {
+        Evidence::Conjectured => Known::conjectured(law, subject),
+        evidence => {
+            Known::proved(law, subject, Proof { is_proved: evidence == Evidence::Proved, ..Proof::up_to(None) })
+        }
+    }
+}
+
 /// The theorem of Tchoukaillon, in the caller's words: each number of stones has one board that can be cleared.
 /// It has no hypothesis to check. `mancala/` has its proof.
 pub(crate) fn by_tchoukaillon_theorem(reason: impl Into<String>) -> Justification {
