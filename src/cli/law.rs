@@ -60,9 +60,9 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
 
 fn print(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let finding = &report.finding;
-    text::heading(finding.evidence, &report.codes, out)?;
+    text::heading(finding.justification.evidence(), &report.codes, out)?;
     if let Some(argument) = &report.explanation {
-        return text::argument(argument, &finding.text, finding.evidence, out);
+        return text::argument(argument, &finding.text, finding.justification.evidence(), out);
     }
     writeln!(out, "{}", finding.text)?;
     if let Some(last) = &finding.proved_to {
@@ -72,5 +72,5 @@ fn print(report: &Report, out: &mut impl Write) -> io::Result<()> {
         let saltus = if saltus.is_zero() { String::new() } else { format!(" and saltus {saltus}") };
         writeln!(out, "\nPeriod {period}{saltus}, from heap {preperiod} on.")?;
     }
-    text::grounds(finding.evidence, &finding.reason, out)
+    text::grounds(finding.justification.evidence(), finding.justification.reason(), out)
 }

@@ -71,7 +71,9 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let variables = if pattern.form == Form::Fixed { pattern.to_string() } else { pattern.names.concat() };
     let last = finding.proved_to.as_ref();
     let scope = Scope { subject, is_misere: game.rules().misere, variables: &variables, first: &from, last };
-    let explanation = request.explain.then(|| Argument::new(&scope, finding.evidence, &finding.reason, steps));
+    let explanation = request
+        .explain
+        .then(|| Argument::new(&scope, finding.justification.evidence(), finding.justification.reason(), steps));
     Ok(Report { finding, variables, codes: input::codes_in_words(&game), certificate, dot, explanation })
 }
 

@@ -12,7 +12,7 @@ const RULE_LINES: usize = 40;
 /// The lines, each behind the mark of a comment. `given` holds the parameters that were given values.
 pub(super) fn comment(script: &Script, given: &[String], remarks: &[String], mark: &str) -> String {
     let rules = script.job.rules;
-    let label = match script.evidence {
+    let label = match script.justification.evidence() {
         Evidence::Conjectured => "CONJECTURED, so it may be wrong.".into(),
         evidence => capitalised(&format!("{evidence}.")),
     };
@@ -34,8 +34,11 @@ pub(super) fn comment(script: &Script, given: &[String], remarks: &[String], mar
     };
     let mut lines: Vec<String> = rule.iter().take(RULE_LINES + 1).map(|line| inert(&cut(line))).collect();
     lines.get_mut(RULE_LINES).into_iter().for_each(|last| *last = "    ...".into());
-    lines
-        .extend([format!("{label} {}", script.reason), remarks.join(" ")].iter().flat_map(|text| filled(&inert(text))));
+    lines.extend(
+        [format!("{label} {}", script.justification.reason()), remarks.join(" ")]
+            .iter()
+            .flat_map(|text| filled(&inert(text))),
+    );
     // In C++ either ending would join the next line to the comment.
     let closed =
         |line: &String| if line.trim_end().ends_with(['\\', '/']) { format!("{line} .") } else { line.clone() };

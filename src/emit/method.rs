@@ -4,12 +4,13 @@ use super::levine;
 use super::script::{Job, Script};
 use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
 use crate::exact::{analysed, by_signature};
+use crate::law::prove::Justification;
 use crate::law::{Known, Question, Stretch, Subject};
 use crate::number::{Int, Interval};
 use crate::portfolio::Wanted;
 use crate::rules::syntax::Form;
 use crate::rules::{Evaluator, Family, Rules};
-use crate::solver::{Finding, Game, LawQuery};
+use crate::solver::{Finding, Game, LawQuery, with_normal_play};
 
 /// Passes over the code recurse once for each operand of a long `and`.
 const LONGEST_RULE: usize = 3000;
@@ -36,11 +37,14 @@ pub(super) fn with_script<T>(
     budget: &Budget,
     finish: impl FnOnce(Script) -> Result<T>,
 ) -> Result<T> {
-    let finish = |script: Script| {
-        script.evidence.admit(wish.guess, &script.reason, || "the code is right".into())?;
-        finish(script)
-    };
     let rules = family.open_rules(budget)?;
+    // The code's constants may rest on a probable prime, whatever its method.
+    let evaluator = Evaluator::new(&rules, budget);
+    let finish = |script: Script| {
+        let justification = script.justification.clone().unless_in_doubt(&evaluator);
+        justification.admit(wish.guess, || "the code is right".into())?;
+        finish(Script { justification, ..script })
+    };
     if rules.size() > LONGEST_RULE {
         let error =
             Error::input(format!("the rule has more than {LONGEST_RULE} operations, too many to write as code"));
@@ -52,16 +56,9 @@ pub(super) fn with_script<T>(
         let normal = Rules { misere: false, ..rules.clone() };
         let in_normal_play = || script(Job { rules: &normal, is_pet: true, ..job }, wish);
         if let Some(script) = unless_none(budget.attempt(budget.allowance() / 2, in_normal_play))?.flatten() {
-            let (reason, last) = (
-                format!("{} In normal play: {}", proof.reason(), script.reason),
-                script.last.iter().fold(far, |a, b| a.min(b.clone())),
-            );
-            return finish(Script {
-                reason,
-                last: Some(last),
-                evidence: script.evidence.max(proof.evidence()),
-                ..script
-            });
+            let justification = with_normal_play(proof, &script.justification);
+            let last = script.last.iter().fold(far, |a, b| a.min(b.clone()));
+            return finish(Script { justification, last: Some(last), ..script });
         }
     }
     finish(script(job, wish)?)
@@ -132,12 +129,13 @@ fn exact<'a>(job: Job<'a>, subject: Subject, wish: Wish) -> Result<Option<(Scrip
     let Some(evidence) = blindness.filter(|evidence| *evidence != Evidence::Conjectured || wish.guess) else {
         return Ok(None);
     };
-    let doubt =
-        if evidence == Evidence::Conjectured { " That it is blind was not shown for every signature." } else { "" };
-    let search = unless_none(Script::by_search(job, subject, true))?;
-    Ok(search.map(|search| {
-        (Script { evidence, reason: search.reason.clone() + doubt, last: Some(job.top.clone()), ..search }, true)
-    }))
+    let Some(mut search) = unless_none(Script::by_search(job, subject, true))? else { return Ok(None) };
+    if evidence == Evidence::Conjectured {
+        let reason = search.justification.reason();
+        search.justification =
+            Justification::conjectured(format!("{reason} That it is blind was not shown for every signature."));
+    }
+    Ok(Some((Script { last: Some(job.top.clone()), ..search }, true)))
 }
 
 /// How it is known that heaps with the same prime signature have the same value, if they seem to.
@@ -185,8 +183,9 @@ fn by_law<'a>(job: Job<'a>, subject: Subject, or_losing: bool, guess: bool) -> R
     let query = || LawQuery { subject: law.subject, from: Int::ZERO, guess, as_automaton: false };
     law.admit(guess)?;
     let Some(formula) = &law.formula else {
-        let (repeat, values) = listed
-            .ok_or_else(|| Error::new(ErrorKind::NoAnswer, "the law is too long to write out").note(&law.reason))?;
+        let (repeat, values) = listed.ok_or_else(|| {
+            Error::new(ErrorKind::NoAnswer, "the law is too long to write out").note(law.justification.reason())
+        })?;
         return Script::by_period(job, &law, repeat, values);
     };
     let in_play = (!job.rules.start.is_empty()).then(|| {
@@ -195,14 +194,14 @@ fn by_law<'a>(job: Job<'a>, subject: Subject, or_losing: bool, guess: bool) -> R
         });
         let find = || {
             Game::of(rules.clone()).inspect_law(
-                LawQuery { guess: law.evidence == Evidence::Conjectured, ..query() },
+                LawQuery { guess: law.justification.is_conjectured(), ..query() },
                 budget,
                 |_| Ok(()),
             )
         };
         let found = if family.names.is_empty() { unless_none(budget.attempt(budget.patience(), find))? } else { None };
         let (in_play, ()) = found.flatten().ok_or_else(none)?;
-        if in_play.evidence == Evidence::Conjectured && law.evidence != Evidence::Conjectured {
+        if in_play.justification.is_conjectured() && !law.justification.is_conjectured() {
             return Err(none());
         }
         Ok((rules, in_play.formula.ok_or_else(none)?))

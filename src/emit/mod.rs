@@ -146,8 +146,8 @@ fn written(mut script: Script, order: &Order, languages: &[Language]) -> Result<
             formula: script.text.clone(),
             parameters,
             warnings,
-            evidence: script.evidence,
-            reason: script.reason.clone(),
+            evidence: script.justification.evidence(),
+            reason: script.justification.reason().into(),
         })
     };
     languages.iter().map(emitted).collect()

@@ -5,7 +5,8 @@ use super::moves::{Play, value_function};
 use super::program::{Expr, Kind, Native, Statement, Type};
 use super::rehearsal::{Rehearsal, SMALL};
 use super::values;
-use crate::base::{Budget, Error, Evidence, Result};
+use crate::base::{Budget, Error, Result};
+use crate::law::prove::Justification;
 use crate::law::{Stretch, Subject};
 use crate::number::Int;
 use crate::rules::syntax::Form;
@@ -36,8 +37,7 @@ pub(super) struct Script<'a> {
     pub job: Job<'a>,
     pub draft: Draft,
     pub subject: Subject,
-    pub evidence: Evidence,
-    pub reason: String,
+    pub justification: Justification,
     /// Its moves, or why there can be no code for them.
     pub play: Result<Play>,
     /// The formula for positions in play, if values do not come from their moves.
@@ -59,13 +59,11 @@ impl<'a> Script<'a> {
     fn new(job: Job<'a>, subject: Subject, is_far: bool, rehearsal: Rehearsal<'a>) -> Script<'a> {
         let mut draft = Draft::new(&job.family.names);
         let play = Play::new(&mut draft, job.rules, subject, is_far, job.budget);
-        let (evidence, reason) = (Evidence::Computed, String::new());
         Script {
             job,
             draft,
             subject,
-            evidence,
-            reason,
+            justification: Justification::computed(""),
             play,
             formula: None,
             text: None,
@@ -93,13 +91,7 @@ impl<'a> Script<'a> {
     fn of_law(job: Job<'a>, law: &Finding, edges: &[Int]) -> Result<Script<'a>> {
         let top = law.proved_to.as_ref().map_or(job.top, |last| last.min(job.top));
         let script = Script::new(job, law.subject, true, Rehearsal::new(job, top, edges)?);
-        Ok(Script {
-            evidence: law.evidence,
-            reason: law.reason.clone(),
-            last: law.proved_to.clone(),
-            is_by_law: true,
-            ..script
-        })
+        Ok(Script { justification: law.justification.clone(), last: law.proved_to.clone(), is_by_law: true, ..script })
     }
 
     /// After a `start`, moves need a law of the positions in play as well.
@@ -156,11 +148,10 @@ impl<'a> Script<'a> {
     pub fn by_search(job: Job<'a>, subject: Subject, by_signature: bool) -> Result<Script<'a>> {
         let mut script = Script::new(job, subject, true, Rehearsal::new(job, job.top, &job.rules.numbers())?);
         values::by_search(&mut script.draft, job.rules, script.play.as_ref().map_err(Error::clone)?, by_signature)?;
-        script.reason = match by_signature {
+        script.justification = Justification::computed(match by_signature {
             true => "The rule is blind to which prime is which, so the code searches over prime signatures.",
             false => "The code searches the positions that play can reach, and remembers their values.",
-        }
-        .into();
+        });
         script.rehearsed()
     }
 
@@ -168,7 +159,7 @@ impl<'a> Script<'a> {
         let small = job.top.clone().min(Int::new(SMALL));
         let mut script = Script::new(job, subject, false, Rehearsal::new(job, &small, &[])?);
         script.write_table(&small, None)?;
-        script.reason = "The code fills a table from heap 0 up.".into();
+        script.justification = Justification::computed("The code fills a table from heap 0 up.");
         Script { last: Some(job.top.clone()), table: Some((job.top.clone(), None)), ..script }.rehearsed()
     }
 

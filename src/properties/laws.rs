@@ -94,7 +94,10 @@ fn a_printed_law_gives_the_table_and_passes_check() {
             Ok(Some(checked)) => prop_assert!(checked.counterexample.is_none(), "{text}"),
             Ok(None) => {}
             Err(error) => {
-                prop_assert!(error.kind() == ErrorKind::NoAnswer && finding.evidence != Evidence::Proved, "{error}")
+                prop_assert!(
+                    error.kind() == ErrorKind::NoAnswer && finding.justification.evidence() != Evidence::Proved,
+                    "{error}"
+                )
             }
         }
         Ok(true)

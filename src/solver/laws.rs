@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::Game;
-use crate::base::{Budget, Evidence, Result, Source};
+use crate::base::{Budget, Result, Source};
 use crate::exact::Context;
+use crate::law::prove::Justification;
 use crate::law::{self, Checked, Known, Question, Subject};
 use crate::number::Int;
 use crate::portfolio::{self, Wanted};
@@ -36,8 +37,8 @@ pub(crate) struct Finding {
     /// The last heap that the proof covers, if it does not cover them all.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub proved_to: Option<Int>,
-    pub evidence: Evidence,
-    pub reason: String,
+    #[serde(flatten)]
+    pub justification: Justification,
 }
 
 impl Finding {
@@ -45,7 +46,7 @@ impl Finding {
     pub(super) fn of(known: &mut Known, subject: Subject, context: Context) -> Result<Finding> {
         let description = known.law().describe()?;
         let periodicity = known.law().least_periodicity();
-        let (evidence, reason) = known.justification().unless_in_doubt(context.evaluator).into_parts();
+        let justification = known.justification().unless_in_doubt(context.evaluator);
         let is_values = known.subject() != subject;
         let formula =
             description.formula.map(|tree| if is_values { as_condition(tree, context.rules()) } else { tree });
@@ -59,14 +60,13 @@ impl Finding {
             saltus: periodicity.map(|it| it.saltus),
             checked_to: description.checked_to,
             proved_to: known.proved_to().cloned(),
-            evidence,
-            reason,
+            justification,
         })
     }
 
     /// Refuses a conjecture unless a guess was asked for.
     pub fn admit(&self, guess: bool) -> Result<()> {
-        self.evidence.admit(guess, &self.reason, || match (&self.formula, self.subject) {
+        self.justification.admit(guess, || match (&self.formula, self.subject) {
             (Some(formula), Subject::Values) => format!("the value is `{formula}`"),
             (Some(formula), Subject::Losing) => format!("the lost positions are given by `{formula}`"),
             (None, _) => format!("the game follows a law of the kind \"{}\"", self.kind),
@@ -86,8 +86,7 @@ impl Finding {
             saltus: None,
             checked_to: Some(law.checked_to),
             proved_to: None,
-            evidence: Evidence::Conjectured,
-            reason: law.statement,
+            justification: Justification::conjectured(law.statement),
         })
     }
 }

@@ -24,6 +24,7 @@ pub use law::{Law, Period};
 pub(crate) use laws::{Finding, LawQuery};
 #[cfg(test)]
 pub(crate) use misere::by_survey_alone;
+pub(crate) use misere::with_normal_play;
 pub(crate) use oracle::Oracle;
 pub use solution::{Move, Query, Solution, Winner};
 pub use table::{Entry, Table};

@@ -6,7 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
+use crate::base::{Budget, Error, ErrorKind, Result};
 use crate::commands::{GameRequest, Text, law};
 use crate::law::Subject;
 use crate::number::Int;
@@ -88,7 +88,7 @@ impl Member {
     }
 
     fn with_law(&self, finding: Finding) -> Record {
-        let status = if finding.evidence == Evidence::Conjectured { Status::Conjectured } else { Status::Settled };
+        let status = if finding.justification.is_conjectured() { Status::Conjectured } else { Status::Settled };
         let text = |number: Option<Int>| number.map(|number| number.to_string());
         Record {
             kind: Some(finding.kind.into()),
@@ -97,9 +97,9 @@ impl Member {
             saltus: text(finding.saltus),
             checked_to: text(finding.checked_to),
             proved_to: text(finding.proved_to),
-            evidence: Some(finding.evidence.to_string()),
+            evidence: Some(finding.justification.evidence().to_string()),
             formula: finding.formula.map(|formula| formula.to_string()),
-            ..self.without_law(status, finding.reason)
+            ..self.without_law(status, finding.justification.reason().into())
         }
     }
 

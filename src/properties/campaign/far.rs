@@ -164,7 +164,7 @@ fn law(trial: &Trial, truth: &Truth, subject: Subject, sites: &[Site]) -> Result
         })
     });
     let Some(Ok((finding, claims))) =
-        found.filter(|it| it.as_ref().is_ok_and(|it| it.0.evidence != Evidence::Conjectured))
+        found.filter(|it| it.as_ref().is_ok_and(|it| it.0.justification.evidence() != Evidence::Conjectured))
     else {
         return Ok(Claims::new());
     };

@@ -46,7 +46,8 @@ pub(super) fn law<R: Ruleset>(
         })?;
         // Without its formula, nothing would be left of the law.
         if let Some(mut finding) = found.filter(|finding| finding.formula.is_some()) {
-            finding.reason += " The function may do anything at larger heaps.";
+            finding.justification =
+                finding.justification.reworded(|it| it + " The function may do anything at larger heaps.");
             return Law::new(game, finding, budget);
         }
     }

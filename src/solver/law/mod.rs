@@ -86,10 +86,10 @@ impl Game {
 
 impl Law {
     pub(super) fn new(game: Game, finding: Finding, budget: &Budget) -> Result<Law> {
-        let Finding { subject, formula, period, preperiod, saltus, proved_to, evidence, .. } = finding.clone();
+        let Finding { subject, formula, period, preperiod, saltus, proved_to, justification, .. } = finding.clone();
         let period = (|| Some(Period { period: period?, preperiod: preperiod?, saltus: saltus? }))();
         let formula = formula.map(|tree| Formula::built(game.rules(), &tree, budget)).transpose()?;
-        let is_conjectured = evidence == Evidence::Conjectured;
+        let is_conjectured = justification.is_conjectured();
         let claim = Claim { subject, formula, period, first: Int::ZERO, last: proved_to, is_conjectured };
         Ok(Law { finding, form: ClosedForm::new(game, claim) })
     }
@@ -121,12 +121,12 @@ impl Law {
 
     /// How the law is known, and with it every value and winner that it gives.
     pub fn evidence(&self) -> Evidence {
-        self.finding.evidence
+        self.finding.justification.evidence()
     }
 
     /// The theorem or the finder, in a sentence or two.
     pub fn reason(&self) -> &str {
-        &self.finding.reason
+        self.finding.justification.reason()
     }
 
     /// The value of a position. A law of the losing positions has none to give.

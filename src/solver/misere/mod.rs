@@ -5,7 +5,8 @@ mod lawful;
 mod pet;
 mod repeating;
 
-pub(super) use lawful::{in_normal_play, with_normal_play};
+pub(super) use lawful::in_normal_play;
+pub(crate) use lawful::with_normal_play;
 
 use super::select::add_moves;
 use super::{Query, Solution, top_heap};
