@@ -13,7 +13,6 @@ pub(crate) mod find;
 mod formula;
 mod known;
 mod landmarks;
-mod notation;
 pub(crate) mod periodic;
 pub(crate) mod prove;
 mod sample;

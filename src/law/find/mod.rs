@@ -3,6 +3,7 @@
 mod branch;
 mod heaps;
 mod parametric;
+mod synthesis;
 mod tameness;
 pub(super) mod tuples;
 

@@ -7,7 +7,6 @@
 
 mod conditions;
 mod factors;
-#[allow(dead_code)]
 mod formula;
 mod lower;
 mod machine;
@@ -15,7 +14,6 @@ mod program;
 mod sink;
 
 pub(crate) use conditions::Conditions;
-#[allow(unused_imports)]
 pub(crate) use formula::CompiledFormula;
 pub(crate) use lower::moves as program_of;
 pub(crate) use machine::cover;

@@ -8,6 +8,7 @@ mod least_prime;
 mod polynomial;
 mod runs;
 mod sequence;
+mod terms;
 
 use crate::base::{Budget, Result};
 use crate::exact::Context;
@@ -29,6 +30,7 @@ const FINDERS: &[(&str, Finder)] = &[
     ("small expressions", expression::find),
     ("recurrences on digits", digits::find),
     ("recurrences of runs", runs::find),
+    ("terms in factors and digits", terms::find),
 ];
 
 /// For each attempt, the longest table and the most steps for it. The first takes about 0.1 s.
@@ -99,7 +101,8 @@ impl Table<'_> {
         let mut best = None::<Guess>;
         let mut tried = *next;
         while let Some((_, find)) = FINDERS.get(tried)
-            && best.as_ref().is_none_or(|it| it.formula.printed_length() > SHORT)
+            // The last finder is the costliest and the least sure, so it never betters another's guess.
+            && best.as_ref().is_none_or(|it| it.formula.printed_length() > SHORT && tried + 1 < FINDERS.len())
         {
             best = best.into_iter().chain(find(self)?).min_by_key(|guess| guess.formula.printed_length());
             tried += 1;

@@ -1,92 +1,91 @@
-//! A guess that has passed its tests, as a law.
+//! A formula that fits its sample, as a law.
 
-use super::guess::Guess;
-use super::sample::Shape;
-use super::term::Names;
+use std::rc::Rc;
+
+use super::super::synthesis::{Names, Shape};
 use crate::base::{Error, ErrorKind, Result};
 use crate::exact::{Context, NimValue};
-use crate::law::{Description, Law, Subject};
+use crate::law::{Description, Known, Law, Subject};
 use crate::number::{Int, IntSet, Interval};
-use crate::rules::syntax::{Form, Pattern};
-use crate::rules::{Position, Prefer, Rules};
+use crate::rules::compile::CompiledFormula;
+use crate::rules::syntax::Expr;
+use crate::rules::{FormulaTree, Position, Prefer, Value};
 
-/// A guess, with what it speaks of and what it was tested on.
-#[derive(Clone)]
-pub(super) struct Confirmed {
-    pub guess: Guess,
-    pub shape: Shape,
+/// A formula, with what it speaks of and what it was tested on.
+pub(super) struct Fitted {
+    pub kind: &'static str,
+    /// The parameters are names in it.
+    pub tree: FormulaTree,
     pub subject: Subject,
-    pub formula: String,
+    pub names: Names,
+    /// The parameters that the rule writes as numerals, with their values.
+    pub numerals: Vec<(String, Int)>,
     /// The number of exact values that it fits, and the greatest number among their positions.
     pub rows: usize,
     pub checked_to: i64,
-    /// The labels of the dials that were turned down.
-    pub dials: Vec<String>,
 }
 
-pub(super) struct Conjecture<'a> {
-    pub context: Context<'a>,
-    pub confirmed: Confirmed,
-    /// The values of the dials in the rule.
-    pub dials: Vec<Int>,
+struct Conjecture<'a> {
+    context: Context<'a>,
+    fitted: Rc<Fitted>,
+    formula: CompiledFormula,
+    /// The law is about positions as they are typed, and not about those in play.
+    is_about_typed: bool,
 }
 
-/// The names of a pattern that fits the shape, the main one if it does.
-pub(super) fn names(rules: &Rules, shape: Shape, dials: Vec<String>) -> Names {
-    let fits = |pattern: &&Pattern| match shape {
-        Shape::Fixed(length) => pattern.fits(Some(length)),
-        Shape::Lists => pattern.form == Form::Starred,
-    };
-    let pattern = rules.patterns().find(fits).unwrap_or(rules.main_pattern());
-    let taken = pattern.names.iter().chain(rules.constants.iter().map(|(name, _)| name)).cloned().collect();
-    let (coordinates, whole) = match (pattern.form, shape) {
-        (Form::Fixed, _) => (pattern.names.clone(), pattern.to_string()),
-        (_, Shape::Fixed(length)) => {
-            ((0..length).map(|index| format!("{}[{index}]", pattern.names[0])).collect(), pattern.names[0].clone())
-        }
-        (_, Shape::Lists) => (Vec::new(), pattern.names[0].clone()),
-    };
-    Names { coordinates, whole, dials, taken }
-}
+impl Fitted {
+    /// In the rule's own names and numerals.
+    pub fn formula(&self) -> FormulaTree {
+        let numerals: Vec<(&str, Expr)> = self.numerals.iter().map(|(name, value)| (&name[..], value.into())).collect();
+        self.tree.substituted(&numerals).simplified()
+    }
 
-impl Confirmed {
     pub fn statement(&self) -> String {
-        let what = match self.shape {
+        let what = match self.names.shape {
             Shape::Fixed(2) => "pairs",
             Shape::Fixed(3) => "triples",
-            Shape::Fixed(_) => "tuples",
-            Shape::Lists => "lists",
+            Shape::Lists { .. } => "lists",
+            _ => "tuples",
         };
         let mut grounds = format!("The law fits {} {what} with numbers up to {}", self.rows, self.checked_to);
-        if !self.dials.is_empty() {
-            grounds += &format!(", for several small numbers in place of {}", self.dials.join(" and "));
+        let label = |name: &String| match self.numerals.iter().find(|(numeral, _)| numeral == name) {
+            Some((_, value)) => value.to_string(),
+            None => name.clone(),
+        };
+        if !self.names.parameters.is_empty() {
+            let labels: Vec<String> = self.names.parameters.iter().map(label).collect();
+            grounds += &format!(", for several small numbers in place of {}", labels.join(" and "));
         }
         grounds + "."
+    }
+
+    /// The law of the game whose parameters have these values.
+    pub fn conjecture<'a>(self: &Rc<Self>, context: Context<'a>, values: &[Int]) -> Result<Known<'a>> {
+        let is_about_typed = context.rules().start.iter().any(|start| match self.names.shape {
+            Shape::Fixed(length) => start.pattern.fits(Some(length)),
+            _ => !start.pattern.fits(None),
+        });
+        let formula = self.names.compiled(&self.tree, values, context.budget())?;
+        let law = Conjecture { context, fitted: Rc::clone(self), formula, is_about_typed };
+        Ok(Known::conjectured(Box::new(law), self.subject))
     }
 }
 
 impl Conjecture<'_> {
-    /// As [`Guess::value`], or `None` for a position of another shape.
-    pub fn number(&self, position: &Position) -> Result<Option<Int>> {
-        let Confirmed { guess, shape, subject, .. } = &self.confirmed;
-        if !shape.fits(position) {
+    /// `None` for a position of another shape, and where the formula is at fault.
+    fn nim_value(&mut self, position: &Position) -> Result<Option<NimValue>> {
+        if !self.fitted.names.shape.fits(position.length()) {
             return Ok(None);
         }
-        guess.value(*subject, position.coordinates(), &self.dials, self.context.budget())
-    }
-
-    fn nim_value(&self, position: &Position) -> Result<Option<NimValue>> {
-        Ok(self.number(position)?.and_then(|number| match number.is_negative() {
-            true => (number == -1 && !self.context.rules().win.is_empty()).then_some(NimValue::Win),
-            false => Some(NimValue::Number(number)),
-        }))
-    }
-
-    /// Whether the law is about positions as they are typed, and not about those in play.
-    fn is_about_typed(&self) -> bool {
-        self.context.rules().start.iter().any(|start| match self.confirmed.shape {
-            Shape::Fixed(length) => start.pattern.fits(Some(length)),
-            Shape::Lists => start.pattern.form != Form::Single,
+        let number = match self.formula.at(position, self.context.budget()) {
+            Ok(Value::Int(number)) => number,
+            Err(error) if !error.is_bad_input() => return Err(error),
+            _ => return Ok(None),
+        };
+        Ok(match self.fitted.subject {
+            Subject::Losing => Some(NimValue::small(number.is_zero().into())),
+            _ if !number.is_negative() => Some(NimValue::Number(number)),
+            _ => (number == -1 && !self.context.rules().win.is_empty()).then_some(NimValue::Win),
         })
     }
 }
@@ -97,11 +96,11 @@ fn silent_on_heaps() -> Error {
 
 impl Law for Conjecture<'_> {
     fn value(&mut self, position: &Position) -> Result<Option<NimValue>> {
-        if self.is_about_typed() { Ok(None) } else { self.nim_value(position) }
+        if self.is_about_typed { Ok(None) } else { self.nim_value(position) }
     }
 
     fn value_as_typed(&mut self, typed: &Position) -> Result<Option<NimValue>> {
-        if self.is_about_typed() { self.nim_value(typed) } else { Ok(None) }
+        if self.is_about_typed { self.nim_value(typed) } else { Ok(None) }
     }
 
     fn end_worth(&mut self, _value: &Int, _within: &Interval, _end: Prefer) -> Result<Option<Int>> {
@@ -113,18 +112,17 @@ impl Law for Conjecture<'_> {
     }
 
     fn is_parametric(&self) -> bool {
-        !self.dials.is_empty()
+        !self.fitted.names.parameters.is_empty()
     }
 
     fn statement(&self) -> String {
-        self.confirmed.statement()
+        self.fitted.statement()
     }
 
     fn describe(&mut self) -> Result<Description> {
-        let (Confirmed { guess, shape, formula, checked_to, .. }, main) =
-            (&self.confirmed, self.context.rules().main_pattern());
-        let formula = (Shape::of(main) == Some(*shape)).then(|| crate::base::Source::new(None, formula));
-        let formula = formula.map(|it| crate::rules::FormulaTree::parse(&it, self.context.budget())).transpose()?;
-        Ok(Description { kind: guess.kind, formula, checked_to: Some(Int::new(*checked_to)) })
+        let Fitted { kind, names, checked_to, .. } = &*self.fitted;
+        let is_of_main_pattern = Shape::of(self.context.rules().main_pattern()) == names.shape;
+        let formula = is_of_main_pattern.then(|| self.fitted.formula());
+        Ok(Description { kind, formula, checked_to: Some(Int::new(*checked_to)) })
     }
 }

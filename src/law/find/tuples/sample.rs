@@ -1,142 +1,104 @@
 //! True values at small legal positions, as they are typed.
 
-use std::rc::Rc;
-
 use rustc_hash::FxHashSet;
 
-use super::draw::Random;
-use super::term::Point;
-use super::within;
+use super::super::synthesis::{Domain, Row, Shape};
+use super::draws;
 use crate::base::{Budget, Lease, Result};
 use crate::exact::{Method, Searched, analysed};
-use crate::law::Subject;
+use crate::law::draw::Random;
 use crate::number::Int;
 use crate::rules::compile::Engine;
-use crate::rules::syntax::{Form, Pattern};
 use crate::rules::{Evaluator, Found, Position, Rules, finished};
 
 /// The most positions of a box, and the longest tuples that are sampled in one.
 const BOX: usize = 1 << 16;
 const LONGEST_FIXED: usize = 6;
-/// The longest lists that are searched, but for those with a single counter.
-const LONGEST: usize = 9;
-const LONGEST_UNIT: usize = 26;
-/// The lists drawn for each length and size.
+/// The lengths at which lists are drawn, each with its share of the steps in 64ths.
+const LENGTHS: [(usize, u64); 13] =
+    [(2, 3), (3, 7), (4, 10), (5, 9), (6, 7), (7, 4), (8, 4), (9, 2), (10, 2), (12, 2), (13, 2), (16, 2), (19, 2)];
+/// The greatest numbers of successive draws.
+const TOPS: [i32; 12] = [1, 2, 3, 4, 5, 7, 9, 12, 17, 24, 35, 50];
+/// The lists drawn for each length and top, in all the settings together and at least in one.
 const DRAWS: usize = 64;
+const FEWEST_DRAWS: usize = 24;
+/// Every list is taken whose length and sum add up to no more.
+const SMALLEST: u32 = 9;
+/// How far the lists go that have one number, equal numbers, or a single counter.
+const GREATEST_ALONE: i32 = 96;
+const GREATEST_EQUAL: i32 = 48;
+const LONGEST_UNIT: usize = 26;
 
-/// The tuples of one length, or of any.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shape {
-    Fixed(usize),
-    Lists,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Row {
-    pub numbers: Rc<[Int]>,
-    pub dials: Rc<[Int]>,
-    /// The nim value, or -1 for `win`.
-    pub value: i64,
-    /// What the law must give: the value, or whether the position is lost.
-    pub target: i64,
-    /// The target at the position that a recurrence descends to.
-    pub inner: Option<Int>,
-}
-
-impl Row {
-    pub fn point<'p>(&'p self, budget: &'p Budget) -> Point<'p> {
-        Point::new(&self.numbers, &self.dials, budget).with_inner(self.inner.as_ref())
-    }
-
-    pub fn top(&self) -> i64 {
-        self.numbers.iter().max().and_then(Int::word).unwrap_or(0)
-    }
-}
-
-impl Shape {
-    /// `None` for a heap.
-    pub fn of(pattern: &Pattern) -> Option<Shape> {
-        match pattern.form {
-            Form::Single => None,
-            Form::Fixed => Some(Shape::Fixed(pattern.names.len())),
-            Form::Starred => Some(Shape::Lists),
-        }
-    }
-
-    pub fn can_be_sampled(self) -> bool {
-        matches!(self, Shape::Lists | Shape::Fixed(1..=LONGEST_FIXED))
-    }
-
-    pub fn fits(self, position: &Position) -> bool {
-        position.length().is_some_and(|length| self == Shape::Lists || self == Shape::Fixed(length))
-    }
+pub(super) fn is_possible(shape: Shape) -> bool {
+    matches!(shape, Shape::Lists { .. } | Shape::Fixed(1..=LONGEST_FIXED))
 }
 
 pub(super) struct Sample {
-    pub shape: Shape,
-    pub subject: Subject,
+    pub domain: Domain,
     /// In random order.
     pub rows: Vec<Row>,
     /// The least number that a position may hold.
-    from: u64,
+    from: i32,
+    bytes: u64,
     lease: Lease,
 }
 
 impl Sample {
-    pub fn new(shape: Shape, subject: Subject, from: u64, budget: &Budget) -> Sample {
-        Sample { shape, subject, rows: Vec::new(), from, lease: budget.lease() }
+    pub fn new(domain: Domain, from: i32, budget: &Budget) -> Sample {
+        Sample { domain, rows: Vec::new(), from, bytes: 0, lease: budget.lease() }
     }
 
-    /// Adds what about `steps` can tell of the rule, which has its dials at these values.
-    pub fn add(&mut self, rules: &Rules, dials: &[Int], steps: u64, budget: &Budget) -> Result<()> {
-        let rows = self.gather(rules, dials, budget, |sampler| match self.shape {
-            Shape::Fixed(length) => within(budget, steps, || sampler.fill_box(length)).map(drop),
-            Shape::Lists => sampler.draw_lists(steps),
+    pub fn clear(&mut self) {
+        self.rows = Vec::new();
+        self.lease.shrink(std::mem::take(&mut self.bytes));
+    }
+
+    /// Adds what about `steps` can tell of the rule of one setting.
+    pub fn add(&mut self, rules: &Rules, setting: usize, steps: u64, budget: &Budget) -> Result<()> {
+        let rows = self.gather(rules, setting, budget, |sampler| match self.domain.shape {
+            Shape::Fixed(length) => sampler.within(steps, |sampler| sampler.fill_box(length)),
+            _ => sampler.draw_lists(steps),
         })?;
-        self.lease.grow(rows.iter().map(|row| (size_of::<Row>() + size_of_val(&*row.numbers)) as u64 + 16).sum())?;
+        let bytes = rows.iter().map(|row| (size_of::<Row>() + size_of_val(&*row.numbers)) as u64 + 24).sum();
+        self.lease.grow(bytes)?;
+        self.bytes += bytes;
         self.rows.extend(rows);
         Random::default().shuffle(&mut self.rows);
+        self.domain.floor = self.rows.iter().flat_map(|row| row.numbers.iter().copied()).min().unwrap_or(0);
         Ok(())
     }
 
     /// The rows of those positions that are legal, and that about `steps` can value.
-    pub fn rows_at(&self, rules: &Rules, positions: Vec<Vec<Int>>, steps: u64, budget: &Budget) -> Result<Vec<Row>> {
-        self.gather(rules, &[], budget, |sampler| {
-            within(budget, steps, || positions.into_iter().try_for_each(|it| sampler.visit(it).map(drop))).map(drop)
-        })
+    pub fn rows_at(&self, rules: &Rules, positions: &[Vec<i32>], steps: u64, budget: &Budget) -> Result<Vec<Row>> {
+        self.gather(rules, 0, budget, |sampler| sampler.visit_all(steps, positions.iter().cloned()))
     }
 
     fn gather(
         &self,
         rules: &Rules,
-        dials: &[Int],
+        setting: usize,
         budget: &Budget,
         work: impl FnOnce(&mut Sampler) -> Result<()>,
     ) -> Result<Vec<Row>> {
         let evaluator = Evaluator::new(rules, budget);
         analysed(&evaluator, None, |context| {
-            let (search, engine) = (Searched::top_down(context), Engine::new(&evaluator));
-            let (rows, seen) = (Vec::new(), FxHashSet::default());
-            let mut sampler =
-                Sampler { sample: self, evaluator: &evaluator, search, engine, dials: dials.into(), rows, seen };
+            let mut sampler = Sampler {
+                sample: self,
+                evaluator: &evaluator,
+                search: Searched::top_down(context),
+                engine: Engine::new(&evaluator),
+                setting,
+                rows: Vec::new(),
+                seen: FxHashSet::default(),
+                random: Random::default(),
+            };
             work(&mut sampler).map(|()| sampler.rows)
         })
     }
 
-    /// Whether a law that is fitted to it speaks of the tuple.
-    fn covers(&self, numbers: &[Int]) -> bool {
-        let fits = self.shape == Shape::Lists || self.shape == Shape::Fixed(numbers.len());
-        fits && (self.from == 0 || numbers.iter().all(|number| number.saturating_u64() >= self.from))
-    }
-
     /// The greatest number in it.
     pub fn reach(&self) -> i64 {
-        self.rows.iter().map(Row::top).max().unwrap_or(0)
-    }
-
-    /// The least number in it.
-    pub fn least(&self) -> i64 {
-        self.rows.iter().flat_map(|row| row.numbers.iter()).min().and_then(Int::word).unwrap_or(0)
+        self.rows.iter().map(Row::top).max().unwrap_or(0).into()
     }
 }
 
@@ -145,61 +107,66 @@ struct Sampler<'s, 'a> {
     evaluator: &'a Evaluator<'a>,
     search: Searched<'a>,
     engine: Engine<'a>,
-    dials: Rc<[Int]>,
+    setting: usize,
     rows: Vec<Row>,
-    seen: FxHashSet<Rc<[Int]>>,
+    /// The lists that have been valued.
+    seen: FxHashSet<Vec<i32>>,
+    random: Random,
+}
+
+/// Rules often leave out what no problem would ask: a very short list, or a heap of 0.
+fn unless_unusual<T>(outcome: Result<Option<T>>, numbers: &[i32]) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if error.is_bad_input() && (numbers.len() < 2 || numbers.contains(&0)) => Ok(None),
+        outcome => outcome,
+    }
 }
 
 impl Sampler<'_, '_> {
-    /// Adds the typed position if it is legal, and gives its value.
-    fn visit(&mut self, numbers: Vec<Int>) -> Result<Option<i64>> {
-        self.evaluator.budget.spend(60 + 8 * numbers.len() as u64)?;
-        if !self.sample.covers(&numbers) {
-            return Ok(None);
-        }
-        let value = match self.value(&Position::Tuple(numbers[..].into())) {
-            // Rules often leave out what no problem would ask: an empty list, or a heap of 0.
-            Err(error) if error.is_bad_input() && (numbers.len() < 2 || numbers.contains(&Int::ZERO)) => None,
-            value => value?,
-        };
-        if let Some(value) = value {
-            let target = if self.sample.subject == Subject::Values { value } else { (value == 0).into() };
-            self.rows.push(Row { numbers: numbers.into(), dials: self.dials.clone(), value, target, inner: None });
-        }
-        Ok(value)
+    /// What is found before the steps or the memory run out is kept.
+    fn within(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.evaluator.budget.attempt_in_memory(steps, || work(self)).map(drop)
     }
 
-    fn value(&mut self, typed: &Position) -> Result<Option<i64>> {
-        match self.evaluator.started(typed)? {
-            Some(position) if self.engine.is_legal(&position)? => {
-                Ok(Some(self.search.value(&position)?.number().and_then(Int::word).unwrap_or(-1)))
-            }
-            _ => Ok(None),
+    /// The position in play, if the typed one is legal and the law is to speak of it.
+    fn admitted(&mut self, numbers: &[i32]) -> Result<Option<Position>> {
+        let Sample { domain, from, .. } = self.sample;
+        self.evaluator.budget.spend(60 + 8 * numbers.len() as u64)?;
+        if !domain.shape.fits(Some(numbers.len())) || numbers.iter().any(|number| number < from) {
+            return Ok(None);
         }
+        let mut in_play = || match self.evaluator.started(&domain.shape.position(numbers))? {
+            Some(position) if self.engine.is_legal(&position)? => Ok(Some(position)),
+            _ => Ok(None),
+        };
+        unless_unusual(in_play(), numbers)
+    }
+
+    /// Adds the row of an admitted position, and gives its value.
+    fn add(&mut self, numbers: &[i32], position: &Position) -> Result<Option<i32>> {
+        let Some(value) = unless_unusual(self.search.value(position).map(Some), numbers)? else { return Ok(None) };
+        let value = value.number().and_then(Int::word).unwrap_or(-1) as i32;
+        self.rows.push(Row::new(numbers, self.setting, value, self.sample.domain.subject));
+        Ok(Some(value))
     }
 
     /// Shell by shell, so that the box is all but whole wherever the steps run out.
     fn fill_box(&mut self, length: usize) -> Result<()> {
-        let (from, most) = (self.sample.from, if self.dials.is_empty() { BOX } else { BOX / 4 });
-        for top in (0..).take_while(|top| *top < 1 << 12) {
+        let most = if self.sample.domain.settings.len() == 1 { BOX } else { BOX / 4 };
+        for top in 0..1u64 << 12 {
             // The first coordinate that is at the top comes at `place`.
             for place in 0..length {
-                let limit = |index: usize| {
-                    if index < place {
-                        top
-                    } else if index == place {
-                        1
-                    } else {
-                        top + 1
-                    }
-                };
+                let limit = |index: usize| if index == place { 1 } else { top + u64::from(index > place) };
                 for mut code in 0..(0..length).map(limit).fold(1, u64::saturating_mul) {
-                    let numbers = (0..length).map(|index| {
+                    let number = |index| {
                         let number = if index == place { top } else { code % limit(index) };
                         code /= limit(index);
-                        Int::from(from) + Int::from(number)
-                    });
-                    self.visit(numbers.collect())?;
+                        self.sample.from + number as i32
+                    };
+                    let numbers: Vec<i32> = (0..length).map(number).collect();
+                    if let Some(position) = self.admitted(&numbers)? {
+                        self.add(&numbers, &position)?;
+                    }
                 }
             }
             if self.rows.len() >= most {
@@ -209,50 +176,106 @@ impl Sampler<'_, '_> {
         Ok(())
     }
 
-    /// Each length has its share of the steps, and its numbers grow until those run out.
+    /// First the lists from which one item's worth can be read, and then random ones of each length.
     fn draw_lists(&mut self, steps: u64) -> Result<()> {
-        let (budget, share, mut random) = (self.evaluator.budget, steps / LONGEST as u64, Random::default());
-        let unit = |length, place| (0..length).map(|index| Int::new((index == place).into())).collect();
-        for length in [1, 2] {
-            let last = |number| [Int::ZERO, Int::new(number)][2 - length..].to_vec();
-            within(budget, share / 4, || (0..=96).try_for_each(|number| self.visit_once(last(number))))?;
+        let share = steps / 64;
+        self.visit_all(share, [Vec::new()].into_iter().chain((1..=SMALLEST).flat_map(draws::of_size)))?;
+        self.visit_all(share, (0..=GREATEST_ALONE).map(|number| vec![number]))?;
+        self.visit_all(share, (0..=GREATEST_ALONE).map(|number| vec![0, number]))?;
+        let unit = |length, place| (0..length).map(|index| (index == place).into()).collect();
+        self.visit_all(
+            2 * share,
+            (0..=LONGEST_UNIT).flat_map(|length| (0..length).map(move |place| unit(length, place))),
+        )?;
+        for length in 2..=5 {
+            self.visit_all(2 * share, (0..=GREATEST_EQUAL).map(|number| vec![number; length]))?;
         }
-        within(budget, share / 2, || {
-            let mut units = (0..=LONGEST_UNIT).flat_map(|length| (0..=length).map(move |place| (length, place)));
-            units.try_for_each(|(length, place)| self.visit_once(unit(length, place)))
-        })?;
-        for length in 2..=LONGEST {
-            within(budget, share, || {
-                for top in [1, 2, 3, 4, 5, 7, 9, 12, 17, 24, 35, 50] {
-                    (0..DRAWS).try_for_each(|_| self.visit_once(random.numbers(length, top)))?;
-                }
-                Ok(())
-            })?;
+        for (length, shares) in LENGTHS {
+            self.within(shares * share, |sampler| sampler.draw_at_length(length))?;
         }
         Ok(())
     }
 
-    /// Also adds a lost option, since few random lists are lost.
-    fn visit_once(&mut self, numbers: Vec<Int>) -> Result<()> {
-        let is_new = self.seen.insert(numbers[..].into());
-        if !is_new || self.visit(numbers.clone())?.is_none_or(|value| value <= 0) {
-            return Ok(());
+    fn visit_all(&mut self, steps: u64, mut lists: impl Iterator<Item = Vec<i32>>) -> Result<()> {
+        self.within(steps, |sampler| lists.try_for_each(|list| sampler.visit(list).map(drop)))
+    }
+
+    /// The numbers grow until the steps run out.
+    fn draw_at_length(&mut self, length: usize) -> Result<()> {
+        let draws = (DRAWS / self.sample.domain.settings.len()).max(FEWEST_DRAWS);
+        let first = self.rows.len();
+        for top in TOPS {
+            let mut is_any_legal = false;
+            for _ in 0..draws {
+                let list = draws::list(length, top, &mut self.random);
+                is_any_legal |= self.visit_repaired(list)?;
+            }
+            if !is_any_legal && top > 2 {
+                break;
+            }
+            // Where lost lists are rare, more lie near those that are known.
+            let drawn = self.rows[first..].iter().filter(|row| row.numbers.len() == length);
+            let lost: Vec<Row> = drawn.filter(|row| row.value == 0).cloned().collect();
+            if !lost.is_empty() && 4 * lost.len() < self.rows.len() - first {
+                for _ in 0..draws {
+                    let row = &lost[self.random.up_to(lost.len() as u64 - 1) as usize];
+                    let list = draws::near(&row.numbers, top, &mut self.random);
+                    self.visit(list)?;
+                }
+            }
         }
-        let (rules, mut options) = (self.evaluator.rules, Vec::new());
-        let Some(from) = self.evaluator.started(&Position::Tuple(numbers.into()))?.filter(|_| rules.start.is_empty())
-        else {
-            return Ok(());
-        };
-        finished(self.engine.each_move_from(&from, &mut |found| {
+        Ok(())
+    }
+
+    /// Visits the list, or else the first legal one that a repair makes of it. False if there is none.
+    fn visit_repaired(&mut self, list: Vec<i32>) -> Result<bool> {
+        if self.visit(list.clone())? {
+            return Ok(true);
+        }
+        let mut repairs = draws::REPAIRS;
+        self.random.shuffle(&mut repairs);
+        for repair in repairs {
+            let mut repaired = list.clone();
+            repair(&mut repaired, &mut self.random);
+            if self.visit(repaired)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Adds a list if it is new, and a lost option of it too, since few random lists are lost. False if it is illegal.
+    fn visit(&mut self, numbers: Vec<i32>) -> Result<bool> {
+        self.evaluator.budget.spend(40 + 10 * numbers.len() as u64)?;
+        if self.seen.contains(&numbers) {
+            return Ok(true);
+        }
+        let Some(position) = self.admitted(&numbers)? else { return Ok(false) };
+        let value = self.add(&numbers, &position)?;
+        self.seen.insert(numbers);
+        // With `start`, an option is not a typed position.
+        if value.is_some_and(|value| value > 0) && self.evaluator.rules.start.is_empty() {
+            self.add_lost_option(&position)?;
+        }
+        Ok(true)
+    }
+
+    fn add_lost_option(&mut self, from: &Position) -> Result<()> {
+        let budget = self.evaluator.budget;
+        let mut options = Vec::new();
+        finished(self.engine.each_move_from(from, &mut |found| {
             if let Found::Other(sum) = found {
                 options.extend(sum.lone().filter(|option| option.length().is_some()).cloned());
             }
-            Ok(self.evaluator.budget.spend(40)?)
+            Ok(budget.spend(40)?)
         }))?;
         for option in options {
-            if self.search.value(&option)?.number() == Some(&Int::ZERO) && self.seen.insert(option.coordinates().into())
+            let words = option.coordinates().iter().map(|number| i16::try_from(number.word()?).ok().map(i32::from));
+            if self.search.value(&option)?.number() == Some(&Int::ZERO)
+                && let Some(numbers) = words.collect::<Option<Vec<i32>>>()
+                && !self.seen.contains(&numbers)
             {
-                return self.visit(option.coordinates().to_vec()).map(drop);
+                return self.visit(numbers).map(drop);
             }
         }
         Ok(())

@@ -1,122 +1,243 @@
 //! One search for a law: a sample, each family in turn, and the tests of what a family proposes.
 //! It keeps its place, so that it can carry on after running out of steps.
 
-use super::conjecture::{Confirmed, Conjecture, names};
-use super::dials;
-use super::families::{self, Material};
-use super::guess::Guess;
+use std::rc::Rc;
+
+use super::super::synthesis::{Constant, Domain, Names, Row, Shape};
+use super::conjecture::Fitted;
+use super::families::{self, Cache, Guess, Material};
 use super::sample::Sample;
-use super::term::{Op, Term};
-use super::within;
 use crate::base::{Budget, Result};
-use crate::law::Known;
+use crate::law::Question;
 use crate::law::falsify::OpenAttack;
 use crate::number::Int;
-use crate::rules::Rules;
+use crate::rules::{Family, FormulaTree, Rules};
 
-/// The steps for the exact values of all the settings together.
-pub(super) const SAMPLING: u64 = 24_000_000;
-/// The most steps for one family. Few that succeed need a tenth of them.
-const FITTING: u64 = 200_000_000;
-/// No law is fitted to fewer positions.
+/// The steps for the exact values of all the settings together: in a box, and of lists.
+const BOX_STEPS: u64 = 24_000_000;
+const LIST_STEPS: u64 = 40_000_000;
+/// A sample that is too small, or that has let a false law through, is taken again with this many times the steps.
+const ENLARGED: u64 = 4;
+/// No law is fitted to fewer positions than the first, and with fewer than the second the sample is too small.
 const FEWEST_ROWS: usize = 100;
+const ENOUGH_ROWS: usize = 300;
+/// The most steps for one family. Few that succeed need a tenth of them.
+const FITTING: u64 = 250_000_000;
+/// How often a family tries again, with the rows at which its guess has failed.
+const RETRIES: usize = 3;
 
-/// The rule at one setting of its dials.
-pub(super) struct Variant {
-    pub rules: Rules,
-    pub dials: Vec<Int>,
+/// A rule with parameters, and the values of them to learn from.
+pub(super) struct Variation<'v> {
+    pub family: &'v Family,
+    pub settings: Vec<Vec<Int>>,
+    pub numerals: Vec<(String, Int)>,
+    /// The attack that each guess must survive.
+    pub attack: OpenAttack,
+}
+
+pub(super) enum Progress {
+    /// It is given again until it is rejected.
+    Found(Rc<Fitted>),
+    Unfinished,
+    Exhausted,
 }
 
 pub(super) struct Study {
-    variants: Vec<Variant>,
-    /// The attack that each guess must survive, if the rule has dials.
+    /// The rule at each setting.
+    games: Vec<(Rules, Vec<Int>)>,
     attack: Option<OpenAttack>,
-    labels: Vec<String>,
+    names: Names,
+    numerals: Vec<(String, Int)>,
     sample: Sample,
-    /// How many variants are in the sample, and how many families have been tried.
+    is_enlarged: bool,
+    /// How many games are in the sample, and how many families are done with.
     added: usize,
     tried: usize,
-    /// The guess that is being attacked.
-    testing: Option<(Confirmed, OpenAttack)>,
+    /// The rows at which guesses have failed, and how often the present family's have.
+    counterexamples: Vec<Row>,
+    retries: usize,
+    cache: Cache,
+    /// The guess in hand, and the attack on it until that has ended.
+    guess: Option<(Rc<Fitted>, Option<OpenAttack>)>,
+    rejected: Vec<FormulaTree>,
 }
 
 impl Study {
-    pub fn new(sample: Sample, labels: Vec<String>, variants: Vec<Variant>, attack: Option<OpenAttack>) -> Study {
-        Study { variants, attack, labels, sample, added: 0, tried: 0, testing: None }
+    pub fn plain(rules: &Rules, shape: Shape, question: &Question, budget: &Budget) -> Study {
+        let games = vec![(rules.clone(), Vec::new())];
+        Study::new(games, Vec::new(), Constant::of_rule(rules), shape, question, budget)
+    }
+
+    pub fn varied(variation: Variation, shape: Shape, question: &Question, budget: &Budget) -> Result<Study> {
+        let Variation { family, settings, numerals, attack } = variation;
+        let games =
+            settings.into_iter().map(|values| Ok((family.at(&values, budget)?, values))).collect::<Result<_>>()?;
+        let constants = (0..family.names.len()).map(Constant::Parameter).collect();
+        let study = Study::new(games, family.names.clone(), constants, shape, question, budget);
+        Ok(Study { attack: Some(attack), numerals, ..study })
+    }
+
+    fn new(
+        games: Vec<(Rules, Vec<Int>)>,
+        parameters: Vec<String>,
+        constants: Vec<Constant>,
+        shape: Shape,
+        question: &Question,
+        budget: &Budget,
+    ) -> Study {
+        let rules = &games[0].0;
+        let fits = |length: usize| rules.patterns().find(|pattern| pattern.fits(Some(length)));
+        let pattern = match shape {
+            Shape::Fixed(length) => fits(length),
+            _ => rules.patterns().find(|pattern| Shape::of(pattern) == shape),
+        };
+        let pattern = pattern.unwrap_or(rules.main_pattern()).clone();
+        let taken = rules.constants.iter().map(|(name, _)| name.clone()).collect();
+        let words = |values: &[Int]| values.iter().map(|value| value.saturating_u64() as i32).collect();
+        let domain = Domain {
+            shape,
+            subject: question.subject,
+            constants,
+            settings: games.iter().map(|(_, values)| words(values)).collect(),
+            is_symmetric: rules.symmetric && rules.start.is_empty(),
+            floor: 0,
+        };
+        Study {
+            names: Names { pattern, shape, parameters, taken },
+            sample: Sample::new(domain, question.from.saturating_u64() as i32, budget),
+            games,
+            attack: None,
+            numerals: Vec::new(),
+            is_enlarged: false,
+            added: 0,
+            tried: 0,
+            counterexamples: Vec::new(),
+            retries: 0,
+            cache: Cache::default(),
+            guess: None,
+            rejected: Vec::new(),
+        }
     }
 
     pub fn sample(&self) -> &Sample {
         &self.sample
     }
 
-    /// The rules whose exact values are known.
-    pub fn sampled(&self) -> impl Iterator<Item = &Rules> {
-        self.variants.iter().map(|variant| &variant.rules)
+    pub fn first_rules(&self) -> &Rules {
+        &self.games[0].0
+    }
+
+    pub fn tried(&self) -> usize {
+        self.tried
     }
 
     /// Whether there is enough to learn from.
     pub fn take_sample(&mut self, budget: &Budget) -> Result<bool> {
-        for Variant { rules, dials } in &self.variants[self.added..] {
-            // A setting has at least a quarter, since a small box says little about a large dial.
-            self.sample.add(rules, dials, SAMPLING / self.variants.len().min(4) as u64, budget)?;
+        let steps = if self.names.shape.is_lists() { LIST_STEPS } else { BOX_STEPS };
+        // A setting has at least a quarter, since a small box says little about a large parameter.
+        let share = steps * if self.is_enlarged { ENLARGED } else { 1 } / self.games.len().min(4) as u64;
+        while let Some((rules, _)) = self.games.get(self.added) {
+            self.sample.add(rules, self.added, share, budget)?;
             self.added += 1;
+        }
+        if self.sample.rows.len() < ENOUGH_ROWS && self.enlarge() {
+            return self.take_sample(budget);
         }
         Ok(self.sample.rows.len() >= FEWEST_ROWS)
     }
 
-    /// The next guess that passes every test.
-    pub fn next(&mut self, budget: &Budget) -> Result<Option<Confirmed>> {
-        loop {
-            if let Some((confirmed, attack)) = &mut self.testing {
-                let flaw = attack.flaw(budget, |context, dials| {
-                    let law = Conjecture { context, confirmed: confirmed.clone(), dials: dials.to_vec() };
-                    Ok(Known::conjectured(Box::new(law), confirmed.subject))
-                })?;
-                if let (Some((confirmed, _)), None) = (self.testing.take(), flaw) {
-                    return Ok(Some(confirmed));
+    /// Has the sample taken again, unless that was done before.
+    fn enlarge(&mut self) -> bool {
+        if self.is_enlarged {
+            return false;
+        }
+        self.is_enlarged = true;
+        self.added = 0;
+        self.sample.clear();
+        self.cache = Cache::default();
+        true
+    }
+
+    /// The guess in hand is false. Its family tries again on a larger sample, which may show why.
+    pub fn reject(&mut self) {
+        self.rejected.extend(self.guess.take().map(|(fitted, _)| fitted.tree.clone()));
+        if !self.enlarge() {
+            self.next_family();
+        }
+    }
+
+    fn next_family(&mut self) {
+        self.tried += 1;
+        self.retries = 0;
+    }
+
+    /// Tries one family, or attacks its guess. The sample must have been taken.
+    pub fn advance(&mut self, budget: &Budget) -> Result<Progress> {
+        match &mut self.guess {
+            Some((fitted, None)) => return Ok(Progress::Found(Rc::clone(fitted))),
+            Some((fitted, attack @ Some(_))) => {
+                let run = |attack: &mut OpenAttack| attack.flaw(budget, |context, it| fitted.conjecture(context, it));
+                match attack.as_mut().map(run).transpose()?.flatten() {
+                    Some(_) => self.reject(),
+                    None => *attack = None,
                 }
             }
-            let Some(family) = families::of(self.sample.shape).get(self.tried) else { return Ok(None) };
-            let rules = self.labels.is_empty().then(|| &self.variants[0].rules);
-            let material = Material { sample: &self.sample, constants: self.constants(), rules, budget };
-            let guess = within(budget, FITTING, || family(&material))?.flatten();
-            let fitting = match guess {
-                Some(guess) if self.fits(&guess, budget)? => Some(self.confirmed(guess)),
-                _ => None,
+            None => {
+                let Some(family) = families::of(self.names.shape).get(self.tried) else {
+                    return Ok(Progress::Exhausted);
+                };
+                let mut material = Material {
+                    sample: &self.sample,
+                    counterexamples: &self.counterexamples,
+                    rules: self.attack.is_none().then(|| &self.games[0].0),
+                    cache: &mut self.cache,
+                    budget,
+                };
+                let guesses = budget.attempt_in_memory(FITTING, || family(&mut material))?;
+                self.consider(guesses.unwrap_or_default(), budget)?;
+            }
+        }
+        Ok(Progress::Unfinished)
+    }
+
+    /// Takes the first guess that fits the whole sample.
+    fn consider(&mut self, guesses: Vec<Guess>, budget: &Budget) -> Result<()> {
+        let subject = self.sample.domain.subject;
+        let is_lone = guesses.len() == 1;
+        let mut failures = Vec::new();
+        for Guess { kind, expr } in guesses {
+            let tree = self.names.formula(&expr, subject, budget)?;
+            if self.rejected.contains(&tree) {
+                continue;
+            }
+            failures = match self.names.failures(&tree, &self.sample.domain, &self.sample.rows, budget) {
+                // The rule's own names may hide a function that the formula needs.
+                Err(error) if error.is_bad_input() => continue,
+                failures => failures?,
             };
-            self.tried += 1;
-            match (fitting, &self.attack) {
-                (Some(confirmed), Some(attack)) => self.testing = Some((confirmed, attack.clone())),
-                (Some(confirmed), None) => return Ok(Some(confirmed)),
-                (None, _) => {}
+            if failures.is_empty() {
+                let fitted = Fitted {
+                    kind,
+                    tree,
+                    subject,
+                    names: self.names.clone(),
+                    numerals: self.numerals.clone(),
+                    rows: self.sample.rows.len(),
+                    checked_to: self.sample.reach(),
+                };
+                self.guess = Some((Rc::new(fitted), self.attack.clone()));
+                return Ok(());
             }
         }
-    }
-
-    fn constants(&self) -> Vec<Term> {
-        if !self.labels.is_empty() {
-            return (0..self.labels.len()).map(|index| Op::Dial(index).into()).collect();
+        let is_known =
+            |row: &Row| self.counterexamples.iter().any(|it| it.numbers == row.numbers && it.setting == row.setting);
+        if is_lone && self.retries < RETRIES && !failures.iter().all(is_known) {
+            self.retries += 1;
+            self.counterexamples.extend(failures);
+            self.cache = Cache::default();
+        } else {
+            self.next_family();
         }
-        let all = self.sampled().flat_map(dials::constants).filter_map(|constant| constant.word());
-        let mut constants: Vec<Term> = all.filter(|constant| *constant > 1).map(Term::from).collect();
-        constants.split_off(constants.len().saturating_sub(3))
-    }
-
-    fn fits(&self, guess: &Guess, budget: &Budget) -> Result<bool> {
-        for row in &self.sample.rows {
-            if guess.at(&row.numbers, &row.dials, budget)? != Some(Int::new(row.target)) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    fn confirmed(&self, guess: Guess) -> Confirmed {
-        let Sample { shape, subject, .. } = self.sample;
-        let mut names = names(&self.variants[0].rules, shape, self.labels.clone());
-        names.taken.extend(self.labels.iter().cloned());
-        let formula = names.formula(&guess.term, guess.descent.as_ref().map(|descent| &descent.next));
-        let (rows, checked_to) = (self.sample.rows.len(), self.sample.reach());
-        Confirmed { guess, shape, subject, formula, rows, checked_to, dials: self.labels.clone() }
+        Ok(())
     }
 }

@@ -5,71 +5,79 @@
 //! if A = ⌊nα + e/α⌋ + m. In terms of the difference D = dn + e, that is
 //! A = ⌊(D·√(d² + 4) − (d − 2)(D − 2e)) / 2d⌋ + m.
 
-use super::super::guess::Guess;
-use super::super::sample::{Row, Shape};
-use super::super::synthesis::{CORNER, agrees};
-use super::super::term::{Binary, Op, Term, Unary};
-use super::{Material, coordinates};
+use super::{Guess, Material};
 use crate::base::Result;
 use crate::law::Subject;
+use crate::law::find::synthesis::{Binary, CORNER, Examples, Row, Shape, Term, Unary};
 
 /// The lost rows that a candidate must fit before it is tried on all.
 const WITNESSES: usize = 16;
+/// The values of e, the likeliest first, and the greatest magnitude of m.
+const OFFSETS: [i32; 10] = [0, 1, -1, 2, -2, 3, -3, 4, 5, 6];
+const GREATEST_SHIFT: u32 = 4;
 
-pub(super) fn fit(material: &Material) -> Result<Option<Guess>> {
-    let sample = material.sample;
-    let lost: Vec<&Row> =
-        sample.rows.iter().filter(|row| row.target == 1 && row.top() > CORNER).take(WITNESSES).collect();
-    if sample.subject != Subject::Losing || sample.shape != Shape::Fixed(2) || lost.len() < WITNESSES / 2 {
-        return Ok(None);
+pub(super) fn fit(material: &mut Material) -> Result<Vec<Guess>> {
+    let domain = &material.sample.domain;
+    let lost = material.sample.rows.iter().filter(|row| row.target == 1 && row.top() > CORNER);
+    let lost: Vec<Row> = lost.take(WITNESSES).cloned().collect();
+    if domain.subject != Subject::Losing || domain.shape != Shape::Fixed(2) || lost.len() < WITNESSES / 2 {
+        return Ok(Vec::new());
     }
-    let vocabulary = coordinates::vocabulary(material);
-    let synthesiser = material.synthesiser(&vocabulary, &sample.rows)?;
-    let mut offsets: Vec<(i64, i64)> = (-3..=6).flat_map(|e| (-4..=4).map(move |m| (e, m))).collect();
-    offsets.sort_by_key(|(e, m)| (e.abs() + m.abs(), *e < 0));
-    // The game may be played on quotients, if every move takes whole units, or on remainders, if moves are bounded.
-    let whole = [0, 1].map(|index| Term::from(Op::Coordinate(index)));
-    let derived = material.constants.iter().flat_map(|constant| {
-        [whole.each_ref().map(|it| it.over(constant)), whole.each_ref().map(|it| it.modulo(constant.plus(1)))]
-    });
-    for pair in [whole.clone()].into_iter().chain(derived) {
-        for (step, less_two) in steps(material) {
-            'offsets: for &(e, m) in &offsets {
-                material.budget.spend(600)?;
-                let term = lost_pairs(&pair, &step, &less_two, e, m);
-                for row in &lost {
-                    if !agrees(&term, row, material.budget)? {
-                        continue 'offsets;
-                    }
+    let witnesses = Examples::new(domain, lost);
+    let budget = material.budget;
+    let synthesiser = material.synthesiser(None)?;
+    let examples = synthesiser.examples();
+    for (which_pair, pair) in pairs(&witnesses).iter().enumerate() {
+        for (which_step, step) in steps(&witnesses).iter().enumerate() {
+            for e in OFFSETS {
+                budget.spend(4000)?;
+                let (is_on_a_diagonal, least, formula) = sequence(pair, step, e);
+                let shifts = least.minus(formula).values;
+                let m = shifts[0];
+                if m.unsigned_abs() > GREATEST_SHIFT
+                    || shifts.iter().any(|shift| *shift != m)
+                    || is_on_a_diagonal.values.iter().any(|holds| *holds != 1)
+                {
+                    continue;
                 }
-                if let Some(term) = synthesiser.mended(&term)? {
-                    return Ok(Some(Guess::new("Beatty pairs", term)));
+                let (is_on_a_diagonal, least, formula) =
+                    sequence(&pairs(examples)[which_pair], &steps(examples)[which_step], e);
+                let is_lost = is_on_a_diagonal.binary(Binary::Both, least.equals(formula.plus(m)));
+                if let Some(term) = synthesiser.mended(&is_lost)? {
+                    return Ok(Guess::of("Beatty pairs", Some(term.expr)));
                 }
             }
         }
     }
-    Ok(None)
+    Ok(Vec::new())
 }
 
-/// Candidates for d, each with d − 2.
-fn steps(material: &Material) -> Vec<(Term, Term)> {
-    let mut steps: Vec<(Term, Term)> = (1..=10).map(|step| (step.into(), (step - 2).into())).collect();
-    for dial in material.constants.iter().filter(|constant| constant.as_number().is_none()) {
-        for (factor, offset) in [(1, 0), (1, 1), (1, -1), (1, 2), (2, 0), (2, 1)] {
-            let multiple = Term::from(factor).times(dial);
-            steps.push((multiple.plus(offset), multiple.plus(offset - 2)));
-        }
+/// The game may be played on quotients, if every move takes whole units, or on remainders, if moves are bounded.
+fn pairs(examples: &Examples) -> Vec<[Term; 2]> {
+    let coordinates = examples.coordinates();
+    let whole = [0, 1].map(|index| coordinates[index].clone());
+    let mut pairs = vec![whole.clone()];
+    for constant in examples.constants() {
+        pairs.push(whole.each_ref().map(|it| it.over(&constant)));
+        pairs.push(whole.each_ref().map(|it| it.modulo(constant.plus(1))));
+    }
+    pairs
+}
+
+/// Candidates for d.
+fn steps(examples: &Examples) -> Vec<Term> {
+    let mut steps: Vec<Term> = (1..=10).map(|step| examples.number(step)).collect();
+    for parameter in examples.constants().iter().filter(|constant| constant.expr.as_int().is_none()) {
+        let multiples = [(1, 0), (1, 1), (1, -1), (1, 2), (2, 0), (2, 1)];
+        steps.extend(multiples.map(|(factor, offset)| parameter.times(factor).plus(offset)));
     }
     steps
 }
 
-fn lost_pairs([a, b]: &[Term; 2], step: &Term, less_two: &Term, e: i64, m: i64) -> Term {
+/// Whether the difference is some dn + e; the lesser number; and what that must be, but for m.
+fn sequence([a, b]: &[Term; 2], step: &Term, e: i32) -> (Term, Term, Term) {
     let difference = a.minus(b).unary(Unary::Abs);
     let root = step.times(step).plus(4).times(difference.times(&difference)).unary(Unary::Isqrt);
-    let numerator = match less_two.as_number() {
-        Some(-1) => root.plus(difference.minus(2 * e)),
-        _ => root.minus(less_two.times(difference.minus(2 * e))),
-    };
-    let on_sequence = a.binary(Binary::Min, b).equals(numerator.over(Term::from(2).times(step)).plus(m));
-    difference.minus(e).modulo(step).equals(0).binary(Binary::Both, on_sequence)
+    let numerator = root.minus(step.minus(2).times(difference.minus(2 * e)));
+    (difference.minus(e).modulo(step).equals(0), a.binary(Binary::Min, b), numerator.over(step.times(2)))
 }

@@ -1,95 +1,120 @@
 //! The families of laws. Each tries to fit a sample; a new one is a function and a line of `of`.
 
+mod automaton;
 mod beatty;
-mod coordinates;
-mod folds;
+mod items;
 mod periodic;
 mod recurrence;
 
-use super::guess::Guess;
-use super::sample::{Row, Sample, Shape};
-use super::synthesis::{GLANCE, Synthesiser, THOROUGH, Vocabulary};
-use super::term::{Op, Term};
+use super::super::synthesis::lists::Depth;
+use super::super::synthesis::{Examples, QUICK, Row, Shape, Synthesiser, THOROUGH, Term, Vocabulary};
+use super::sample::Sample;
 use crate::base::{Budget, Result};
 use crate::rules::Rules;
+use crate::rules::syntax::Expr;
+
+/// How many rows of the sample a search works with: of a box, and of lists.
+const BOX_EXAMPLES: usize = 3072;
+const LIST_EXAMPLES: usize = 1024;
+
+/// How far lists are built, from the quickest search to the most thorough.
+const SHALLOW: Depth = Depth { cost: 6, kept: 400 };
+const MIDDLE: Depth = Depth { cost: 8, kept: 1400 };
+const DEEP: Depth = Depth { cost: 9, kept: 4000 };
+
+/// A law as a family proposes it, in the variables of synthesis.
+pub(super) struct Guess {
+    pub kind: &'static str,
+    pub expr: Expr,
+}
 
 /// What a family is given.
 pub(super) struct Material<'m> {
     pub sample: &'m Sample,
-    /// The dials, or else the rule's own small constants.
-    pub constants: Vec<Term>,
-    /// The rule, unless its dials are varied.
+    /// Rows at which earlier guesses failed.
+    pub counterexamples: &'m [Row],
+    /// The rule, unless its parameters are varied.
     pub rules: Option<&'m Rules>,
+    pub cache: &'m mut Cache,
     pub budget: &'m Budget,
 }
 
-pub(super) type Family = fn(&Material) -> Result<Option<Guess>>;
+/// The last vocabulary, with the depth of its lists if it has any. The next family often wants the same.
+pub(super) type Cache = Option<(Option<Depth>, Vocabulary)>;
+
+/// It may propose several variants of one law, the simplest first.
+pub(super) type Family = fn(&mut Material) -> Result<Vec<Guess>>;
 
 /// The simplest and the quickest come first.
 pub(super) fn of(shape: Shape) -> &'static [Family] {
     match shape {
-        Shape::Fixed(..=2) => &[
-            |it| closed_form(it, coordinates::vocabulary(it), |synthesiser| synthesiser.plain(GLANCE)),
+        Shape::Heap | Shape::Fixed(..=2) => &[
+            |it| it.closed_form(None, |synthesiser| synthesiser.plain(QUICK)),
             beatty::fit,
-            |it| closed_form(it, coordinates::vocabulary(it), |synthesiser| synthesiser.inland(4 * GLANCE)),
+            |it| it.closed_form(None, |synthesiser| synthesiser.with_edges(4 * QUICK)),
             periodic::fit,
             recurrence::of_pairs,
-            |it| closed_form(it, coordinates::vocabulary(it), |synthesiser| synthesiser.inland(THOROUGH)),
-            |it| closed_form(it, coordinates::vocabulary(it), |synthesiser| synthesiser.by_regions()),
+            |it| it.closed_form(None, |synthesiser| synthesiser.with_edges(THOROUGH)),
+            |it| it.closed_form(None, |synthesiser| synthesiser.by_regions()),
+            |it| it.closed_form(None, |synthesiser| synthesiser.by_cases(2 * QUICK, 48)),
         ],
         Shape::Fixed(_) => &[
-            |it| closed_form(it, coordinates::vocabulary(it), |synthesiser| synthesiser.plain(2 * GLANCE)),
-            |it| closed_form(it, folds::vocabulary(it)?, |synthesiser| synthesiser.plain(GLANCE)),
+            |it| it.closed_form(None, |synthesiser| synthesiser.plain(2 * QUICK)),
+            |it| it.closed_form(Some(SHALLOW), |synthesiser| synthesiser.plain(QUICK)),
             periodic::fit,
-            |it| closed_form(it, coordinates::vocabulary(it), |synthesiser| synthesiser.inland(THOROUGH)),
-            |it| closed_form(it, coordinates::vocabulary(it), |synthesiser| synthesiser.by_regions()),
-            |it| closed_form(it, folds::vocabulary(it)?, |synthesiser| synthesiser.by_regions()),
+            |it| it.closed_form(None, |synthesiser| synthesiser.with_edges(THOROUGH)),
+            |it| it.closed_form(None, |synthesiser| synthesiser.by_regions()),
+            |it| it.closed_form(Some(MIDDLE), |synthesiser| synthesiser.with_edges(4 * QUICK)),
+            |it| it.closed_form(Some(MIDDLE), |synthesiser| synthesiser.by_cases(QUICK, 48)),
         ],
-        Shape::Lists => &[
-            |it| closed_form(it, folds::vocabulary(it)?, |synthesiser| synthesiser.inland(2 * GLANCE)),
-            |it| closed_form(it, folds::vocabulary(it)?, |synthesiser| synthesiser.by_regions()),
+        Shape::Lists { .. } => &[
+            |it| it.closed_form(Some(SHALLOW), |synthesiser| synthesiser.with_edges(QUICK)),
             recurrence::from_one_end,
-            |it| closed_form(it, folds::vocabulary(it)?, |synthesiser| synthesiser.inland(THOROUGH)),
+            |it| it.closed_form(Some(SHALLOW), |synthesiser| synthesiser.by_cases(QUICK / 2, 24)),
+            |it| it.closed_form(Some(MIDDLE), |synthesiser| synthesiser.with_edges(4 * QUICK)),
+            items::quantified,
+            automaton::fit,
+            |it| it.closed_form(Some(MIDDLE), |synthesiser| synthesiser.by_cases(2 * QUICK, 56)),
             recurrence::by_halves,
+            |it| it.closed_form(Some(MIDDLE), |synthesiser| synthesiser.by_regions()),
+            |it| it.closed_form(Some(DEEP), |synthesiser| synthesiser.with_edges(THOROUGH)),
         ],
     }
 }
 
-fn closed_form(
-    material: &Material,
-    vocabulary: Vocabulary,
-    search: fn(&Synthesiser) -> Result<Option<Term>>,
-) -> Result<Option<Guess>> {
-    let found = search(&material.synthesiser(&vocabulary, &material.sample.rows)?)?;
-    Ok(found.map(|term| Guess::new("closed form", term)))
+impl Guess {
+    /// The proposal of a family that has at most one.
+    fn of(kind: &'static str, expr: Option<Expr>) -> Vec<Guess> {
+        expr.into_iter().map(|expr| Guess { kind, expr }).collect()
+    }
 }
 
 impl Material<'_> {
-    fn synthesiser<'s>(&'s self, vocabulary: &'s Vocabulary, rows: &'s [Row]) -> Result<Synthesiser<'s>> {
-        Synthesiser::new(vocabulary, rows, self.sample.subject, self.budget)
+    fn closed_form(
+        &mut self,
+        depth: Option<Depth>,
+        search: fn(Synthesiser) -> Result<Option<Term>>,
+    ) -> Result<Vec<Guess>> {
+        let found = search(self.synthesiser(depth)?)?;
+        Ok(Guess::of("closed form", found.map(|term| term.expr)))
     }
 
-    /// The leaves that do not depend on the position, with their costs.
-    fn constant_leaves(&self) -> Vec<(Term, u8)> {
-        let mut leaves = vec![(0.into(), 1), (1.into(), 2), (2.into(), 3), (3.into(), 4), (4.into(), 4)];
-        for constant in &self.constants {
-            let cost = if matches!(constant.parts().0, Op::Dial(_)) { 2 } else { 3 };
-            leaves.extend([(constant.clone(), cost), (constant.plus(1), cost)]);
-        }
-        leaves
+    /// A varied part of the sample.
+    fn examples(&self, most: usize) -> Result<Examples> {
+        Examples::chosen(&self.sample.domain, &self.sample.rows, self.counterexamples, most, self.budget)
     }
 
-    /// What numbers may be worth reducing by.
-    fn moduli(&self) -> Vec<Term> {
-        let mut moduli: Vec<Term> = vec![2.into(), 3.into()];
-        for (index, constant) in self.constants.iter().enumerate() {
-            let sums = self.constants[..index].iter().map(|other| other.plus(constant));
-            moduli.extend([constant.plus(1), constant.clone()].into_iter().chain(sums));
-        }
-        let mut distinct = Vec::new();
-        for modulus in moduli {
-            distinct.extend((!distinct.contains(&modulus)).then_some(modulus));
-        }
-        distinct
+    /// On the coordinates alone, or also on lists that are built to this depth.
+    fn synthesiser(&mut self, depth: Option<Depth>) -> Result<Synthesiser<'_>> {
+        let cached = self.cache.take().filter(|(cached, _)| *cached == depth);
+        let entry = match (cached, depth) {
+            (Some(entry), _) => entry,
+            (_, None) => (depth, Vocabulary::of_coordinates(self.examples(BOX_EXAMPLES)?, self.budget)?),
+            (_, Some(depth)) => {
+                let learnt = if depth == SHALLOW { Vec::new() } else { items::worths(self)? };
+                (Some(depth), Vocabulary::with_folds(self.examples(LIST_EXAMPLES)?, depth, &learnt, self.budget)?)
+            }
+        };
+        Ok(Synthesiser::new(&self.cache.insert(entry).1, self.budget))
     }
 }

@@ -3,70 +3,80 @@
 
 use rustc_hash::FxHashMap;
 
-use super::super::guess::Guess;
-use super::super::sample::Row;
-use super::super::synthesis::holds;
-use super::super::term::{Binary, Fold, List, Op, Term, Unary};
-use super::{Material, coordinates};
+use super::{Guess, Material};
 use crate::base::{Budget, Result};
 use crate::law::Subject;
+use crate::law::find::synthesis::lists::{Fold, List};
+use crate::law::find::synthesis::{Binary, Examples, Term, Unary};
+use crate::rules::expression::{call, if_else, tuple};
+use crate::rules::syntax::Expr;
 
 const AXES: usize = 4;
 /// The most entries of a table.
-const ENTRIES: i64 = 1 << 12;
-const RAYS: [(i64, i64); 7] = [(1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (2, 3), (3, 2)];
+const ENTRIES: i32 = 1 << 12;
+const RAYS: [(i32, i32); 7] = [(1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (2, 3), (3, 2)];
 
-type Cell = [i64; AXES];
+type Cell = [i32; AXES];
 
 /// From `start` on, a step of `period` adds `saltus`.
 struct Repetition {
-    start: i64,
-    period: i64,
-    saltus: i64,
+    start: i32,
+    period: i32,
+    saltus: i32,
 }
 
-pub(super) fn fit(material: &Material) -> Result<Option<Guess>> {
-    let (rows, axes) = (material.sample.rows.iter().collect::<Vec<_>>(), coordinates::all(material));
-    let on = |rows: &[&Row], axes: &[Term]| table(rows, axes, material.sample.subject, material.budget);
-    let found = |term| Ok(Some(Guess::new("periodic", term)));
+pub(super) fn fit(material: &mut Material) -> Result<Vec<Guess>> {
+    let Material { sample, budget, .. } = *material;
+    let mut lease = budget.lease();
+    lease.grow(96 * sample.rows.len() as u64)?;
+    budget.spend(16 * sample.rows.len() as u64)?;
+    let examples = Examples::new(&sample.domain, sample.rows.clone());
+    Ok(Guess::of("periodic", by_any_axes(&examples, budget)?))
+}
+
+fn by_any_axes(examples: &Examples, budget: &Budget) -> Result<Option<Expr>> {
+    let rows: Vec<usize> = (0..examples.len()).collect();
+    let axes = examples.coordinates();
     let by_rank = match &axes[..] {
         [a, b] => vec![a.binary(Binary::Min, b), a.minus(b).unary(Unary::Abs)],
-        _ => (0..axes.len() as i64).map(|rank| List::Whole.sorted().gaps(0, 0).fold_with(Fold::At, rank)).collect(),
+        _ => {
+            let gaps = List::whole(examples).sorted().gaps();
+            (0..axes.len() as i32).map(|rank| gaps.fold(Fold::At(rank))).collect()
+        }
     };
     for axes in [&axes, &by_rank] {
-        if let Some(term) = on(&rows, axes)? {
-            return found(term);
+        if let Some(expr) = table(examples, &rows, axes, budget)? {
+            return Ok(Some(expr));
         }
     }
     let [a, b] = &axes[..] else { return Ok(None) };
     for (u, v) in RAYS {
-        let (is_above, mut sides) = (a.over(u).at_most(b.over(v)), [Vec::new(), Vec::new()]);
-        for row in &rows {
-            sides[usize::from(holds(&is_above, row, material.budget)? != Some(true))].push(*row);
-        }
-        if let Some(above) = on(&sides[0], &[a.clone(), b.minus(Term::from(v).times(a.over(u)))])?
-            && let Some(below) = on(&sides[1], &[b.clone(), a.minus(Term::from(u).times(b.over(v)))])?
+        budget.spend(8 * rows.len() as u64)?;
+        let is_above = a.over(u).at_most(b.over(v));
+        let (above, below): (Vec<usize>, Vec<usize>) = rows.iter().partition(|row| is_above.values[**row] == 1);
+        if let Some(above) = table(examples, &above, &[a.clone(), b.minus(a.over(u).times(v))], budget)?
+            && let Some(below) = table(examples, &below, &[b.clone(), a.minus(b.over(v).times(u))], budget)?
         {
-            return found(is_above.choose(&above, &below));
+            return Ok(Some(if_else(is_above.expr, above, below)));
         }
     }
     Ok(None)
 }
 
-/// A term that looks the targets up, if they repeat along every axis within a third of its reach.
-pub(super) fn table(rows: &[&Row], axes: &[Term], subject: Subject, budget: &Budget) -> Result<Option<Term>> {
-    let (mut cells, mut lease) = (FxHashMap::default(), budget.lease());
-    lease.grow(96 * rows.len() as u64)?;
-    for row in rows {
-        let mut cell = [0; AXES];
-        for (place, axis) in axes.iter().enumerate() {
-            budget.spend(6 + axis.steps(&row.numbers))?;
-            match (cell.get_mut(place), axis.at(row.point(budget)).and_then(|it| it.word())) {
-                (Some(slot), Some(number @ 0..)) => *slot = number,
-                _ => return Ok(None),
-            }
-        }
-        if *cells.entry(cell).or_insert(row.target) != row.target {
+/// An expression that looks the targets up, if they repeat along every axis within a third of its reach.
+pub(super) fn table(examples: &Examples, rows: &[usize], axes: &[Term], budget: &Budget) -> Result<Option<Expr>> {
+    let subject = examples.domain.subject;
+    if axes.len() > AXES {
+        return Ok(None);
+    }
+    let mut lease = budget.lease();
+    lease.grow(64 * rows.len() as u64)?;
+    let mut cells = FxHashMap::default();
+    for &row in rows {
+        budget.spend(16)?;
+        let cell: Cell = std::array::from_fn(|place| axes.get(place).map_or(0, |axis| axis.values[row]));
+        let target = examples.rows[row].target;
+        if cell.iter().any(|number| *number < 0) || *cells.entry(cell).or_insert(target) != target {
             return Ok(None);
         }
     }
@@ -75,27 +85,27 @@ pub(super) fn table(rows: &[&Row], axes: &[Term], subject: Subject, budget: &Bud
         let Some(repetition) = Repetition::along(axis, &cells, subject, budget)? else { return Ok(None) };
         repetitions.push(repetition);
     }
-    let size: i64 = repetitions.iter().map(Repetition::len).product();
-    if size > ENTRIES.min(cells.len() as i64 / 3) {
+    let size = repetitions.iter().map(Repetition::len).fold(1, i32::saturating_mul);
+    if size > ENTRIES.min(cells.len() as i32 / 3) {
         return Ok(None);
     }
     let mut entries = vec![0; size as usize];
     for (cell, target) in &cells {
         let along = || repetitions.iter().zip(cell);
         let index = along().fold(0, |index, (it, x)| index * it.len() + x - it.laps(*x) * it.period);
-        entries[index as usize] = target - along().map(|(it, x)| it.laps(*x) * it.saltus).sum::<i64>();
+        entries[index as usize] = target - along().map(|(it, x)| it.laps(*x) * it.saltus).sum::<i32>();
     }
-    let along = || repetitions.iter().zip(axes);
-    let index = along().fold(Term::from(0), |index, (it, x)| Term::from(it.len()).times(index).plus(it.class(x)));
-    let entry = if size == 1 { entries[0].into() } else { Term::new(Op::Table(entries), [index]) };
+    let along = || repetitions.iter().zip(axes.iter().map(|axis| &axis.expr));
+    let index = along().fold(Expr::from(0), |index, (it, x)| Expr::from(it.len()) * index + it.class(x));
+    let entry = if size == 1 { entries[0].into() } else { tuple(entries).item(index) };
     Ok(Some(match subject {
-        Subject::Values => along().fold(entry, |value, (it, x)| value.plus(it.rise(x))),
+        Subject::Values => along().fold(entry, |value, (it, x)| value + it.rise(x)),
         Subject::Losing => entry.equals(1),
     }))
 }
 
 impl Repetition {
-    fn along(axis: usize, cells: &FxHashMap<Cell, i64>, subject: Subject, budget: &Budget) -> Result<Option<Self>> {
+    fn along(axis: usize, cells: &FxHashMap<Cell, i32>, subject: Subject, budget: &Budget) -> Result<Option<Self>> {
         let limit = cells.keys().map(|cell| cell[axis] + 1).max().unwrap_or(0) / 3;
         'periods: for period in 1..=limit {
             let rises = || {
@@ -105,8 +115,10 @@ impl Repetition {
                     Some((cell[axis], cells.get(&next)? - target))
                 })
             };
-            let late = rises().find(|(x, _)| *x >= limit).filter(|_| subject == Subject::Values);
-            let (mut start, saltus) = (0, late.map_or(0, |(_, rise)| rise));
+            let late = if subject == Subject::Values { rises().find(|(x, _)| *x >= limit) } else { None };
+            let saltus = late.map_or(0, |(_, rise)| rise);
+            let mut start = 0;
+            budget.spend(100)?;
             for (x, rise) in rises() {
                 budget.spend(10)?;
                 start = if rise == saltus { start } else { start.max(x + 1) };
@@ -119,23 +131,23 @@ impl Repetition {
         Ok(None)
     }
 
-    fn len(&self) -> i64 {
+    fn len(&self) -> i32 {
         self.start + self.period
     }
 
-    fn laps(&self, x: i64) -> i64 {
+    fn laps(&self, x: i32) -> i32 {
         (x - self.start).max(0) / self.period
     }
 
     /// The place in the table.
-    fn class(&self, x: &Term) -> Term {
-        let repeated = x.minus(self.start).modulo(self.period).plus(self.start);
-        if self.start == 0 { repeated } else { x.binary(Binary::Min, repeated) }
+    fn class(&self, x: &Expr) -> Expr {
+        let repeated = if self.period == 1 { self.start.into() } else { (x - self.start) % self.period + self.start };
+        if self.start == 0 { repeated } else { call("min", [x.clone(), repeated]) }
     }
 
     /// What the saltus has added.
-    fn rise(&self, x: &Term) -> Term {
-        let beyond = if self.start == 0 { x.clone() } else { x.minus(self.start).binary(Binary::Max, 0) };
-        Term::from(self.saltus).times(beyond.over(self.period))
+    fn rise(&self, x: &Expr) -> Expr {
+        let beyond = if self.start == 0 { x.clone() } else { call("max", [x - self.start, 0.into()]) };
+        Expr::from(self.saltus) * beyond.floor_div(self.period)
     }
 }

@@ -1,17 +1,18 @@
 //! A term for a column of values: one or two operations beyond the bank, which are never stored.
 
-use super::super::term::{Binary, Term};
 use super::bank::{BINARY, Bank, Mask, Recipe, SHORTHANDS, UNARY, cover, mask};
+use super::operation::Binary;
+use super::term::Term;
 use crate::base::Result;
 
 /// The cheapest term found that has these values.
 pub(super) fn fit(bank: &Bank, targets: &[i32]) -> Result<Option<Term>> {
     if let Some(index) = bank.find(targets.iter().copied()) {
-        return Ok(Some(bank.term(index)));
+        return Ok(Some(bank.term(Recipe::Same(index))));
     }
     let mut found = by_inverses(bank, targets)?;
     found.extend(by_trial(bank, targets)?);
-    let found = found.into_iter().min_by_key(|(cost, _)| *cost).map(|(cost, recipe)| (cost, bank.cook(recipe)));
+    let found = found.into_iter().min_by_key(|(cost, _)| *cost).map(|(cost, recipe)| (cost, bank.term(recipe)));
     let extremes = [extreme(bank, targets, Binary::Min)?, extreme(bank, targets, Binary::Max)?];
     Ok(found.into_iter().chain(extremes.into_iter().flatten()).min_by_key(|(cost, _)| *cost).map(|(_, term)| term))
 }
@@ -20,7 +21,7 @@ pub(super) fn fit(bank: &Bank, targets: &[i32]) -> Result<Option<Term>> {
 fn by_inverses(bank: &Bank, targets: &[i32]) -> Result<Vec<(u32, Recipe)>> {
     let mut found = Vec::new();
     for right in 0..bank.len() {
-        bank.budget.spend(24 + bank.height as u64)?;
+        bank.budget.spend(24 + bank.height() as u64)?;
         let pairs = || targets.iter().zip(bank.column(right));
         let lefts = [
             (Binary::Xor, bank.find(pairs().map(|(target, right)| target ^ right))),
@@ -29,7 +30,9 @@ fn by_inverses(bank: &Bank, targets: &[i32]) -> Result<Vec<(u32, Recipe)>> {
         ];
         for (op, left) in lefts.into_iter().filter_map(|(op, left)| Some((op, left?))) {
             let recipe = if op.commutes() { Recipe::Binary(op, right, left) } else { Recipe::Binary(op, left, right) };
-            found.extend(fits(bank, recipe, targets).then(|| (1 + bank.cost(left) + bank.cost(right), recipe)));
+            if fits(bank, recipe, targets) {
+                found.push((1 + bank.cost(left) + bank.cost(right), recipe));
+            }
         }
     }
     Ok(found)
@@ -37,19 +40,20 @@ fn by_inverses(bank: &Bank, targets: &[i32]) -> Result<Vec<(u32, Recipe)>> {
 
 #[inline]
 fn fits(bank: &Bank, recipe: Recipe, targets: &[i32]) -> bool {
-    targets.iter().enumerate().all(|(row, target)| bank.value(recipe, row) == Some((*target).into()))
+    targets.iter().enumerate().all(|(row, target)| bank.value(recipe, row) == *target)
 }
 
 /// Nearly every trial fails on the first row, so far more terms can be tried than kept.
 fn by_trial(bank: &Bank, targets: &[i32]) -> Result<Vec<(u32, Recipe)>> {
     let mut found = Vec::new();
     let mut attempt = |recipe, cost: u32| found.extend(fits(bank, recipe, targets).then_some((cost, recipe)));
-    let (divisors, operands) = (bank.cheapest(16), bank.cheapest(2 * bank.len().isqrt()));
+    let divisors = bank.cheapest(16);
+    let operands = bank.cheapest(2 * bank.len().isqrt());
     for index in 0..bank.len() {
-        bank.budget.spend(40)?;
+        bank.budget.spend(100)?;
         let cost = bank.cost(index);
-        UNARY.iter().for_each(|(op, own)| attempt(Recipe::Unary(*op, index), cost + u32::from(*own)));
-        SHORTHANDS.iter().for_each(|(op, by, own)| attempt(Recipe::Shorthand(*op, index, *by), cost + u32::from(*own)));
+        UNARY.iter().for_each(|(op, own)| attempt(Recipe::Unary(*op, index), cost + own));
+        SHORTHANDS.iter().for_each(|(op, by, own)| attempt(Recipe::Shorthand(*op, index, *by), cost + own));
         for &divisor in divisors.iter().take(24) {
             for op in [Binary::Modulo, Binary::Divide] {
                 attempt(Recipe::Binary(op, index, divisor), 1 + cost + bank.cost(divisor));
@@ -60,7 +64,7 @@ fn by_trial(bank: &Bank, targets: &[i32]) -> Result<Vec<(u32, Recipe)>> {
         for &left in &operands {
             bank.budget.spend(2 * operands.len() as u64)?;
             for &right in operands.iter().filter(|right| left < **right || !op.commutes()) {
-                attempt(Recipe::Binary(op, left, right), u32::from(own) + bank.cost(left) + bank.cost(right));
+                attempt(Recipe::Binary(op, left, right), own + bank.cost(left) + bank.cost(right));
             }
         }
     }
@@ -69,7 +73,7 @@ fn by_trial(bank: &Bank, targets: &[i32]) -> Result<Vec<(u32, Recipe)>> {
 
 /// The least of a few terms that are never below the target, or the greatest of a few never above it.
 fn extreme(bank: &Bank, targets: &[i32], op: Binary) -> Result<Option<(u32, Term)>> {
-    bank.budget.spend(8 * bank.len() as u64)?;
+    bank.budget.spend(16 * bank.len() as u64)?;
     let pairs = |index| bank.column(index).iter().zip(targets);
     let is_bound = |index: &usize| {
         pairs(*index).all(|(own, target)| if op == Binary::Min { own >= target } else { own <= target })
@@ -77,11 +81,9 @@ fn extreme(bank: &Bank, targets: &[i32], op: Binary) -> Result<Option<(u32, Term
     let exact =
         |index| (mask(bank.column(index), targets, |own, target| own == target), bank.cost(index), Recipe::Same(index));
     let bounds: Vec<_> = (0..bank.len()).filter(is_bound).map(exact).collect();
-    let all = Mask::MAX >> (Mask::BITS as usize - bank.height);
-    Ok(cover(&bounds, all, 3).and_then(|(cost, picked)| {
-        Some((
-            cost + 2 * (picked.len() as u32 - 1),
-            picked.into_iter().map(|recipe| bank.cook(recipe)).reduce(|a, b| a.binary(op, b))?,
-        ))
-    }))
+    let all = Mask::MAX >> (Mask::BITS as usize - bank.height());
+    let Some((cost, picked)) = cover(&bounds, all, 3) else { return Ok(None) };
+    let cost = cost + 2 * (picked.len() as u32 - 1);
+    let term = picked.into_iter().map(|recipe| bank.term(recipe)).reduce(|a, b| a.binary(op, b));
+    Ok(term.map(|term| (cost, term)))
 }
