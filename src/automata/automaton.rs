@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::minimise::minimised;
+use super::spelling::{Pending, Spelling};
 use super::{Numeration, beyond};
-use crate::base::{Budget, Lease, Result};
+use crate::base::{Budget, Error, Lease, Result};
 
 /// The most transitions of an automaton under construction. Past it, a proof is as good as lost.
 const TRANSITIONS: usize = 1 << 24;
@@ -37,6 +38,10 @@ pub(crate) struct Table {
     pub next: Vec<Vec<u32>>,
 }
 
+pub(super) fn too_large() -> Error {
+    beyond("an automaton of the proof grew too large")
+}
+
 impl Automaton {
     /// The automaton whose states are those that `step` reaches from `start`. It gives `None` where
     /// nothing more is accepted.
@@ -53,7 +58,7 @@ impl Automaton {
         let (mut states, mut next, mut labels) = (vec![Some(start), None], Vec::new(), Vec::new());
         while let Some(state) = states.get_mut(labels.len()).map(Option::take) {
             if states.len() > TRANSITIONS / letters.max(16) {
-                return Err(beyond("an automaton of the proof grew too large"));
+                return Err(too_large());
             }
             lease.make_room(&mut next, letters)?;
             lease.grow(16 + 3 * size_of::<S>() as u64)?;
@@ -89,24 +94,21 @@ impl Automaton {
         Ok(Automaton { numeration, tracks, letters, next, labels, dead, _lease: lease })
     }
 
-    /// Every tuple of numbers. In Zeckendorf's system that is not every word.
+    /// Every tuple of numbers. In a recurrent numeration that is not every word.
     pub(super) fn everything(numeration: Numeration, tracks: usize, budget: &Budget) -> Result<Automaton> {
-        let step = |last: &usize, letter: usize| match numeration {
-            Numeration::Base(_) => Ok(Some(0)),
-            Numeration::Zeckendorf => Ok((last & letter == 0).then_some(letter)),
-        };
-        Automaton::explore((numeration, tracks), 0, step, |_| 1, budget)
+        Automaton::explore((numeration, tracks), (), |(), _| Ok(Some(())), |()| 1, budget)?.on_numbers(budget)
     }
 
     /// Without the words that are no numbers.
     pub(super) fn on_numbers(self, budget: &Budget) -> Result<Automaton> {
-        if self.numeration != Numeration::Zeckendorf {
+        if matches!(self.numeration, Numeration::Base(_)) {
             return Ok(self);
         }
-        let step = |&(state, last): &(u32, usize), letter: usize| {
-            Ok(self.step(state, letter).filter(|_| last & letter == 0).map(|next| (next, letter)))
+        let spelling = Spelling::new(self.numeration, self.tracks, budget)?;
+        let step = |(state, pending): &(u32, Pending), letter: usize| {
+            Ok(self.step(*state, letter).and_then(|next| Some((next, spelling.step(pending, letter)?))))
         };
-        Automaton::explore(self.format(), (0, 0), step, |(state, _)| self.label(*state), budget)
+        Automaton::explore(self.format(), (0, Spelling::START), step, |(state, _)| self.label(*state), budget)
     }
 
     /// The automaton of a table, or what keeps it from being one.

@@ -32,8 +32,8 @@ enum Atom {
     Shape(Shape),
 }
 
-/// The shared parts of one claim that are done.
-type Done = FxHashMap<*const Node, Relation>;
+/// The shared parts of one claim that are done. Each is kept alive, so that no other takes its address.
+type Done = FxHashMap<*const Node, (Claim, Relation)>;
 
 impl<'a> Logic<'a> {
     pub fn new(numeration: Numeration, budget: &'a Budget) -> Self {
@@ -51,6 +51,11 @@ impl<'a> Logic<'a> {
     /// The same claim, worked out once for many uses.
     pub fn settled(&self, claim: &Claim) -> Result<Claim> {
         Ok(Claim::accepted(&self.automaton(claim, claim.free())?, claim.free()))
+    }
+
+    /// The claim that the variables, in order, are one of these tuples.
+    pub fn one_of(&self, tuples: &[Vec<Int>], vars: &[Var]) -> Result<Claim> {
+        Ok(Claim::accepted(&Rc::new(arithmetic::tuples(self.numeration, vars.len(), tuples, self.budget)?), vars))
     }
 
     /// Whether it holds for some values of its variables.
@@ -98,7 +103,7 @@ impl<'a> Logic<'a> {
 
     fn relation(&self, claim: &Claim, done: &mut Done) -> Result<Relation> {
         within_height(claim)?;
-        if let Some(relation) = done.get(&Rc::as_ptr(&claim.0)) {
+        if let Some((_, relation)) = done.get(&Rc::as_ptr(&claim.0)) {
             return Ok(relation.clone());
         }
         self.budget.spend(64)?;
@@ -119,7 +124,7 @@ impl<'a> Logic<'a> {
             Kind::Exists(vars, body) => self.projection(vars, body, done)?,
         };
         if Rc::strong_count(&claim.0) > 1 {
-            done.insert(Rc::as_ptr(&claim.0), relation.clone());
+            done.insert(Rc::as_ptr(&claim.0), (claim.clone(), relation.clone()));
         }
         Ok(relation)
     }
@@ -188,6 +193,12 @@ impl<'a> Logic<'a> {
     }
 
     fn projection(&self, vars: &[Var], body: &Claim, done: &mut Done) -> Result<Relation> {
+        // Outside base 2, a track multiplies the letters or the states by more than a wider constraint costs.
+        if self.numeration != Numeration::BINARY
+            && let Some(narrower) = body.solved_for_one_of(vars)
+        {
+            return self.projection(vars, &narrower, done);
+        }
         let parts = match &body.0.kind {
             Kind::Any(parts) => {
                 return self.union(parts.iter().map(|it| self.projection(vars, it, done)).collect::<Result<_>>()?);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::beyond;
+use super::{Recurrence, beyond};
 use crate::base::{Budget, Result};
 use crate::number::{Int, digits};
 
@@ -12,18 +12,34 @@ use crate::number::{Int, digits};
 const LETTERS: usize = 1 << 17;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(into = "Stored", try_from = "Stored")]
 pub(crate) enum Numeration {
     Base(u8),
-    /// The places are worth 1, 2, 3, 5, 8, …, and no two adjacent digits are both 1.
+    /// Each place is worth a combination of several below it, and not every word is a number.
+    Recurrent(Recurrence),
+}
+
+/// A numeration as a certificate names it.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Stored {
+    Base(u8),
     Zeckendorf,
+    Recurrence(Vec<i64>),
 }
 
 impl Numeration {
     pub const BINARY: Numeration = Numeration::Base(2);
+    /// The places are worth 1, 2, 3, 5, 8, …, and no two adjacent digits are both 1.
+    pub const ZECKENDORF: Numeration = Numeration::Recurrent(Recurrence::FIBONACCI);
 
     pub fn base(base: &Int) -> Option<Numeration> {
         u8::try_from(base.word()?).ok().filter(|base| *base >= 2).map(Numeration::Base)
+    }
+
+    /// The one in which a place is worth c₁ times the place below, plus c₂ times the next, and so on.
+    pub fn recurrent(coefficients: &[i64]) -> Option<Numeration> {
+        Recurrence::with(coefficients).map(Numeration::Recurrent)
     }
 
     /// The least base of which `number` is a power, and the exponent.
@@ -37,12 +53,16 @@ impl Numeration {
         })
     }
 
+    pub(super) fn recurrence(self) -> Recurrence {
+        match self {
+            Numeration::Base(base) => Recurrence::of_base(base),
+            Numeration::Recurrent(recurrence) => recurrence,
+        }
+    }
+
     /// How many different digits there are.
     pub fn radix(self) -> usize {
-        match self {
-            Numeration::Base(base) => base.into(),
-            Numeration::Zeckendorf => 2,
-        }
+        self.recurrence().limit(0) + 1
     }
 
     /// How many letters there are on this many tracks.
@@ -60,62 +80,110 @@ impl Numeration {
 
     /// What each of the lowest places is worth, highest first, as far as a word holds them.
     pub fn weights(self, places: usize) -> Vec<u64> {
-        let next = |&(weight, lower): &(u64, u64)| match self {
-            Numeration::Base(base) => Some((weight.checked_mul(base.into())?, weight)),
-            Numeration::Zeckendorf => Some((weight.checked_add(lower)?, weight)),
-        };
-        let mut weights: Vec<u64> = std::iter::successors(Some((1, 1)), next).take(places).map(|it| it.0).collect();
+        let mut weights: Vec<u64> = self.recurrence().places().take(places).map_while(|it| it.to_u64()).collect();
         weights.reverse();
         weights
     }
 
     /// Highest place first; none for 0.
     pub fn digits(self, number: &Int, budget: &Budget) -> Result<Vec<u8>> {
-        let mut written: Vec<u8> = match self {
+        match self {
             Numeration::Base(2) => {
                 let limbs = number.limbs();
-                (0..number.bits() as usize).map(|place| (limbs[place / 32] >> (place % 32) & 1) as u8).collect()
+                let bit = |place: usize| (limbs[place / 32] >> (place % 32) & 1) as u8;
+                Ok((0..number.bits() as usize).rev().map(bit).collect())
             }
             Numeration::Base(base) => {
                 let digits = digits::digits(number, &Int::new(base.into()), budget)?;
-                digits.iter().map(|digit| digit.saturating_u64() as u8).collect()
+                Ok(digits.iter().rev().map(|digit| digit.saturating_u64() as u8).collect())
             }
-            Numeration::Zeckendorf => {
-                let (mut written, mut weight, mut lower) = (Vec::new(), Int::ONE, Int::ONE);
-                for term in digits::zeckendorf(number, budget)? {
-                    while weight <= term {
-                        budget.spend(weight.cost())?;
-                        written.push(u8::from(weight == term));
-                        (lower, weight) = (weight.clone(), weight + lower);
-                    }
-                }
-                written
-            }
-        };
-        written.reverse();
-        Ok(written)
+            Numeration::Recurrent(recurrence) => greedy_digits(number, recurrence, budget),
+        }
+    }
+
+    /// The letters of a tuple, after so many leading `zeros`.
+    pub fn word(self, numbers: &[Int], zeros: usize, budget: &Budget) -> Result<Vec<usize>> {
+        let written = numbers.iter().map(|it| self.digits(it, budget)).collect::<Result<Vec<_>>>()?;
+        let mut word = vec![0; zeros + written.iter().map(Vec::len).max().unwrap_or(0)];
+        for digits in written.iter().rev() {
+            let padded = digits.iter().rev().chain(std::iter::repeat(&0));
+            word.iter_mut().rev().zip(padded).for_each(|(it, digit)| *it = *it * self.radix() + *digit as usize);
+        }
+        Ok(word)
     }
 
     /// The number with these digits, highest place first.
-    pub fn number(self, digits: impl Iterator<Item = usize>, budget: &Budget) -> Result<Int> {
-        // In Zeckendorf's system, `lower` is what the digits so far are worth one place down.
-        let (mut number, mut lower) = (Int::ZERO, Int::ZERO);
-        for digit in digits.map(|digit| digit as i64) {
-            budget.spend(number.cost())?;
-            match self {
-                Numeration::Base(base) => number = number * i64::from(base) + digit,
-                Numeration::Zeckendorf => (lower, number) = (&number + digit, number + lower + digit),
+    pub fn number(self, digits: impl DoubleEndedIterator<Item = usize>, budget: &Budget) -> Result<Int> {
+        let mut number = Int::ZERO;
+        if let Numeration::Base(base) = self {
+            for digit in digits {
+                budget.spend(number.cost())?;
+                number = number * i64::from(base) + digit as i64;
             }
+            return Ok(number);
+        }
+        for (digit, place) in digits.rev().zip(self.recurrence().places()) {
+            budget.spend(4 * place.cost())?;
+            number += &(place * digit as i64);
         }
         Ok(number)
     }
 }
 
+fn greedy_digits(number: &Int, recurrence: Recurrence, budget: &Budget) -> Result<Vec<u8>> {
+    let mut places = Vec::new();
+    let mut lease = budget.lease();
+    for place in recurrence.places().take_while(|place| place <= number) {
+        budget.spend(8 * place.cost())?;
+        lease.grow(place.bits() / 8)?;
+        lease.push(&mut places, place)?;
+    }
+    let mut rest = number.clone();
+    let take = |place: &Int| {
+        let mut digit = 0;
+        while rest >= *place {
+            rest = &rest - place;
+            digit += 1;
+        }
+        digit
+    };
+    Ok(places.iter().rev().map(take).collect())
+}
+
 impl fmt::Display for Numeration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Numeration::Base(base) => write!(f, "base {base}"),
-            Numeration::Zeckendorf => write!(f, "Zeckendorf's system"),
+        let recurrence = match *self {
+            Numeration::Base(base) => return write!(f, "base {base}"),
+            Numeration::ZECKENDORF => return write!(f, "Zeckendorf's system"),
+            Numeration::Recurrent(recurrence) => recurrence,
+        };
+        if recurrence.coefficients() == [1, 1, 1] {
+            return write!(f, "the tribonacci system");
+        }
+        let places: Vec<String> = recurrence.places().take(recurrence.order() + 3).map(|it| it.to_string()).collect();
+        write!(f, "the system with the place values {}, …", places.join(", "))
+    }
+}
+
+impl From<Numeration> for Stored {
+    fn from(numeration: Numeration) -> Stored {
+        match numeration {
+            Numeration::Base(base) => Stored::Base(base),
+            Numeration::ZECKENDORF => Stored::Zeckendorf,
+            Numeration::Recurrent(recurrence) => Stored::Recurrence(recurrence.coefficients()),
+        }
+    }
+}
+
+impl TryFrom<Stored> for Numeration {
+    type Error = String;
+
+    fn try_from(stored: Stored) -> std::result::Result<Numeration, String> {
+        match stored {
+            Stored::Base(base) => Ok(Numeration::Base(base)),
+            Stored::Zeckendorf => Ok(Numeration::ZECKENDORF),
+            Stored::Recurrence(coefficients) => Numeration::recurrent(&coefficients)
+                .ok_or_else(|| format!("the recurrence {coefficients:?} gives no numeration")),
         }
     }
 }

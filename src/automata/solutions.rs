@@ -64,13 +64,7 @@ impl Section {
 
     pub fn at<'a>(&self, numbers: &[Int], budget: &'a Budget) -> Result<Solutions<'a>> {
         debug_assert_eq!(numbers.len(), self.given);
-        let numeration = self.automaton.numeration;
-        let written = numbers.iter().map(|it| numeration.digits(it, budget)).collect::<Result<Vec<_>>>()?;
-        let mut word = vec![0; self.overhang + written.iter().map(Vec::len).max().unwrap_or(0)];
-        for digits in written.iter().rev() {
-            let padded = digits.iter().rev().chain(std::iter::repeat(&0));
-            word.iter_mut().rev().zip(padded).for_each(|(it, digit)| *it = *it * numeration.radix() + *digit as usize);
-        }
+        let word = self.automaton.numeration.word(numbers, self.overhang, budget)?;
         Solutions::new(&self.automaton, self.given, &word, budget)
     }
 }

@@ -107,6 +107,9 @@ impl<'a: 't, 't, A: 't> Portfolio<'a, 't, A> {
         {
             self.add(strategy, subject, question, move |context, it| Ok(automatic::learner(context, it, reach)));
         }
+        self.add(&strategy::SPARSE_AUTOMATON, subject, question, |context, it| {
+            Ok(automatic::sparse_learner(context, it))
+        });
     }
 
     fn add_finders(&mut self, subject: Subject, question: &LazyQuestion<'t>) {

@@ -79,6 +79,8 @@ mod table {
     pub static STRETCHES: Strategy        = row("periodic stretches",       Prover, 3,  2,  4,  2);
     pub static AUTOMATON: Strategy        = row("automaton",                Prover, 3,  2,  4,  8);
     pub static NEAR_AUTOMATON: Strategy   = row("automaton of a few rows",  Prover, 3,  2,  4,  8);
+    // Its work is bounded, and it soon declines unless few positions are lost.
+    pub static SPARSE_AUTOMATON: Strategy = row("automaton from a sieve",   Prover, 5, 32, 16, 12);
     // It asks the portfolio in turn. Theorems are quick, and then nothing else is needed.
     pub static REDUCTION: Strategy        = row("smaller games",            Prover, 3, 16, 16, 12).after(1 << 29, 2);
     pub static TAMENESS: Strategy         = row("tameness theorems",        Prover, 0,  4, 16, 16);

@@ -82,7 +82,7 @@ fn sentence() -> impl Strategy<Value = Sentence> {
 }
 
 fn numeration() -> impl Strategy<Value = Numeration> {
-    select(&[Numeration::BINARY, Numeration::Base(3), Numeration::Zeckendorf][..])
+    select(&[Numeration::BINARY, Numeration::Base(3), Numeration::ZECKENDORF][..])
 }
 
 fn ints(numbers: &[i64]) -> Vec<Int> {
@@ -137,7 +137,7 @@ fn long_numbers_are_compared_with_long_constants() {
 
 #[test]
 fn a_hidden_number_may_be_longer_than_the_others() {
-    for numeration in [Numeration::BINARY, Numeration::Base(10), Numeration::Zeckendorf] {
+    for numeration in [Numeration::BINARY, Numeration::Base(10), Numeration::ZECKENDORF] {
         let budget = Budget::untimed();
         let has_multiple = Claim::equal(Linear::from(0).times(&Int::new(9)) + Int::new(1000), 1).for_some(&[1]);
         assert!(!Logic::new(numeration, &budget).is_possible(&!has_multiple).unwrap());
@@ -147,7 +147,7 @@ fn a_hidden_number_may_be_longer_than_the_others() {
 #[test]
 fn shapes_say_what_the_digits_do() {
     let budget = Budget::untimed();
-    for numeration in [Numeration::BINARY, Numeration::Base(3), Numeration::Zeckendorf] {
+    for numeration in [Numeration::BINARY, Numeration::Base(3), Numeration::ZECKENDORF] {
         let mut weights: Vec<i64> = numeration.weights(12).iter().map(|it| *it as i64).collect();
         // Greedily, and then lowest place first.
         let digits = |mut number: i64| {

@@ -38,7 +38,7 @@ fn formula(context: Context, text: &str) -> Formula {
 #[test]
 fn translated_moves_equal_the_plain_evaluator() {
     let rules = prop_oneof![2 => random::linear_rule(), 1 => random::any_rule()];
-    let numerations = select(&[Numeration::BINARY, Numeration::BINARY, Numeration::Zeckendorf][..]);
+    let numerations = select(&[Numeration::BINARY, Numeration::BINARY, Numeration::ZECKENDORF][..]);
     check(600, 35, (rules, numerations), |(rule, numeration)| {
         let Some(game) = game(&rule) else { return Ok(false) };
         let budget = Budget::untimed();

@@ -4,6 +4,9 @@
 //! move keeps it, and each smaller value is left by some move. (Two values at one position would
 //! break the last two conditions, so G is single-valued too.) P is the losing set exactly if a
 //! position is in P just when no move leads into P, and in misère play there is a move.
+//!
+//! Under `win`, a position with a move that meets the condition has no value and is not in P, and the moves
+//! to it do not count.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -18,8 +21,22 @@ use crate::rules::next_arrangement;
 pub(super) struct Arena<'a> {
     pub model: Rc<Model>,
     pub logic: Logic<'a>,
-    /// For each stage, its moves with their claims worked out.
-    moves: Vec<OnceCell<Vec<Move>>>,
+    stages: Vec<Settled>,
+}
+
+/// What has been worked out for one stage.
+#[derive(Default)]
+struct Settled {
+    all_moves: OnceCell<Vec<Move>>,
+    moves: OnceCell<Vec<Move>>,
+    won_at_once: OnceCell<Rc<Automaton>>,
+}
+
+fn cached<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cell.get() {
+        Some(known) => Ok(known),
+        None => make().map(|made| cell.get_or_init(|| made)),
+    }
 }
 
 /// What a law may be: for each stage, the graph of the values, with the value on the last track, or
@@ -65,7 +82,7 @@ impl Candidate {
         Claim::all(claims).for_some(&between)
     }
 
-    fn leaves_lost(&self, parts: &[&Piece]) -> Claim {
+    pub fn leaves_lost(&self, parts: &[&Piece]) -> Claim {
         match self.basis {
             Subject::Values => (self.leaves_value(parts) & Claim::equal(VALUE, Int::ZERO)).for_some(&[VALUE]),
             // There is at most one part.
@@ -85,8 +102,8 @@ impl Candidate {
 
 impl<'a> Arena<'a> {
     pub fn new(model: &Rc<Model>, numeration: Numeration, budget: &'a Budget) -> Self {
-        let moves = model.stages.iter().map(|_| OnceCell::new()).collect();
-        Arena { model: Rc::clone(model), logic: Logic::new(numeration, budget), moves }
+        let stages = model.stages.iter().map(|_| Settled::default()).collect();
+        Arena { model: Rc::clone(model), logic: Logic::new(numeration, budget), stages }
     }
 
     pub fn numbers(&self, stage: usize) -> Vec<Var> {
@@ -94,13 +111,45 @@ impl<'a> Arena<'a> {
     }
 
     /// Under `symmetric`, the moves of one arrangement.
-    pub fn moves(&self, stage: usize) -> Result<&[Move]> {
-        if let Some(moves) = self.moves[stage].get() {
-            return Ok(moves);
-        }
+    pub fn all_moves(&self, stage: usize) -> Result<&[Move]> {
         let settled = |it: &Move| Ok(Move { claim: self.logic.settled(&it.claim)?, parts: it.parts.clone() });
-        let moves = self.model.stages[stage].moves.iter().map(settled).collect::<Result<_>>()?;
-        Ok(self.moves[stage].get_or_init(|| moves))
+        let moves = || self.model.stages[stage].moves.iter().map(settled).collect();
+        Ok(cached(&self.stages[stage].all_moves, moves)?)
+    }
+
+    /// The moves that count towards a value: those from a position that is not won at once, which leave
+    /// the opponent no such position.
+    pub fn moves(&self, stage: usize) -> Result<&[Move]> {
+        if !self.model.has_wins {
+            return self.all_moves(stage);
+        }
+        let restricted = |way: &Move| {
+            let mut claim = way.claim.clone() & !self.is_won_at_once(stage, &self.numbers(stage))?;
+            for part in &way.parts {
+                claim = claim & !self.is_won_at_once(part.stage, &part.vars)?;
+            }
+            Ok(Move { claim: self.logic.settled(&claim)?, parts: way.parts.clone() })
+        };
+        Ok(cached(&self.stages[stage].moves, || self.all_moves(stage)?.iter().map(restricted).collect())?)
+    }
+
+    /// The position with these numbers has a move that meets a `win` condition.
+    pub fn is_won_at_once(&self, stage: usize, vars: &[Var]) -> Result<Claim> {
+        if !self.model.has_wins {
+            return Ok(Claim::truth(false));
+        }
+        let find = || {
+            let (numbers, mut ways) = (self.numbers(stage), Vec::new());
+            for way in self.all_moves(stage)? {
+                for part in &way.parts {
+                    let target =
+                        self.logic.automaton(&self.model.stages[part.stage].target, &self.numbers(part.stage))?;
+                    ways.push((way.claim.clone() & Claim::accepted(&target, &part.vars)).about(&numbers));
+                }
+            }
+            self.logic.automaton(&self.in_any_order(stage, &Claim::any(ways), &[])?, &numbers)
+        };
+        Ok(Claim::accepted(cached(&self.stages[stage].won_at_once, find)?, vars))
     }
 
     /// The claim about the position and `others`; under `symmetric`, about some arrangement of it.
@@ -113,10 +162,19 @@ impl<'a> Arena<'a> {
     }
 
     /// Some move passes the test, which may speak of `others` too.
-    fn some_move(&self, stage: usize, others: &[Var], test: impl Fn(&Move) -> Claim) -> Result<Claim> {
+    pub fn some_move(&self, stage: usize, others: &[Var], test: impl Fn(&Move) -> Claim) -> Result<Claim> {
         let kept = [&self.numbers(stage), others].concat();
         let passing = self.moves(stage)?.iter().map(|it| (it.claim.clone() & test(it)).about(&kept));
         self.in_any_order(stage, &Claim::any(passing), others)
+    }
+
+    /// The positions that are won, if the candidate is right about their options.
+    pub fn is_won(&self, stage: usize, candidate: &Candidate) -> Result<Claim> {
+        let by_move = self.some_move(stage, &[], |it| candidate.leaves_lost(&it.odd_parts()))?;
+        if self.model.misere {
+            return Ok(by_move | !self.some_move(stage, &[], |_| Claim::truth(true))?);
+        }
+        Ok(by_move | self.is_won_at_once(stage, &self.numbers(stage))?)
     }
 
     /// The positions at which the candidate breaks its conditions.
@@ -126,10 +184,7 @@ impl<'a> Arena<'a> {
         }
         let numbers = self.numbers(stage);
         if candidate.basis == Subject::Losing {
-            let mut is_won = self.some_move(stage, &[], |it| candidate.leaves_lost(&it.odd_parts()))?;
-            if self.model.misere {
-                is_won = is_won | !self.some_move(stage, &[], |_| Claim::truth(true))?;
-            }
+            let is_won = self.is_won(stage, candidate)?;
             return Ok(Claim::accepted(&candidate.automata[stage], &numbers).differs_from(!is_won));
         }
         let adds = self.moves(stage)?.iter().any(|it| it.odd_parts().len() > 1);
@@ -140,6 +195,7 @@ impl<'a> Arena<'a> {
         let (is_own, own) = (candidate.is_worth(stage, &numbers, VALUE), SPARE[0]);
         let is_lower = (candidate.is_worth(stage, &numbers, own) & Claim::less(VALUE, own)).for_some(&[own]);
         let is_flawed = (is_own.clone() & is_left.clone()) | (is_lower & !is_left);
-        Ok(!is_own.for_some(&[VALUE]) | is_flawed.for_some(&[VALUE]))
+        let needs_value = !self.is_won_at_once(stage, &numbers)?;
+        Ok(is_own.for_some(&[VALUE]).differs_from(needs_value) | is_flawed.for_some(&[VALUE]))
     }
 }

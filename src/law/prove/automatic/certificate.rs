@@ -64,7 +64,10 @@ impl Certificate {
             Ok(read) => read,
             Err(flaw) => return Ok(Err(flaw)),
         };
-        if let Some(flaw) = self.grounds.flaw(&arena, &context.rules().source)? {
+        // The grounds are the same in every numeration that the rule allows, and cheapest in the first.
+        let first = numerations(&arena.model, None)?[0];
+        let other = (first != self.numeration).then(|| Arena::new(&arena.model, first, context.budget()));
+        if let Some(flaw) = self.grounds.flaw(other.as_ref().unwrap_or(&arena), &context.rules().source)? {
             return Ok(Err(flaw));
         }
         let condition =
@@ -76,7 +79,7 @@ impl Certificate {
     }
 
     fn read<'a>(&self, context: Context<'a>) -> Result<Result<(Rc<Arena<'a>>, Candidate), String>> {
-        let (model, budget) = (Rc::new(Model::new(context.evaluator, &self.typed)?), context.budget());
+        let (model, budget) = (Rc::new(Model::with_wins(context.evaluator, &self.typed)?), context.budget());
         numerations(&model, Some(self.numeration))?;
         if model.basis(self.basis) != self.basis {
             return Ok(Err("the automata do not give what a proof for this rule needs".into()));

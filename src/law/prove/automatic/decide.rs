@@ -18,6 +18,7 @@ use super::{Certificate, periods, print, within_reach};
 use crate::automata::{Automaton, Claim, Logic, Section, Var, beyond};
 use crate::base::{Error, Result};
 use crate::exact::Context;
+use crate::law::periodic::repeat::WON;
 use crate::law::prove::{Justification, Refutation};
 use crate::law::{Known, Question, Subject};
 use crate::number::Int;
@@ -81,7 +82,7 @@ impl<'a> Decision<'a> {
         if !lengths.iter().all(|length| context.rules().main_pattern().fits(*length)) {
             return Err(beyond("the formula does not speak of every position asked about"));
         }
-        let model = Rc::new(Model::new(context.evaluator, &lengths)?);
+        let model = Rc::new(Model::with_wins(context.evaluator, &lengths)?);
         if print::may_have_written(formula.tree()) {
             return Ok((model, None));
         }
@@ -123,7 +124,9 @@ fn directly<'a>(
 ) -> Result<Verdict<'a>> {
     let (rules, basis) = (context.rules(), question.subject);
     let is_plain = !reading.calls_itself && reading.definitions.is(true) && rules.start.is_empty();
-    if !is_plain || model.stages.len() != 1 || model.basis(basis) != basis {
+    // A candidate cannot say that a position has the value -1.
+    let has_marks = model.has_wins && basis == Subject::Values;
+    if !is_plain || has_marks || model.stages.len() != 1 || model.basis(basis) != basis {
         return Err(undecided());
     }
     let arena = Rc::new(Arena::new(model, numerations(model, reading.numeration)?[0], context.budget()));
@@ -181,7 +184,14 @@ pub(super) fn compare<'a>(
             Some(needed) => periods::transcribed(&proved, subject, needed)?
                 .ok_or_else(|| beyond(format!("the formula needs {needed}, and the game's automaton reads {own}")))?,
         };
-        if let Some(at) = least_difference(&graph, length, formula, &evaluator, question)? {
+        let mut wins = Claim::truth(false);
+        if subject == Subject::Values && proved.arena.model.has_wins {
+            if graph.numeration != own {
+                return Err(beyond("the formula and the game need different numerations"));
+            }
+            wins = proved.typed_wins(entry)?;
+        }
+        if let Some(at) = least_difference(&graph, wins, length, formula, &evaluator, question)? {
             return Ok(Verdict::Refuted(refutation(at)));
         }
     }
@@ -189,9 +199,11 @@ pub(super) fn compare<'a>(
 }
 
 /// Compares the formula with the true graph of the typed positions, by induction on size: where the
-/// formula calls itself on a smaller position, the graph stands in for the call.
+/// formula calls itself on a smaller position, the graph stands in for the call. At the `wins`, where the
+/// graph has no value, the formula must give -1.
 fn least_difference(
     graph: &Rc<Automaton>,
+    wins: Claim,
     length: Option<usize>,
     formula: &Formula,
     evaluator: &Evaluator,
@@ -220,7 +232,10 @@ fn least_difference(
         Subject::Values => !(reading.says & is_worth(&numbers, VALUE)).for_some(&[VALUE]),
         Subject::Losing => reading.says.differs_from(is_lost(&numbers)),
     };
-    let mut suspects = logic.settled(&((differs | reading.doubt) & is_covered(&numbers) & reading.definitions))?;
+    let wins = wins & Claim::all(numbers.iter().map(|var| Claim::at_most(from.clone(), *var)));
+    let is_suspect =
+        ((differs | reading.doubt.clone()) & is_covered(&numbers)) | (wins & (!reading.says_won | reading.doubt));
+    let mut suspects = logic.settled(&(is_suspect & reading.definitions))?;
     let values = Section::new(Rc::clone(graph), numbers.len(), logic.budget)?;
     // The evaluator has the last word at each suspect.
     for _ in 0..EXCEPTIONS {
@@ -231,7 +246,7 @@ fn least_difference(
         let said = formula.at(&at, evaluator).map_err(|error| if error.is_bad_input() { unclear() } else { error })?;
         let is_right = match (subject, &said) {
             _ if evaluator.in_doubt() || !said.is_number() => return Err(unclear()),
-            (Subject::Values, _) => matches!(&said, Value::Int(number) if truth == [number.clone()]),
+            (Subject::Values, _) => matches!(&said, Value::Int(number) if number == truth.first().unwrap_or(&WON)),
             (Subject::Losing, _) => said.is_true()? == (truth == [Int::ZERO]),
         };
         if !is_right {

@@ -98,7 +98,7 @@ impl Grounds {
         for stage in 0..self.caps.len() {
             let within =
                 |it: &Move| Move { claim: it.claim.clone() & self.domain(arena, stage), parts: it.parts.clone() };
-            ways.extend(arena.moves(stage)?.iter().map(within));
+            ways.extend(arena.all_moves(stage)?.iter().map(within));
         }
         for (claim, part) in ways.iter().flat_map(|way| way.parts.iter().map(move |part| (&way.claim, part))) {
             for (place, cap) in self.caps[part.stage].iter().enumerate() {

@@ -38,7 +38,8 @@ impl<'a> Proved<'a> {
             stated,
             covers_all,
             values: stages.clone().map(|_| None).collect(),
-            options: stages.map(|_| None).collect(),
+            wins: stages.clone().map(|_| None).collect(),
+            options: stages.map(|_| [None, None]).collect(),
             inverse: None,
             runs: None,
             periodicity: OnceCell::new(),
@@ -58,7 +59,9 @@ struct Automatic<'a> {
     covers_all: bool,
     /// For each stage: given a position, its value.
     values: Vec<Option<Section>>,
-    options: Vec<Option<Options>>,
+    wins: Vec<Option<Section>>,
+    /// The moves that leave a value. In a law of outcomes: those to a lost position, and those to a won one.
+    options: Vec<[Option<Options>; 2]>,
     /// Given a value and the ends of a range: its heaps; and the first and last of each run of them.
     inverse: Option<Section>,
     runs: Option<Section>,
@@ -83,16 +86,45 @@ impl Automatic<'_> {
         inverse.at(&given(value, within), self.context.budget())
     }
 
-    fn options(&mut self, from: &Position) -> Result<Option<(&mut Options, &Arena<'_>)>> {
-        let is_covered = self.value(from)?.is_some();
-        let (Proved { arena, candidate, .. }, subject) = (&self.proved, self.subject);
-        let Some(stage) = arena.model.stage_of(from.length()).filter(|_| is_covered) else { return Ok(None) };
-        let worth =
-            |it: &Move| Move { claim: it.claim.clone() & candidate.leaves(subject, &it.odd_parts()), ..it.clone() };
-        let options = kept(&mut self.options[stage], || {
+    /// The moves from a position that has a value, ready to be asked for those that leave this one.
+    fn options(&mut self, from: &Position, value: &Int) -> Result<Option<(&mut Options, &Arena<'_>)>> {
+        let (Proved { arena, .. }, subject) = (&self.proved, self.subject);
+        let Some(stage) = arena.model.stage_of(from.length()) else { return Ok(None) };
+        // The moves to and from a position that is won at once are not among the arena's.
+        let is_wanted = subject == Subject::Values || value.is_zero() || (*value == 1 && !arena.model.has_wins);
+        if !is_wanted || self.is_won_at_once(stage, from)? || self.value(from)?.is_none() {
+            return Ok(None);
+        }
+        let Proved { arena, candidate, .. } = &self.proved;
+        let to_won = subject == Subject::Losing && !value.is_zero();
+        let worth = |way: &Move| {
+            let leaves = match subject {
+                Subject::Values => candidate.leaves(subject, &way.odd_parts()),
+                Subject::Losing if to_won => !candidate.leaves_lost(&way.odd_parts()),
+                Subject::Losing => candidate.leaves_lost(&way.odd_parts()),
+            };
+            Move { claim: way.claim.clone() & leaves, parts: way.parts.clone() }
+        };
+        let options = kept(&mut self.options[stage][usize::from(to_won)], || {
             Options::new(arena, stage, arena.moves(stage)?.iter().map(worth).collect())
         });
         Ok(within_reach(options)?.ok().map(|options| (options, &**arena)))
+    }
+
+    fn is_won_at_once(&mut self, stage: usize, position: &Position) -> Result<bool> {
+        let (proved, arena) = (&self.proved, &self.proved.arena);
+        if !arena.model.has_wins {
+            return Ok(false);
+        }
+        let wins = kept(&mut self.wins[stage], || {
+            let numbers = arena.numbers(stage);
+            proved.section(
+                &(arena.is_won_at_once(stage, &numbers)? & proved.grounds.domain(arena, stage)),
+                &numbers,
+                &[],
+            )
+        })?;
+        Ok(!wins.at(position.coordinates(), self.context.budget())?.is_empty())
     }
 }
 
@@ -111,7 +143,10 @@ impl Law for Automatic<'_> {
         let width = position.coordinates().len();
         let values = kept(&mut self.values[stage], || Section::new(proved.graph(stage, self.subject)?, width, budget))?;
         let value = values.at(position.coordinates(), budget)?.extreme(End::Least)?;
-        Ok(value.and_then(|mut value| value.pop()).map(NimValue::Number))
+        match value.and_then(|mut value| value.pop()) {
+            Some(value) => Ok(Some(NimValue::Number(value))),
+            None => Ok(self.is_won_at_once(stage, position)?.then_some(NimValue::Win)),
+        }
     }
 
     fn end_worth(&mut self, value: &Int, within: &Interval, end: Prefer) -> Result<Option<Int>> {
@@ -143,28 +178,35 @@ impl Law for Automatic<'_> {
         let tally = || {
             let (numbers, graph) = (numbers(length), proved.typed_graph(entry, self.subject)?);
             let in_box = Claim::all(numbers.iter().map(|number| Claim::between(first, *number, last)));
-            let is_worth = Claim::accepted(&graph, &Candidate::tracks(Subject::Values, length)) & in_box;
+            let is_worth = Claim::accepted(&graph, &Candidate::tracks(Subject::Values, length)) & in_box.clone();
             let values = proved.section(&is_worth.clone().for_some(&numbers), &SPARE, &[VALUE])?;
             let values = values.at(&given(&Int::ZERO, range)[1..], budget)?;
             if values.count()? > Int::from_usize(most) {
                 return Ok(None);
             }
             let positions = proved.section(&is_worth, &[VALUE, first, last], &numbers)?;
-            let count = |value: Int| {
-                Ok((NimValue::Number(value.clone()), positions.at(&given(&value, range), budget)?.count()?))
-            };
-            values.list()?.concat().into_iter().map(count).collect::<Result<_>>().map(Some)
+            let mut histogram = Histogram::new();
+            for value in values.list()?.concat() {
+                let count = positions.at(&given(&value, range), budget)?.count()?;
+                histogram.push((NimValue::Number(value), count));
+            }
+            if self.subject == Subject::Values && proved.arena.model.has_wins {
+                let wins = proved.section(&(proved.typed_wins(entry)? & in_box), &SPARE, &numbers)?;
+                let count = wins.at(&given(&Int::ZERO, range)[1..], budget)?.count()?;
+                histogram.extend((count > 0).then_some((NimValue::Win, count)));
+            }
+            Ok(Some(histogram))
         };
         Ok(within_reach(tally())?.ok().flatten())
     }
 
     fn moves_worth(&mut self, from: &Position, value: &Int, need: Need) -> Result<Option<MoveSet>> {
-        let Some((options, arena)) = self.options(from)? else { return Ok(None) };
+        let Some((options, arena)) = self.options(from, value)? else { return Ok(None) };
         Ok(within_reach(options.needed(arena, from, value, need))?.ok())
     }
 
     fn count_moves_worth(&mut self, from: &Position, value: &Int) -> Result<Option<Int>> {
-        let Some((options, arena)) = self.options(from)? else { return Ok(None) };
+        let Some((options, arena)) = self.options(from, value)? else { return Ok(None) };
         Ok(within_reach(options.count(arena, from, value))?.ok())
     }
 
@@ -182,16 +224,22 @@ impl Law for Automatic<'_> {
         let states: usize = candidate.automata.iter().map(|it| it.live_states()).sum();
         let (what, condition) = match candidate.basis {
             Subject::Values => ("values", "no move keeps the value, and each smaller value is left by some move"),
-            Subject::Losing if arena.model.misere => {
-                ("losing positions", "they are those that have moves, but none to another")
+            Subject::Losing if arena.model.misere => (
+                "losing positions",
+                "no move joins two losing positions, each of them has a move, and every other position has a move \
+                 to one or no move at all",
+            ),
+            Subject::Losing => {
+                ("losing positions", "no move joins two losing positions, and every other position has a move to one")
             }
-            Subject::Losing => ("losing positions", "they are those with no move to another"),
         };
+        let apart = if arena.model.has_wins { " that are not won at once" } else { "" };
         format!(
-            "An automaton of {states} state{} over the digits in {} gives the {what}. \
-             It was decided that every play ends, and that {condition}.",
+            "An automaton with {states} state{} reads the digits in {} and gives the {what}. \
+             Checked for all positions{apart}{}: play always ends, {condition}.",
             if states == 1 { "" } else { "s" },
             arena.logic.numeration,
+            if self.covers_all { "" } else { " in the rows asked about" },
         )
     }
 

@@ -8,6 +8,7 @@ use super::arena::{Arena, Candidate};
 use super::grounds::{Grounds, LARGEST_CAP};
 use super::model::{Model, asked_lengths, position};
 use super::proved::{Outcome, Proved};
+use super::rows;
 use super::table::{FIRST_DIGITS, POSITIONS, Table};
 use super::within_reach;
 use crate::automata::{Automaton, Numeration, Solutions, beyond};
@@ -20,6 +21,9 @@ use crate::rules::Position;
 /// The least steps for the proof of a new guess. A wrong guess may blow up, and a longer table is
 /// then the cheaper way on. One that comes up twice gets all that it needs.
 const FIRST_PROOF: u64 = 1 << 23;
+
+/// The largest base that is tried because the rule divides by it. Four digits of it still fit in a table.
+const LARGEST_BASE: usize = 45;
 
 /// Which positions a learner sets out to cover.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,7 +64,7 @@ impl<'a> Learner<'a> {
         let study = match &mut self.study {
             Some(study) => study,
             None => {
-                let model = Rc::new(Model::new(context.evaluator, &asked_lengths(context.rules(), question)?)?);
+                let model = Rc::new(Model::with_wins(context.evaluator, &asked_lengths(context.rules(), question)?)?);
                 let asked = question.asked.iter().filter(|_| self.reach == Reach::NearAsked);
                 let seeds = asked.filter_map(|typed| context.evaluator.started(typed).transpose());
                 self.study.insert(Study::new(
@@ -121,9 +125,10 @@ pub(super) fn numerations(model: &Model, needed: Option<Numeration>) -> Result<V
             None => Ok(vec![first]),
         };
     }
-    let hinted = model.divisors.iter().filter(|it| **it <= 16).filter_map(Numeration::root_of).map(|(root, _)| root);
+    let roots = model.divisors.iter().filter_map(Numeration::root_of).map(|(root, _)| root);
+    let hinted = roots.filter(|root| root.radix() <= LARGEST_BASE);
     let mut all = vec![Numeration::BINARY];
-    for numeration in hinted.chain([Numeration::Zeckendorf]) {
+    for numeration in hinted.chain([Numeration::ZECKENDORF]) {
         all.extend((!all.contains(&numeration)).then_some(numeration));
     }
     Ok(all)
@@ -138,7 +143,11 @@ impl<'a> Study<'a> {
         seeds: &[Position],
     ) -> Result<Self> {
         let arenas = numerations(model, needed)?.into_iter().map(|it| Rc::new(Arena::new(model, it, context.budget())));
-        let attempt = |arena| Attempt { arena, digits: FIRST_DIGITS, positions: 0, pending: None, undecided: None };
+        let width = model.stages.iter().map(|stage| stage.length.unwrap_or(1)).max().unwrap_or(1);
+        let attempt = |arena: Rc<Arena<'a>>| {
+            let positions = (arena.logic.numeration.radix() as u64).saturating_pow((FIRST_DIGITS * width) as u32);
+            Attempt { arena, digits: FIRST_DIGITS, positions, pending: None, undecided: None }
+        };
         let attempts: Vec<Attempt> = arenas.map(attempt).collect();
         let (grounds, basis) =
             (Grounds::find(&attempts[0].arena, seeds, &context.rules().source)?, model.basis(subject));
@@ -204,6 +213,13 @@ impl<'a> Study<'a> {
         let mut automata = Vec::new();
         for stage in 0..arena.model.stages.len() {
             let (length, oracle) = (arena.model.stages[stage].length, &mut self.oracle);
+            if self.basis == Subject::Values
+                && arena.logic.numeration == Numeration::BINARY
+                && let Some(guess) = rows::guess(arena, &self.grounds, stage, 1 << digits.min(30), &mut **oracle)?
+            {
+                automata.push(guess);
+                continue;
+            }
             let table = Table::new(&arena.logic, &*domain(arena, &self.grounds, stage)?, digits, |mut numbers| {
                 if arena.model.symmetric {
                     numbers.sort_unstable();

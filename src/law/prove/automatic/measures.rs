@@ -25,6 +25,15 @@ pub(super) enum Measure {
     Total,
     Greatest,
     Least,
+    /// The sum of so many of the greatest numbers. A move that evens two numbers out, and so lowers the sum
+    /// of squares, lowers one of these and raises none.
+    Top(usize),
+    /// The sum of so many of the least, which is the same for a move that pulls two numbers apart.
+    Bottom(usize),
+    /// The greatest number less the least.
+    Spread,
+    /// By how much the number at the first place passes that at the second, or 0.
+    Lead(usize, usize),
     /// The sum of the numbers, each times its weight. Those beyond the weights do not count.
     Weighted(Vec<u8>),
     /// 1 for the positions of this stage, and otherwise 0.
@@ -52,26 +61,43 @@ impl Descent {
     }
 }
 
+/// The sums of so many of the numbers, or of all if they are fewer.
+fn sums(vars: &[Var], count: usize) -> Vec<Linear> {
+    let choices = (0..1u32 << vars.len()).filter(|choice| choice.count_ones() as usize == count.min(vars.len()));
+    let chosen = |choice: u32| (0..).zip(vars).filter(move |(place, _)| choice >> place & 1 == 1).map(|(_, var)| *var);
+    choices.map(|choice| Linear::total(chosen(choice))).collect()
+}
+
+/// 0, and the difference of each pair.
+fn differences<'v>(pairs: impl IntoIterator<Item = (&'v Var, &'v Var)>) -> Vec<Linear> {
+    pairs.into_iter().map(|(a, b)| Linear::from(*a) - *b).chain([Int::ZERO.into()]).collect()
+}
+
 impl Measure {
     /// One position measures less than another. Each is a stage and its numbers.
-    fn is_lower(&self, (our_stage, ours): &(usize, Vec<Var>), (their_stage, theirs): &(usize, Vec<Var>)) -> Claim {
+    pub fn is_lower(&self, (our_stage, ours): &(usize, Vec<Var>), (their_stage, theirs): &(usize, Vec<Var>)) -> Claim {
         let weighted = |vars: &[Var], weights: &[u8]| {
             let terms =
                 vars.iter().zip(weights).map(|(var, weight)| Linear::from(*var).times(&Int::new((*weight).into())));
             terms.fold(Linear::from(Int::ZERO), |total, term| total + term)
         };
-        // An empty tuple measures 0.
-        let forms =
-            |vars: &[Var]| -> Vec<Linear> { if vars.is_empty() { vec![Int::ZERO.into()] } else { Linear::each(vars) } };
         let less = |a: &Linear, b: &Linear| Claim::less(a.clone(), b.clone());
+        let by_greatest = |forms: &dyn Fn(&[Var]) -> Vec<Linear>| {
+            Claim::any(forms(theirs).iter().map(|b| Claim::all(forms(ours).iter().map(|a| less(a, b)))))
+        };
+        let by_least = |forms: &dyn Fn(&[Var]) -> Vec<Linear>| {
+            Claim::any(forms(ours).iter().map(|a| Claim::all(forms(theirs).iter().map(|b| less(a, b)))))
+        };
         match self {
             Measure::Total => Claim::less(Linear::total(ours.iter().copied()), Linear::total(theirs.iter().copied())),
-            Measure::Greatest => {
-                Claim::any(forms(theirs).iter().map(|b| Claim::all(forms(ours).iter().map(|a| less(a, b)))))
-            }
-            Measure::Least => {
-                Claim::any(forms(ours).iter().map(|a| Claim::all(forms(theirs).iter().map(|b| less(a, b)))))
-            }
+            Measure::Greatest => by_greatest(&|vars| sums(vars, 1)),
+            Measure::Least => by_least(&|vars| sums(vars, 1)),
+            Measure::Top(count) => by_greatest(&|vars| sums(vars, *count)),
+            Measure::Bottom(count) => by_least(&|vars| sums(vars, *count)),
+            Measure::Spread => by_greatest(&|vars| {
+                differences(vars.iter().flat_map(|a| vars.iter().filter(move |b| a != *b).map(move |b| (a, b))))
+            }),
+            Measure::Lead(first, second) => by_greatest(&|vars| differences(vars.get(*first).zip(vars.get(*second)))),
             Measure::Weighted(weights) => Claim::less(weighted(ours, weights), weighted(theirs, weights)),
             Measure::Stage(stage) => Claim::truth(their_stage == stage && our_stage != stage),
         }
@@ -97,7 +123,13 @@ impl Measure {
         weighted.retain(|weights| !arena.model.symmetric && width > 1 && weights.iter().any(|it| it % 2 == 1));
         weighted.sort_by_key(|weights| weights.iter().sum::<u8>());
         let plain = [Measure::Total, Measure::Greatest, Measure::Least].into_iter().chain(stages.map(Measure::Stage));
-        plain.chain(weighted.into_iter().map(Measure::Weighted)).collect()
+        let partial_sums = (2..width).flat_map(|count| [Measure::Top(count), Measure::Bottom(count)]);
+        let places = (0..width).flat_map(|first| (0..width).map(move |second| (first, second)));
+        let leads = places.filter(|(first, second)| first != second && !arena.model.symmetric);
+        let gaps = leads
+            .map(|(first, second)| Measure::Lead(first, second))
+            .chain((2..=3).contains(&width).then_some(Measure::Spread));
+        plain.chain(weighted.into_iter().map(Measure::Weighted)).chain(partial_sums).chain(gaps).collect()
     }
 }
 
@@ -150,7 +182,7 @@ impl Grounds {
         let Some(mut descents) = self.descents(arena, stride)? else { return Ok(false) };
         for measure in measures {
             // Only one arrangement's moves are looked at, so the order of the numbers must not matter.
-            let sees_order = arena.model.symmetric && matches!(measure, Measure::Weighted(_));
+            let sees_order = arena.model.symmetric && matches!(measure, Measure::Weighted(_) | Measure::Lead(..));
             if sees_order || some_go(arena, &descents, measure, true)? {
                 return Ok(false);
             }

@@ -19,7 +19,11 @@ mod print;
 mod proved;
 mod reading;
 mod recurrence;
+mod rows;
+mod sieve;
+mod sparse;
 mod table;
+mod tame;
 mod translate;
 
 pub(super) use anchors::anchored_from;
@@ -30,15 +34,22 @@ pub(crate) use learn::Reach;
 #[cfg(test)]
 pub(crate) use model::translated_moves;
 pub(super) use recurrence::recur_alike;
+pub(super) use tame::is_tame;
 
 use crate::base::{ErrorKind, Result};
 use crate::exact::Context;
-use crate::law::{Question, Seeker};
+use crate::law::{Question, Seeker, Subject};
 use learn::Learner;
+use sparse::SparseLearner;
 
 /// The prover that learns an automaton by itself.
 pub(crate) fn learner<'a>(context: Context<'a>, question: &Question, reach: Reach) -> Option<Box<dyn Seeker<'a> + 'a>> {
     reach.suits(context, question).then(|| Box::new(Learner::new(context, question.clone(), reach)) as _)
+}
+
+/// The prover that learns a losing set from a sieve, in whichever numeration fits it.
+pub(crate) fn sparse_learner<'a>(context: Context<'a>, question: &Question) -> Option<Box<dyn Seeker<'a> + 'a>> {
+    (question.subject == Subject::Losing).then(|| Box::new(SparseLearner::new(context, question.clone())) as _)
 }
 
 /// Tells what is beyond automata, with the reason, from a budget that has run out.

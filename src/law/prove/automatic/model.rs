@@ -3,7 +3,7 @@
 //! Under `symmetric` the model keeps every arrangement of a tuple as a position of its own, with
 //! the moves of all its arrangements. That game has the same values, and needs no sorting of results.
 
-use super::translate::{Fault, Member, Symbol, Term, Translator, only, scope_at};
+use super::translate::{Cases, Fault, Member, Symbol, Term, Translator, only, scope_at};
 use crate::automata::{Claim, Numeration, Var, beyond};
 use crate::base::Result;
 use crate::law::{Question, Subject};
@@ -42,6 +42,7 @@ pub(super) struct Model {
     pub divisors: Vec<Int>,
     pub misere: bool,
     pub symmetric: bool,
+    pub has_wins: bool,
 }
 
 /// The typed heaps, or tuples of one length.
@@ -56,6 +57,8 @@ pub(super) struct Entry {
 pub(super) struct Stage {
     pub length: Option<usize>,
     pub legal: Claim,
+    /// A move that leaves it wins at once.
+    pub target: Claim,
     pub moves: Vec<Move>,
     pub faults: Vec<Fault>,
 }
@@ -98,12 +101,19 @@ pub(super) fn asked_lengths(rules: &Rules, question: &Question) -> Result<Vec<Op
 }
 
 impl Model {
-    /// For typed positions of these lengths, and all that play reaches from them.
+    /// For typed positions of these lengths, and all that play reaches from them. The rule has no `win`.
     pub fn new<'r>(evaluator: &'r Evaluator<'r>, lengths: &[Option<usize>]) -> Result<Model> {
+        if !evaluator.rules.win.is_empty() {
+            return Err(beyond("this prover does not cover `win` rules"));
+        }
+        Model::with_wins(evaluator, lengths)
+    }
+
+    /// The same, for a prover that heeds each stage's `target`.
+    pub fn with_wins<'r>(evaluator: &'r Evaluator<'r>, lengths: &[Option<usize>]) -> Result<Model> {
         let rules = evaluator.rules;
         let obstacles = [
-            (!rules.win.is_empty(), "automata do not cover `win` rules"),
-            (rules.misere && rules.may_split(), "automata do not cover sums in misère play"),
+            (rules.misere && rules.may_split(), "automata give no law of misère play where a move leaves a sum"),
             (rules.in_doubt, "a constant of the rule rests on a probable prime"),
         ];
         if let Some((_, obstacle)) = obstacles.iter().find(|(is_there, _)| *is_there) {
@@ -116,7 +126,15 @@ impl Model {
             stages.push(builder.stage(*length)?);
         }
         let Translator { numeration, divisors, .. } = builder.translator;
-        Ok(Model { entries, stages, numeration, divisors, misere: rules.misere, symmetric: rules.symmetric })
+        Ok(Model {
+            entries,
+            stages,
+            numeration,
+            divisors,
+            misere: rules.misere,
+            symmetric: rules.symmetric,
+            has_wins: !rules.win.is_empty(),
+        })
     }
 
     /// What must be proved for a law of this subject. The outcome of a sum needs its parts' values.
@@ -171,6 +189,7 @@ impl<'r> Builder<'r> {
         let legal = is_legal(&mut self.translator, self.rules, length, &terms)?;
         // These faults count where a position is typed or left by a move, and are noted there.
         self.translator.faults.clear();
+        let target = is_target(&mut self.translator, self.rules, length, &terms)?;
         for statement in self.rules.moves.iter().filter(|statement| statement.pattern.fits(length)) {
             // A starred pattern is tried on the sorted arrangement alone.
             let sorts = self.rules.symmetric && statement.pattern.form == Form::Starred;
@@ -181,7 +200,7 @@ impl<'r> Builder<'r> {
                 self.add(&mut moves, Member { guard: is_tried.clone() & result.guard, ..result }, statement, length)?;
             }
         }
-        Ok(Stage { length, legal, moves, faults: self.faults(length) })
+        Ok(Stage { length, legal, target, moves, faults: self.faults(length) })
     }
 
     fn faults(&mut self, length: Option<usize>) -> Vec<Fault> {
@@ -267,13 +286,31 @@ fn is_legal<'r>(
     terms: &[Term],
 ) -> Result<Claim> {
     let statements = || rules.legal.iter().filter(|statement| statement.pattern.fits(length));
-    let sorts = rules.symmetric && statements().next().is_some();
-    let arrangements = if sorts { translator.sorted(terms)? } else { only(terms.to_vec()) };
+    let arrangements = as_seen(translator, rules.symmetric && statements().next().is_some(), terms)?;
     translator.wherever(arrangements, |translator, terms| {
         statements().try_fold(Claim::truth(true), |so_far, Statement { pattern, body }| {
             Ok(translator.under(&so_far, |it| it.holds(body, &scope_at(pattern.form, &terms)))? & so_far)
         })
     })
+}
+
+fn is_target<'r>(
+    translator: &mut Translator<'r>,
+    rules: &'r Rules,
+    length: Option<usize>,
+    terms: &[Term],
+) -> Result<Claim> {
+    let statements = || rules.win.iter().filter(|statement| statement.pattern.fits(length));
+    let arrangements = as_seen(translator, rules.symmetric && statements().next().is_some(), terms)?;
+    translator.wherever(arrangements, |translator, terms| {
+        let holds = |it: &'r Statement| translator.holds(&it.body, &scope_at(it.pattern.form, &terms));
+        statements().map(holds).collect::<Result<Vec<_>>>().map(Claim::any)
+    })
+}
+
+/// The numbers as `legal` and `win` see them.
+fn as_seen(translator: &mut Translator, sorts: bool, terms: &[Term]) -> Result<Cases<Vec<Term>>> {
+    if sorts { translator.sorted(terms) } else { Ok(only(terms.to_vec())) }
 }
 
 /// For each position, the moves that automata find from it; or `None` where they suspect a fault.

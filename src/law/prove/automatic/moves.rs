@@ -20,8 +20,10 @@ const TOTAL: Var = SPARE[0];
 /// The moves of one stage.
 pub(super) struct Options {
     stage: usize,
-    /// Their claims say that they leave the value `VALUE`.
+    /// Their claims say that they leave the value `VALUE`; or one fixed value, which spares a track.
     moves: Vec<Move>,
+    /// The position's numbers, and then `VALUE` if the claims speak of it.
+    given: Vec<Var>,
     as_written: Vec<Family>,
     /// Each move just once, with its numbers in the order in which moves are compared.
     canonical: Option<Vec<Family>>,
@@ -35,8 +37,7 @@ struct Family {
 }
 
 impl Family {
-    fn new(arena: &Arena, stage: usize, claim: &Claim, parts: &[Piece], first: Option<Var>) -> Result<Family> {
-        let given = [arena.numbers(stage), vec![VALUE]].concat();
+    fn new(arena: &Arena, given: &[Var], claim: &Claim, parts: &[Piece], first: Option<Var>) -> Result<Family> {
         let own = parts.iter().flat_map(|part| &part.vars).copied().filter(|var| !given.contains(var));
         let tracks: Vec<Var> = given.iter().copied().chain(first).chain(own).collect();
         let section = Section::new(arena.logic.automaton(claim, &tracks)?, given.len(), arena.logic.budget)?;
@@ -60,8 +61,15 @@ impl Family {
 
 impl Options {
     pub fn new(arena: &Arena, stage: usize, moves: Vec<Move>) -> Result<Options> {
-        let as_written = moves.iter().map(|it| Family::new(arena, stage, &it.claim, &it.parts, None));
-        Ok(Options { stage, as_written: as_written.collect::<Result<_>>()?, moves, canonical: None })
+        let mut given = arena.numbers(stage);
+        given.extend(moves.iter().any(|it| it.claim.free().contains(&VALUE)).then_some(VALUE));
+        let as_written = moves.iter().map(|it| Family::new(arena, &given, &it.claim, &it.parts, None));
+        Ok(Options { stage, as_written: as_written.collect::<Result<_>>()?, moves, given, canonical: None })
+    }
+
+    /// The numbers for the given tracks.
+    fn given(&self, numbers: &[Int], value: &Int) -> Vec<Int> {
+        numbers.iter().chain([value]).take(self.given.len()).cloned().collect()
     }
 
     /// Visits the solutions of each family at each arrangement of the position, until told to stop.
@@ -74,7 +82,7 @@ impl Options {
     ) -> Result<()> {
         let mut numbers = from.coordinates().to_vec();
         loop {
-            let given = [&numbers[..], std::slice::from_ref(value)].concat();
+            let given = self.given(&numbers, value);
             for family in &self.as_written {
                 if !visit(family, &given, family.section.at(&given, arena.logic.budget)?)? {
                     return Ok(());
@@ -114,7 +122,7 @@ impl Options {
                 moves.add(family.sum(arena, given, &found).into()).map(|()| false)
             })?,
             Need::Best(prefer) if spellings > FEW => {
-                let given = [from.coordinates(), std::slice::from_ref(value)].concat();
+                let given = self.given(from.coordinates(), value);
                 for family in self.ranked(arena)? {
                     let best = family.section.at(&given, arena.logic.budget)?.extreme(prefer.into())?;
                     best.map_or(Ok(()), |found| moves.add(family.sum(arena, &given, &found).into()))?;
@@ -133,7 +141,7 @@ impl Options {
         if self.moves.iter().flat_map(|it| &it.parts).any(|part| part.copies != 1) {
             return Err(beyond("a move with copies may have several spellings"));
         }
-        let given = [from.coordinates(), std::slice::from_ref(value)].concat();
+        let given = self.given(from.coordinates(), value);
         let mut families =
             self.ranked(arena)?.iter().filter(|family| !family.tracks.contains(&TOTAL) || family.parts.len() != 1);
         families
@@ -142,23 +150,27 @@ impl Options {
 
     /// One family for each form of sum, by the total first. Lone tuples have a second, without the total.
     fn ranked(&mut self, arena: &Arena) -> Result<&[Family]> {
-        let (stage, moves) = (self.stage, &self.moves);
+        let Options { stage, ref moves, ref given, .. } = *self;
         let is_lone = |it: &Move| matches!(&it.parts[..], [part] if part.copies == 1 && part.stage == stage);
         let has_sums = !moves.iter().all(is_lone);
         let families = kept(&mut self.canonical, || {
             let mut families = Vec::new();
             for Move { claim, parts } in canonical(arena, stage, moves)? {
-                let own: Vec<Var> = parts.iter().flat_map(|part| part.vars.clone()).chain([VALUE]).collect();
+                let own: Vec<Var> = parts
+                    .iter()
+                    .flat_map(|part| part.vars.clone())
+                    .chain(given.iter().copied().filter(|var| *var == VALUE))
+                    .collect();
                 let claim = arena.in_any_order(stage, &claim, &own)?;
                 if parts.len() == 1 {
-                    families.push(Family::new(arena, stage, &claim, &parts, None)?);
+                    families.push(Family::new(arena, given, &claim, &parts, None)?);
                 }
                 if has_sums {
                     let weight = |part: &Piece| Linear::total(part.vars.iter().copied()).times(&part.copies);
                     let total = parts.iter().fold(Linear::from(Int::ZERO), |total, part| total + weight(part));
                     families.push(Family::new(
                         arena,
-                        stage,
+                        given,
                         &(claim & Claim::equal(TOTAL, total)),
                         &parts,
                         Some(TOTAL),

@@ -79,31 +79,56 @@ pub(super) fn may_have_written(formula: &FormulaTree) -> bool {
 struct Digits(Numeration);
 
 impl Digits {
-    /// Zeckendorf digits move one place down or up as a number is divided or multiplied by φ.
     fn helpers(&self) -> Vec<Helper> {
-        if self.0 != Numeration::Zeckendorf {
-            return Vec::new();
-        }
-        let x = name("x");
-        let times_root_5 = |number: Expr| call("isqrt", [Expr::from(5) * number.pow(2)]);
+        let (x, k) = (name("x"), name("k"));
+        let recurrence = match self.0 {
+            Numeration::Base(_) => return Vec::new(),
+            // These digits move one place down or up as a number is divided or multiplied by φ.
+            Numeration::ZECKENDORF => {
+                let times_root_5 = |number: Expr| call("isqrt", [Expr::from(5) * number.pow(2)]);
+                return vec![
+                    Helper::new("shift_down", &["x"], (times_root_5(&x + 2) - &x).floor_div(2) - 2),
+                    Helper::new("shift_up", &["x"], (times_root_5(&x + 1) + &x - 1).floor_div(2)),
+                ];
+            }
+            Numeration::Recurrent(recurrence) => recurrence,
+        };
+        let place = |index: Expr| call("place", [index]);
+        let first = recurrence.first_places();
+        let terms = (1..).zip(recurrence.coefficients()).filter(|(_, coefficient)| *coefficient != 0);
+        let later = Expr::linear(terms.map(|(back, coefficient): (i64, _)| (Int::new(coefficient), place(&k - back))));
+        let top = || call("top_place", [x.clone(), 0.into()]);
+        let shift = |function: &str, moved: Expr, least: i64| {
+            let rest = call(function, [&x % place(top())]);
+            Helper::new(function, &["x"], if_else(x.less(least), 0, x.floor_div(place(top())) * place(moved) + rest))
+        };
+        let higher = call("top_place", [x.clone(), &k + 1]);
         vec![
-            Helper::new("shift_down", &["x"], (times_root_5(&x + 2) - &x).floor_div(2) - 2),
-            Helper::new("shift_up", &["x"], (times_root_5(&x + 1) + &x - 1).floor_div(2)),
+            Helper::new("place", &["k"], if_else(k.less(first.len()), tuple(first.iter().copied()).item(&k), later)),
+            Helper::new("top_place", &["x", "k"], if_else(x.less(place(&k + 1)), &k, higher)),
+            shift("shift_down", top() - 1, first[1]),
+            shift("shift_up", top() + 1, 1),
         ]
     }
 
     fn without_last(&self, number: &Expr) -> Expr {
-        if self.0 == Numeration::Zeckendorf { call("shift_down", [number]) } else { number.floor_div(self.0.radix()) }
+        match self.0 {
+            Numeration::Base(_) => number.floor_div(self.0.radix()),
+            Numeration::Recurrent(_) => call("shift_down", [number]),
+        }
     }
 
     fn with_a_zero(&self, number: Expr) -> Expr {
-        if self.0 == Numeration::Zeckendorf { call("shift_up", [number]) } else { Expr::from(self.0.radix()) * number }
+        match self.0 {
+            Numeration::Base(_) => Expr::from(self.0.radix()) * number,
+            Numeration::Recurrent(_) => call("shift_up", [number]),
+        }
     }
 
     fn last(&self, number: &Expr) -> Expr {
         match self.0 {
-            Numeration::Zeckendorf => number - self.with_a_zero(self.without_last(number)),
-            _ => number % self.0.radix(),
+            Numeration::Base(_) => number % self.0.radix(),
+            Numeration::Recurrent(_) => number - self.with_a_zero(self.without_last(number)),
         }
     }
 }
@@ -143,10 +168,16 @@ pub(super) fn formula(context: Context, proved: &Proved, subject: Subject) -> Re
 
     let end = call("run", context.rules().main_pattern().names.iter().map(|it| name(it)));
     let accepting = set(reader.states().filter(|state| automaton.label(*state) != 0));
+    // A position that is won at once has no value, and the formula gives -1 for it.
+    let has_wins = proved.arena.model.has_wins;
+    let value = |state| (i64::from(automaton.label(state)) - 1).max(-i64::from(has_wins));
+    let total =
+        |item: Expr, end| call("sum", [tuple([item.when(s.is_in(accepting.clone())).for_each(&["s", "v"], end)])]);
     let body = match output {
-        Output::Lost => end.is_in(accepting),
-        Output::Label => tuple(reader.states().map(|state| automaton.label(state).saturating_sub(1))).item(end),
-        Output::Track => call("sum", [tuple([v.when(s.is_in(accepting)).for_each(&["s", "v"], end)])]),
+        Output::Lost => end.is_in(accepting.clone()),
+        Output::Label => tuple(reader.states().map(value)).item(end),
+        Output::Track if has_wins => total(v + 1, end) - 1,
+        Output::Track => total(v, end),
     };
     Ok(Some(FormulaTree { helpers, body }).filter(|tree| tree.printed_length() <= BYTES))
 }

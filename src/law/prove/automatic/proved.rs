@@ -40,7 +40,8 @@ impl<'a> Proved<'a> {
         Ok(Outcome::Holds(Proved { arena: Rc::clone(arena), grounds: grounds.clone(), candidate: candidate.clone() }))
     }
 
-    /// The position in play with these numbers is covered, and has the value `VALUE`.
+    /// The position in play with these numbers is covered, and has the value `VALUE`. One that is won
+    /// at once has an outcome, but no value.
     pub fn graph(&self, stage: usize, subject: Subject) -> Result<Rc<Automaton>> {
         let (arena, vars) = (&self.arena, self.arena.numbers(stage));
         let tracks = [&vars[..], &[VALUE]].concat();
@@ -59,6 +60,19 @@ impl<'a> Proved<'a> {
             ways.push((claim.clone() & is_worth).about(&tracks));
         }
         self.arena.logic.automaton(&Claim::any(ways), &tracks)
+    }
+
+    /// The typed positions that are won at once.
+    pub fn typed_wins(&self, entry: usize) -> Result<Claim> {
+        let entry = &self.arena.model.entries[entry];
+        let mut ways = Vec::new();
+        for start in &entry.starts {
+            for part in &start.parts {
+                let is_won = self.arena.is_won_at_once(part.stage, &part.vars)?;
+                ways.push((start.claim.clone() & is_won).about(&numbers(entry.length)));
+            }
+        }
+        Ok(Claim::any(ways))
     }
 
     /// The values of the heaps in play, or else of the typed ones.

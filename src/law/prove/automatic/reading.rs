@@ -12,6 +12,7 @@ use super::within_reach;
 use crate::automata::{Automaton, Claim, Linear, Logic, Numeration, Var, beyond};
 use crate::base::Result;
 use crate::law::Subject;
+use crate::law::periodic::repeat::WON;
 use crate::number::Int;
 use crate::rules::syntax::{Expr, Form, Op};
 use crate::rules::{Evaluator, Formula, Value};
@@ -24,6 +25,8 @@ const CALL_STEPS: u64 = 1 << 16;
 pub(super) struct Reading {
     /// The position has the value `VALUE`; or it is lost.
     pub says: Claim,
+    /// Its value is -1, which stands for a position that is won at once.
+    pub says_won: Claim,
     /// Where `says` cannot be trusted.
     pub doubt: Claim,
     /// What defines the further free variables of the other two.
@@ -37,6 +40,7 @@ pub(super) struct Reading {
 struct Reader<'r> {
     evaluator: &'r Evaluator<'r>,
     learned: Vec<(usize, Rc<Automaton>)>,
+    numeration: Option<Numeration>,
 }
 
 /// A stand-in for a reading that only shows whether the formula is within reach.
@@ -69,7 +73,7 @@ impl Reading {
         if formula.rules.in_doubt {
             return Err(beyond("a constant of the formula rests on a probable prime"));
         }
-        let (mut reader, helpers) = (Reader { evaluator, learned: Vec::new() }, &formula.rules.helpers);
+        let (mut reader, helpers) = (Reader { evaluator, learned: Vec::new(), numeration }, &formula.rules.helpers);
         let mut recursive = (0..formula.index())
             .filter(|it| calls(&helpers[*it].body, *it) && (1..=ARGUMENTS).contains(&helpers[*it].arguments.len()));
         loop {
@@ -77,7 +81,7 @@ impl Reading {
             match (within_reach(reading)?, recursive.next()) {
                 (Ok(reading), _) => return Ok(reading),
                 (Err(obstacle), None) => return Err(beyond(obstacle)),
-                (Err(_), Some(helper)) => reader.learn(helper, numeration)?,
+                (Err(_), Some(helper)) => reader.learn(helper)?,
             }
         }
     }
@@ -99,10 +103,16 @@ impl<'r> Reader<'r> {
             translator.stand_ins.insert(index, (Form::Fixed, Rc::new(stand_in)));
         }
         translator.stand_ins.insert(helper, (form, itself));
+        translator.preferred = self.numeration;
         translator.unprojected = Some(Vec::new());
         let (body, calls_itself) = (&helpers[helper].body, helpers.iter().any(|it| calls(&it.body, helper)));
         let terms: Vec<Term> = numbers(length).into_iter().map(Term::from).collect();
         let cases = translator.value(body, &scope_at(form, &terms))?;
+        let mut says_won = Claim::truth(false);
+        if subject == Subject::Values && !self.evaluator.rules.win.is_empty() {
+            says_won =
+                translator.wherever(cases.clone(), |translator, symbol| is_equal(translator, &symbol, WON.into()))?;
+        }
         let says = translator.at(body.span, |translator| {
             translator.wherever(cases, |translator, symbol| match subject {
                 Subject::Values => is_equal(translator, &symbol, VALUE.into()),
@@ -121,16 +131,16 @@ impl<'r> Reader<'r> {
         let (unprojected, definitions): (Vec<Var>, Vec<Claim>) = unprojected.into_iter().flatten().unzip();
         let kept = [numbers(length), unprojected].concat();
         let doubt = Claim::any(faults.into_iter().map(|fault| fault.claim.about(&kept)));
-        Ok(Reading { says, doubt, definitions: Claim::all(definitions), numeration, calls_itself, divisors })
+        Ok(Reading { says, says_won, doubt, definitions: Claim::all(definitions), numeration, calls_itself, divisors })
     }
 
-    fn learn(&mut self, helper: usize, numeration: Option<Numeration>) -> Result<()> {
+    fn learn(&mut self, helper: usize) -> Result<()> {
         let (evaluator, definition) = (self.evaluator, &self.evaluator.rules.helpers[helper]);
         let (length, arguments) = (Some(definition.arguments.len()), numbers(Some(definition.arguments.len())));
         let read = |itself| self.read(helper, Form::Fixed, length, Subject::Values, itself);
         let first = read(Rc::new(unknown))?;
         let hinted = first.divisors.iter().find_map(Numeration::root_of).map(|(root, _)| root);
-        let numeration = first.numeration.or(numeration).or(hinted).unwrap_or(Numeration::BINARY);
+        let numeration = first.numeration.or(self.numeration).or(hinted).unwrap_or(Numeration::BINARY);
         let logic = Logic::new(numeration, evaluator.budget);
         let value_at = |arguments: Vec<Int>| {
             let call = || evaluator.call(helper, arguments.into_iter().map(Value::Int).collect());

@@ -6,13 +6,16 @@ use crate::base::{ErrorKind, Result};
 use crate::exact::table::Values;
 use crate::exact::{Context, Genera, Lows, Referee, TableRange};
 use crate::law::periodic::ILLEGAL;
-use crate::law::prove::Justification;
+use crate::law::prove::{Justification, automatic};
 use crate::number::{Int, Interval};
 use crate::rules::Position;
 
 /// The side of the first box. Longer tuples than this are beyond any survey.
 const FIRST_SIDE: u64 = 2;
 const LONGEST: usize = 4;
+/// Automata are asked once a box has so many positions, and may take so many steps.
+const PATTERN_POSITIONS: u64 = 1 << 10;
+const AUTOMATA_STEPS: u64 = 1 << 26;
 
 pub(crate) struct Survey<'a> {
     pub context: Context<'a>,
@@ -28,6 +31,7 @@ pub(crate) struct Survey<'a> {
     next: u64,
     /// The positions of low value that had been met when each box was finished.
     history: Vec<Lows>,
+    has_asked_automata: bool,
     /// Why it cannot go on, as a clause if there is anything to say.
     ended: Option<Option<String>>,
 }
@@ -53,6 +57,7 @@ impl<'a> Survey<'a> {
             labels: Values::new(context.budget()),
             next: 0,
             history: Vec::new(),
+            has_asked_automata: false,
             ended: (!is_uniform).then_some(None),
         }
     }
@@ -82,6 +87,9 @@ impl<'a> Survey<'a> {
             if let Some((pattern, statement)) = proof.transpose()?.flatten() {
                 return Ok(Some(self.conclude(pattern, Justification::proved(statement))));
             }
+            if let Some(tameness) = self.by_automata()? {
+                return Ok(Some(tameness));
+            }
             match self.finish_box() {
                 // Play from the positions asked about may never reach a fault.
                 Err(error) if error.is_bad_input() || error.kind() == ErrorKind::OutOfMemory => self.ended = Some(None),
@@ -91,14 +99,60 @@ impl<'a> Survey<'a> {
         Ok(None)
     }
 
+    /// Once the box is large enough to show a pattern, automata have one try at proving it.
+    fn by_automata(&mut self) -> Result<Option<Tameness<'a>>> {
+        let range = self.box_of(self.side());
+        if self.has_asked_automata || self.history.is_empty() || range.count() < PATTERN_POSITIONS {
+            return Ok(None);
+        }
+        // A code's period may still show, and the steps are better spent on that.
+        if theorems::code_of(self.context).is_some() {
+            return Ok(None);
+        }
+        let (mut fickle, mut firm) = (Vec::new(), Vec::new());
+        for position in (0..range.count()).map(|index| range.position(index)) {
+            self.context.budget().spend(16)?;
+            if self.is_in_play(&position)?
+                && let Some(genus) = self.genera.known(&position)?.filter(|genus| genus.value < 2)
+            {
+                if genus.is_fickle { &mut fickle } else { &mut firm }.push(position);
+            }
+        }
+        let are_fickle = fickle.len() >= firm.len();
+        let exceptions = if are_fickle { firm } else { fickle };
+        let is_small = |position: &Position| position.coordinates().iter().all(|it| *it < Int::from(self.side() / 2));
+        let prove = || automatic::is_tame(self.context, self.length, are_fickle, &exceptions);
+        let is_proved =
+            exceptions.iter().all(is_small) && self.context.budget().attempt(AUTOMATA_STEPS, prove)? == Some(true);
+        self.has_asked_automata = true;
+        if !is_proved {
+            return Ok(None);
+        }
+        let kind = if are_fickle { "fickle" } else { "firm" };
+        let apart =
+            if exceptions.is_empty() { String::new() } else { format!(", except {} small ones", exceptions.len()) };
+        let statement = format!(
+            "Checked for all positions, by automata that read their digits: each is tame, and those of value 0 or 1 \
+             are {kind}{apart}."
+        );
+        Ok(Some(self.conclude(Pattern::Lows { are_fickle }, Justification::proved(statement))))
+    }
+
+    fn box_of(&self, side: u64) -> TableRange {
+        TableRange { numbers: Interval::new(Int::ZERO, (side - 1).into()), length: self.length, outcomes: true }
+    }
+
+    fn is_in_play(&mut self, position: &Position) -> Result<bool> {
+        let is_arranged = !self.context.rules().symmetric || position.coordinates().is_sorted();
+        Ok(is_arranged && self.referee.is_legal(position)?)
+    }
+
     fn finish_box(&mut self) -> Result<()> {
-        let numbers = Interval::new(Int::ZERO, (2 * self.side() - 1).into());
-        let range = TableRange { numbers, length: self.length, outcomes: true };
+        let range = self.box_of(2 * self.side());
         while self.next < range.count() {
             self.context.budget().spend(16)?;
             let position = range.position(self.next);
-            let is_in_play = !self.context.rules().symmetric || position.coordinates().is_sorted();
-            let label = match is_in_play && self.referee.is_legal(&position)? {
+            let label = match self.is_in_play(&position)? {
                 true => self.genera.label(&position)?,
                 false => Ok(ILLEGAL),
             };

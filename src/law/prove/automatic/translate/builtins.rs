@@ -40,7 +40,7 @@ impl<'r> Translator<'r> {
                 let magnitudes = self.with_numbers(number, |this, term| Ok(this.magnitudes(&term)))?;
                 Ok(magnitudes.into_iter().map(|(guard, term)| (guard, Symbol::Number(term))).collect())
             }
-            (Builtin::Isqrt, [Symbol::Square(factor, root)]) => self.golden_root(factor, root),
+            (Builtin::Isqrt, [Symbol::Square(factor, root)]) => self.square_root(factor, root),
             (Builtin::Min | Builtin::Max, [Symbol::Tuple(items)]) => self.extreme(items, builtin == Builtin::Min),
             (Builtin::Min | Builtin::Max, [collection]) => self.extreme_member(collection, builtin == Builtin::Min),
             (Builtin::Min | Builtin::Max, several) => self.extreme(several, builtin == Builtin::Min),
@@ -86,7 +86,7 @@ impl<'r> Translator<'r> {
     fn on_digits(&mut self, builtin: Builtin, args: &[Symbol<'r>]) -> Result<Cases<Symbol<'r>>> {
         let given = args.get(1).map_or(Some(Numeration::Base(10)), |base| Numeration::base(base.as_int()?));
         let numeration = match (builtin, args) {
-            (Builtin::Len, [Symbol::Digits(number, numeration @ Numeration::Zeckendorf)])
+            (Builtin::Len, [Symbol::Digits(number, numeration @ Numeration::ZECKENDORF)])
             | (Builtin::Sum, [Symbol::Digits(number, numeration @ Numeration::Base(_))]) => {
                 return self.tally(Counted::DigitSum, *numeration, *number, 0).map(only);
             }
@@ -94,7 +94,7 @@ impl<'r> Translator<'r> {
                 return self.tally(Counted::Length, *base, *number, 0).map(only);
             }
             (Builtin::Popcount, _) => Some(Numeration::BINARY),
-            (Builtin::Zeckendorf, _) => Some(Numeration::Zeckendorf),
+            (Builtin::Zeckendorf, _) => Some(Numeration::ZECKENDORF),
             (Builtin::Digits | Builtin::Valuation | Builtin::Ilog, _) => given,
             _ => None,
         };

@@ -5,7 +5,7 @@
 use super::{Cases, Symbol, Term, Translator, only};
 use crate::automata::{Claim, Counted, Numeration, Shape, Var};
 use crate::base::Result;
-use crate::number::{Int, roots};
+use crate::number::Int;
 use crate::rules::syntax::Binary;
 
 /// The greatest constant that a count is compared with, or reduced by.
@@ -118,25 +118,5 @@ impl<'r> Translator<'r> {
             }
             _ => Ok(None),
         }
-    }
-
-    /// The square root, rounded down, of 5·u² for a whole u. That is ⌊2uφ⌋ − u, and for m ≥ 1, ⌊mφ⌋ is
-    /// 1 more than m − 1 with a zero put after its Zeckendorf digits.
-    pub(super) fn golden_root(&mut self, factor: &Term, root: &Term) -> Result<Cases<Symbol<'r>>> {
-        let fifth = factor.over(&Int::new(5).into());
-        let exact_root = |it: &Int| (*it > 0).then(|| roots::root(it, 2)).filter(|root| root * root == *it);
-        let scale = exact_root(&fifth.top.constant).zip(exact_root(&fifth.under)).ok_or_else(|| self.refusal())?;
-        self.needs(Numeration::Zeckendorf)?;
-        let signed = self.whole(&root.times(&Term::new(scale.0.into(), &scale.1)));
-        let is_zero = self.equal(&signed, &Int::ZERO.into());
-        let others = self.magnitudes(&signed).into_iter().map(|(guard, it)| (guard & !is_zero.clone(), it));
-        let mut cases = self.each(others.collect(), |this, unit| {
-            let before = this.natural(&unit.plus(&unit).offset(-1))?;
-            let shifted =
-                this.defined(None, |this, it| Ok(this.closed(Claim::shape(Shape::Shifted, &[before, it]))))?;
-            Ok(only(Symbol::Number(Term::from(shifted).offset(1).minus(&unit))))
-        })?;
-        cases.push((is_zero, Symbol::int(Int::ZERO)));
-        Ok(cases)
     }
 }

@@ -9,6 +9,7 @@ mod compare;
 mod digits;
 mod loops;
 mod numbers;
+mod roots;
 mod sets;
 mod symbol;
 mod term;
@@ -71,6 +72,8 @@ pub(super) struct Translator<'r> {
     pub faults: Vec<Fault>,
     /// The numeration that the claims are true in, if they speak of digits.
     pub numeration: Option<Numeration>,
+    /// The one to take where several would do.
+    pub preferred: Option<Numeration>,
     /// The constant divisors met, which hint at a base.
     pub divisors: Vec<Int>,
     /// By the index of the helper. A starred one takes the numbers as one tuple.
@@ -95,6 +98,7 @@ impl<'r> Translator<'r> {
             depth: 0,
             faults: Vec::new(),
             numeration: None,
+            preferred: None,
             divisors: Vec::new(),
             stand_ins: FxHashMap::default(),
             unprojected: None,

@@ -214,7 +214,7 @@ impl<'r> Translator<'r> {
 
     fn sequence(&mut self, sequence: &Sequence) -> Result<Member<'r>> {
         let root = match sequence {
-            Sequence::Fibonacci => Some((Numeration::Zeckendorf, 1)),
+            Sequence::Fibonacci => Some((Numeration::ZECKENDORF, 1)),
             Sequence::Powers(base) if Numeration::base(base).is_some_and(|it| Some(it) == self.numeration) => {
                 self.numeration.zip(Some(1))
             }

@@ -119,7 +119,7 @@ impl<'r> Translator<'r> {
     pub(super) fn index(&mut self, tuple: &Symbol<'r>, index: &Symbol<'r>) -> Result<Cases<Symbol<'r>>> {
         match (tuple, index.as_int().and_then(Int::word)) {
             (Symbol::Tuple(items), _) => self.with_numbers(index, |this, index| this.item(items, &index)),
-            (Symbol::Digits(_, Numeration::Zeckendorf), Some(end @ (0 | -1))) => self.extreme_member(tuple, end == 0),
+            (Symbol::Digits(_, Numeration::ZECKENDORF), Some(end @ (0 | -1))) => self.extreme_member(tuple, end == 0),
             _ => Err(self.refusal()),
         }
     }
