@@ -38,7 +38,9 @@ pub(super) fn attack(probe: &mut Probe) -> Flow {
         })
     })?;
     for sequence in probe.landmarks.sequences.clone() {
-        if probe.within(SEQUENCE_STEPS, |probe| at_sequence(probe, &period, &sequence))? != Some(true) {
+        let is_tested = probe.within(SEQUENCE_STEPS, |probe| at_sequence(probe, &period, &sequence))? == Some(true);
+        // With an open parameter, its small values have shown what the set does.
+        if !is_tested && !probe.effort.is_parametric {
             let length = period.forbidden.len();
             let why = format!("a member of an endless set may break its period of {length}, too far out to test");
             return probe.fail(Flaw::Untested(why));
@@ -58,6 +60,10 @@ fn at_sequence(probe: &mut Probe, period: &Period, sequence: &Sequence) -> Resul
     for member in members.take_while(|member| top.is_none_or(|top| member <= top)) {
         probe.context.budget().spend(4 * member.cost())?;
         if !remainders.insert(member.mod_floor(&Int::from_usize(length))) {
+            // A power's remainder follows from the one before, so no new ones can come.
+            if matches!(sequence, Sequence::Powers(_)) {
+                break;
+            }
             continue;
         }
         let Some(heap) = period.heap_kept_by(&member, probe)? else { continue };

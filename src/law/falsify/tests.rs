@@ -46,6 +46,7 @@ fn laws_that_fit_a_table_and_fail_later_are_dropped() {
 fn true_laws_survive() {
     for (rule, subject, formula) in [
         ("take 1..48; take powers(2)", Values, "n % 49"),
+        ("take powers(1000)", Values, "2 if n % 1001 == 1000 else n % 1001 % 2"),
         ("take 1..50; take 10^14 + 1", Values, "n % 51"),
         ("take 1..n; n -> [a, n-a] for a in 1..n-1", Values, "n - (n > 0 and n % 4 == 0) + (n % 4 == 3)"),
         ("misere; take 1..3", Losing, "n % 4 == 1"),
