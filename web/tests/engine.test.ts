@@ -24,9 +24,9 @@ const ask = <Report>(command: string, request: object) =>
 const named = (text: string) => ({ game: { text } });
 
 function compare(command: string, game: string, request: object, args: string[], mayRunOut = false) {
-  const ours = ask(command, { game: named(game), ...request });
+  const ours = ask(command, { game: { ...named(game), guess: true }, ...request });
   const limits = ["--time", `${SECONDS}s`, "--memory", "1GiB", "--threads", "1"];
-  const { status, stdout, stderr } = spawnSync(NATIVE, [command, game, ...args, "--json", ...limits], {
+  const { status, stdout, stderr } = spawnSync(NATIVE, [command, game, ...args, "--guess", "--json", ...limits], {
     encoding: "utf8",
   });
   if (mayRunOut && (ours.fault?.kind === "time" || stderr.includes("no answer within"))) return;
