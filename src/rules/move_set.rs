@@ -1,7 +1,7 @@
 use std::cmp::Ordering;
 
 use super::{Found, Position, Sum};
-use crate::base::{Budget, Lease, Result};
+use crate::base::{Budget, Lease, Result, check_listed_numbers};
 use crate::number::{Int, IntSet, Interval};
 
 /// Which winning move to give, by what it leaves: lone heaps by size, lone tuples
@@ -103,12 +103,14 @@ impl From<Sum> for MoveSet {
 pub(crate) struct MoveCollector {
     heaps: Vec<Interval>,
     others: Vec<Sum>,
+    /// How many numbers the `others` hold.
+    numbers: u64,
     lease: Lease,
 }
 
 impl MoveCollector {
     pub fn new(budget: &Budget) -> Self {
-        MoveCollector { heaps: Vec::new(), others: Vec::new(), lease: budget.lease() }
+        MoveCollector { heaps: Vec::new(), others: Vec::new(), numbers: 0, lease: budget.lease() }
     }
 
     pub fn add(&mut self, found: Found) -> Result<()> {
@@ -122,6 +124,8 @@ impl MoveCollector {
                 Ok(())
             }
             Found::Other(sum) => {
+                self.numbers += sum.numbers();
+                check_listed_numbers(self.numbers)?;
                 let parts = sum.parts().iter();
                 self.lease.grow(parts.map(|part| size_of_val(part) as u64 + 16 + part.position.extra_bytes()).sum())?;
                 self.lease.push(&mut self.others, sum)

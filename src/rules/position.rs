@@ -71,8 +71,14 @@ impl Position {
 }
 
 fn tuple_text(coordinates: impl Iterator<Item = String>) -> String {
-    let coordinates: Vec<String> = coordinates.collect();
-    format!("({}{})", coordinates.join(", "), if coordinates.len() == 1 { "," } else { "" })
+    let mut text = String::from("(");
+    let mut length = 0;
+    for coordinate in coordinates {
+        text += if length == 0 { "" } else { ", " };
+        text += &coordinate;
+        length += 1;
+    }
+    text + if length == 1 { ",)" } else { ")" }
 }
 
 impl Part {
@@ -131,6 +137,11 @@ impl Sum {
             [part] if part.copies == 1 && self.ranges.is_empty() => Some(&part.position),
             _ => None,
         }
+    }
+
+    /// How many numbers it takes to write its distinct positions.
+    pub(crate) fn numbers(&self) -> u64 {
+        self.parts().iter().map(|part| part.position.coordinates().len() as u64).sum()
     }
 
     /// By the total of all their numbers, then by their positions written out in ascending order.

@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::{Filling, Query, Solution, Table, lone, misere, normal, select, top_heap};
-use crate::base::{Budget, Error, Result, Source, limits};
+use crate::base::{Budget, Error, Lease, Result, Source, limits};
 use crate::exact::{Context, Memory, Referee, TableRange};
 use crate::law::prove::Justification;
 use crate::moves::check_listable;
@@ -150,6 +150,7 @@ impl Game {
         budget: &Budget,
         solve: impl FnOnce(Context, &[Part], &[Part], &Query) -> Result<Solution>,
     ) -> Result<Solution> {
+        let _room = room_to_work(typed.iter().map(|part| &part.position), budget)?;
         let evaluator = Evaluator::new(&self.rules, budget);
         // Most sums are in play just as they are typed, and may be long.
         let mut parts = std::borrow::Cow::Borrowed(typed);
@@ -200,6 +201,7 @@ impl Game {
     }
 
     pub(crate) fn move_set(&self, typed: &Position, guess: bool, budget: &Budget) -> Result<(MoveSet, Justification)> {
+        let _room = room_to_work([typed], budget)?;
         let evaluator = Evaluator::new(&self.rules, budget);
         let position = evaluator.admitted(typed)?;
         let list = |context: Context| Referee::new(context).moves_up_to(&position, limits::LISTED_MOVES as usize);
@@ -261,4 +263,17 @@ impl Game {
             }
         }
     }
+}
+
+/// Claims the memory for the passing copies of a position: in the question, in a method's scratch space, in the
+/// evaluator and in the answer. Those take no lease of their own, and add up when a list has a million numbers.
+fn room_to_work<'p>(positions: impl IntoIterator<Item = &'p Position>, budget: &Budget) -> Result<Lease> {
+    /// As measured on `staircase`, whose moves slice and join the list.
+    const COPIES: u64 = 12;
+    let bytes = COPIES * positions.into_iter().map(Position::extra_bytes).max().unwrap_or(0);
+    let mut lease = budget.lease();
+    lease
+        .grow(bytes)
+        .map_err(|error| error.note(format!("a position this long needs {} MiB", bytes.div_ceil(1 << 20))))?;
+    Ok(lease)
 }

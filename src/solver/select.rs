@@ -1,7 +1,7 @@
 //! From "which moves of this part win?" to the moves that a query asks for.
 
 use super::solution::{Detail, Move, Query, Solution, Winner};
-use crate::base::{Budget, Error, ErrorKind, Evidence, Result, limits};
+use crate::base::{Budget, Error, ErrorKind, Evidence, Result, check_listed_numbers, limits};
 use crate::exact::Need;
 use crate::moves::{MoveFinder, Winning, check_listable};
 use crate::number::Int;
@@ -20,6 +20,7 @@ pub(super) fn add_moves<W: Into<Winning>>(
 ) -> Result<()> {
     let need = if query.detail >= Detail::Count { Need::All } else { query.need_of_one() };
     let (mut count, mut listed, winner) = (Int::ZERO, Vec::new(), solution.winner);
+    let mut numbers = 0;
     let has_moves = winner == Winner::First && query.detail > Detail::Winner;
     for (index, part) in typed.iter().enumerate().filter(|_| has_moves) {
         let found = winning(index, need).map_err(|error| error.known(|| format!("the {winner} player wins")))?;
@@ -36,6 +37,11 @@ pub(super) fn add_moves<W: Into<Winning>>(
             check_listable(&(moves.count() + Int::from_usize(listed.len()))).map_err(|error| {
                 error.note(format!("the {winner} player wins")).cure("count them with `--count-moves`")
             })?;
+            // Each move is written with the position that it starts from.
+            let starts = moves.count().saturating_u64() * part.position.coordinates().len() as u64;
+            numbers += starts + moves.others.iter().map(Sum::numbers).sum::<u64>();
+            check_listed_numbers(numbers)?;
+            budget.afford(numbers * size_of::<Int>() as u64)?;
             listed.extend(moves.iter().map(on_this_part));
         }
     }

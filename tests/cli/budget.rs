@@ -43,6 +43,23 @@ fn the_memory_limit_stops_every_kind_of_work() {
 }
 
 #[test]
+fn a_long_list_counts_against_the_memory_limit() {
+    for command in ["solve staircase --guess", "moves staircase"] {
+        let run = run(&format!("{command} --list '[10^5 of 1000]' --memory 10M --time 1m"), "");
+        assert!(run.status == 3 && run.stderr.contains("a position this long needs"), "{command}: {}", run.stderr);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_listing_that_cannot_fit_is_refused_before_it_is_built() {
+    let script = "ulimit -v 500000; exec \"$0\" moves staircase --list '[10^5 of 1000]' --time 5m";
+    let output = std::process::Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_grundy")]).output().unwrap();
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.code() == Some(3) && stderr.contains("too long to list"), "{stderr}");
+}
+
+#[test]
 fn a_sum_that_is_won_at_once_needs_no_values() {
     let run = run("solve 'take 1..n/2; win if n == 10' 10^18 15 --memory 4M --time 1s --json", "");
     assert!(
