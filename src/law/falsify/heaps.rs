@@ -101,7 +101,7 @@ fn lost_in(probe: &mut Probe, heaps: Interval, end: Prefer, steps: u64) -> Resul
 }
 
 /// Leaves out those that the table has covered, and those above the question.
-pub(super) fn test_heaps(probe: &mut Probe, heaps: impl IntoIterator<Item = Int>, each: u64, all: u64) -> Flow {
+fn test_heaps(probe: &mut Probe, heaps: impl IntoIterator<Item = Int>, each: u64, all: u64) -> Flow {
     let question = probe.question;
     let top = question.top();
     let checked = probe.report.checked_to.clone().filter(|_| probe.report.rule_fault.is_none());

@@ -6,7 +6,6 @@
 use rustc_hash::FxHashSet;
 
 use super::Flaw;
-use super::heaps::test_heaps;
 use super::probe::{Probe, Test};
 use crate::base::Result;
 use crate::law::{Stretch, Subject};
@@ -30,23 +29,34 @@ struct Period {
 pub(super) fn attack(probe: &mut Probe) -> Flow {
     let steps = probe.effort.aims;
     let Some(period) = probe.within(steps / 4, |probe| Ok(Period::of(probe)?))?.flatten() else { return Ok(()) };
-    let constants: Vec<Int> = probe.landmarks.numbers.iter().rev().cloned().collect();
-    probe.within(steps / 8, |probe| {
-        constants.iter().try_for_each(|constant| {
-            let heap = period.heap_kept_by(constant, probe)?;
-            test_heaps(probe, heap, steps / 64, steps)
-        })
-    })?;
+    probe.within(steps / 8, |probe| at_constants(probe, &period, steps / 64))?;
     for sequence in probe.landmarks.sequences.clone() {
         let is_tested = probe.within(SEQUENCE_STEPS, |probe| at_sequence(probe, &period, &sequence))? == Some(true);
         // With an open parameter, its small values have shown what the set does.
         if !is_tested && !probe.effort.is_parametric {
-            let length = period.forbidden.len();
-            let why = format!("a member of an endless set may break its period of {length}, too far out to test");
-            return probe.fail(Flaw::Untested(why));
+            return probe.fail(period.untested("a member of an endless set"));
         }
     }
     Ok(())
+}
+
+fn at_constants(probe: &mut Probe, period: &Period, steps: u64) -> Flow {
+    // After a `start` only a search can test a heap, so the mex condition will not show the fault elsewhere either.
+    let must_test =
+        !probe.context.rules().start.is_empty() && period.forbidden.len() > 1 && !probe.effort.is_parametric;
+    for constant in probe.landmarks.numbers.clone().iter().rev() {
+        let Some(heap) = period.heap_kept_by(constant, probe)? else { continue };
+        if is_wanted(probe, &heap) && matches!(probe.test(&heap.into(), steps)?, Test::Incomplete) && must_test {
+            return probe.fail(period.untested(&format!("the rule's constant {}", constant.brief())));
+        }
+    }
+    Ok(())
+}
+
+/// Whether the heap is beyond the table, and within the question.
+fn is_wanted(probe: &Probe, heap: &Int) -> bool {
+    probe.question.top().is_none_or(|top| heap <= top)
+        && probe.report.checked_to.as_ref().is_none_or(|last| heap > last)
 }
 
 /// Whether every resonant member that was found could be tested.
@@ -67,7 +77,7 @@ fn at_sequence(probe: &mut Probe, period: &Period, sequence: &Sequence) -> Resul
             continue;
         }
         let Some(heap) = period.heap_kept_by(&member, probe)? else { continue };
-        if top.is_some_and(|top| heap > *top) || probe.report.checked_to.as_ref().is_some_and(|last| heap <= *last) {
+        if !is_wanted(probe, &heap) {
             continue;
         }
         if matches!(probe.test(&heap.into(), SEQUENCE_STEPS / 4)?, Test::Incomplete) {
@@ -99,6 +109,10 @@ impl Period {
             forbidden.push(value.and_then(|it| it.number()?.word()).filter(|value| is_of_values || *value == 0));
         }
         Ok(Some(Period { first, forbidden }))
+    }
+
+    fn untested(&self, cause: &str) -> Flaw {
+        Flaw::Untested(format!("{cause} may break its period of {}, too far out to test", self.forbidden.len()))
     }
 
     /// The least heap whose value would be kept by taking this amount.

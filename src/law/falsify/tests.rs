@@ -28,6 +28,7 @@ fn laws_that_fit_a_table_and_fail_later_are_dropped() {
         ("take 1..210; take factorials", Values, "n % 211", "a move keeps the value 0"),
         ("take 1..100; take t^4 for t in 1..root(n, 4)", Losing, "n % 101 == 0", "one lost position to another"),
         ("take 1..50; take {51*10^12, 10^14 + 1}", Values, "n % 51", "a move keeps the value"),
+        ("start n -> (n,); (n,) -> (n - t,) for t in {1..50, 51*10^12}", Values, "n % 51", "too far out to test"),
         ("take {1, 3}; win if n in {10^9 + 1, 10^30}", Losing, "n % 2 == 0", "wins at once"),
         ("take 1..5; legal if n != 6*10^9", Losing, "n % 6 == 0", "no move leads to a lost position"),
         (&format!("{ROOK}; win at (r, c) if (r, c) in {{(5, 1000)}}"), Losing, "r == c", "at (5, 5),"),
