@@ -32,6 +32,9 @@ pub(super) struct Args {
     /// It need not hold at positions with a number below this
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     from: Option<String>,
+    /// Speak only of the values of the open parameters that meet this condition, such as 'a < b'
+    #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
+    condition: Option<String>,
 }
 
 pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
@@ -40,7 +43,13 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
         if losing { "--losing" } else { "--value" },
         &args.value.or(args.losing).unwrap_or_default(),
     )?;
-    let request = Request { game, formula, losing, from: requests::given("--from", args.from) };
+    let request = Request {
+        game,
+        formula,
+        losing,
+        from: requests::given("--from", args.from),
+        condition: requests::given("--where", args.condition),
+    };
     let job = Job::start(common, Some(DEFAULT_TIME))?;
     let report = check::run(&request, &job.budget)?;
     job.answer(&report, |out| print(&report, losing, out))?;
@@ -50,7 +59,10 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
 fn print(report: &Report, losing: bool, out: &mut impl Write) -> io::Result<()> {
     text::heading(report.evidence, &report.codes, out)?;
     match (&report.counterexample, &report.checked_to) {
-        (None, None) => writeln!(out, "The formula holds.")?,
+        (None, None) => match &report.condition {
+            Some(condition) => writeln!(out, "The formula holds where {condition}.")?,
+            None => writeln!(out, "The formula holds.")?,
+        },
         (None, Some(_)) => writeln!(out, "No counterexample was found.")?,
         (Some(position), _) => {
             let setting: String = report.parameters.iter().map(|(name, value)| format!(", {name} = {value}")).collect();

@@ -12,7 +12,7 @@ use crate::commands::emit::{self, Language, Request};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   grundy emit kayles --lang cpp --main
-  grundy emit 'n -> n/k .. n-1' --lang python --guess
+  grundy emit 'n -> n/k .. n-1' --lang python
   grundy emit 'take squares' --lang rust --to 10^5")]
 pub(super) struct Args {
     #[command(flatten)]
@@ -32,11 +32,22 @@ pub(super) struct Args {
     /// Keep this parameter open, although it has a default
     #[arg(long, value_name = "NAME")]
     keep: Vec<String>,
+    /// Speak only of the values of the open parameters that meet this condition, such as 'a < b'
+    #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
+    condition: Option<String>,
 }
 
 pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
     let (game, to) = (requests::game(&args.game, &[], common)?, requests::given("--to", args.to));
-    let request = Request { game, lang: args.lang, main: args.main, to, losing: args.losing, keep: args.keep };
+    let request = Request {
+        game,
+        lang: args.lang,
+        main: args.main,
+        to,
+        losing: args.losing,
+        keep: args.keep,
+        condition: requests::given("--where", args.condition),
+    };
     // It may look for two laws: that of the values, and that of the losing positions.
     let job = Job::start(common, Some(2 * DEFAULT_TIME))?;
     let report = emit::run(&request, &job.budget)?;

@@ -24,6 +24,9 @@ pub(super) struct Args {
     /// The law need not hold below this heap
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     from: Option<String>,
+    /// Speak only of the values of the open parameters that meet this condition, such as 'a < b'
+    #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
+    condition: Option<String>,
     /// Write the law and its proof to this file, for `grundy verify`
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
@@ -42,6 +45,7 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
         game,
         losing: args.losing,
         from,
+        condition: requests::given("--where", args.condition),
         certificate: args.certificate.is_some(),
         dot: args.dot,
         explain: args.explain,
@@ -65,6 +69,9 @@ fn print(report: &Report, out: &mut impl Write) -> io::Result<()> {
         return text::argument(argument, &finding.text, finding.justification.evidence(), out);
     }
     writeln!(out, "{}", finding.text)?;
+    if let Some(condition) = &finding.condition {
+        writeln!(out, "\nThis is only for the parameters with {condition}.")?;
+    }
     if let Some(last) = &finding.proved_to {
         writeln!(out, "\nThis is shown only for the heaps up to {}, and may fail beyond.", last.brief())?;
     }

@@ -7,6 +7,7 @@ use crate::base::{Error, ErrorKind, Evidence, Result};
 use crate::exact::Method;
 use crate::law::prove::Certificate;
 use crate::law::{Known, Subject};
+use crate::solver::Finding;
 
 const MAGIC: &str = "grundy certificate ";
 const VERSION: &str = "1";
@@ -24,14 +25,28 @@ pub(super) struct File {
 /// The text of the file for a law of the requested game.
 pub(crate) fn write(request: &GameRequest, known: &Known) -> Result<String> {
     let Some(proof) = known.certificate().filter(|_| known.justification().evidence() == Evidence::Proved) else {
-        let error = Error::new(ErrorKind::NoAnswer, "this law has no proof that can be written down");
-        return Err(error.note(known.reason()).cure("leave out `--certificate` to see the law"));
+        return Err(unproved(&known.reason()));
     };
+    text(request, known.subject(), proof)
+}
+
+/// The same for a law that keeps its parameters.
+pub(super) fn write_for_family(request: &GameRequest, law: &Finding) -> Result<String> {
+    let proof = law.proof.as_ref().ok_or_else(|| unproved(law.justification.reason()))?;
+    text(request, law.subject, Certificate::Symbolic(proof.certificate.clone()))
+}
+
+fn unproved(reason: &str) -> Error {
+    let error = Error::new(ErrorKind::NoAnswer, "this law has no proof that can be written down");
+    error.note(reason).cure("leave out `--certificate` to see the law")
+}
+
+fn text(request: &GameRequest, subject: Subject, proof: Certificate) -> Result<String> {
     let file = File {
         rule: request.source()?.text.to_string(),
         parameters: request.typed_parameters(),
         misere: request.misere,
-        subject: known.subject(),
+        subject,
         proof,
     };
     let json = serde_json::to_string(&file).map_err(|cause| Error::new(ErrorKind::NoAnswer, cause.to_string()))?;

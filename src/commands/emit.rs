@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::input::{GameRequest, Text, optional};
+use super::input::{GameRequest, Text, narrowed, optional};
 use crate::base::{Budget, Result};
 pub use crate::emit::Language;
 use crate::emit::{self, Emitted, Order};
@@ -20,6 +20,9 @@ pub struct Request {
     pub losing: bool,
     /// Parameters that stay open, whatever their defaults.
     pub keep: Vec<String>,
+    /// A condition on the open parameters.
+    #[serde(rename = "where")]
+    pub condition: Option<Text>,
 }
 
 #[derive(Debug, Serialize)]
@@ -36,6 +39,7 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
 pub fn in_languages(request: &Request, languages: &[Language], budget: &Budget) -> Result<Vec<Report>> {
     let to = optional(&request.to, 0, budget)?;
     let family = request.keep.iter().fold(request.game.builder()?.family(budget)?, |family, name| family.opening(name));
+    let family = narrowed(family, request.condition.as_ref(), budget)?;
     // This refuses what is wrong at every value of the parameters.
     family.some_member(budget)?;
     let shown = |(name, value): &(String, Text)| {

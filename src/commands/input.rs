@@ -7,9 +7,10 @@ use serde::Deserialize;
 
 use super::catalogue;
 use crate::base::{Budget, Error, Result, Source, limits, too_many_heaps};
+use crate::law::prove::symbolic;
 use crate::number::Int;
 use crate::rules::typed::TypedSum;
-use crate::rules::{Part, Position, typed};
+use crate::rules::{Family, Part, Position, typed};
 use crate::solver::{Game, GameBuilder};
 
 /// The last few games that were built. Each move of a game, and each call from Python or the page, is a
@@ -98,6 +99,16 @@ impl GameRequest {
             self.parameters.iter().fold(builder, |builder, (name, value)| builder.param_from(name, value.source()));
         Ok(if self.misere { builder.misere() } else { builder })
     }
+}
+
+/// The family for only the values that meet a condition, if one is given.
+pub(super) fn narrowed(family: Family, condition: Option<&Text>, budget: &Budget) -> Result<Family> {
+    let family = family.narrowed(condition.map(Text::source), budget)?;
+    if !symbolic::has_members(&family, budget)? {
+        let error = Error::input(format!("no values of {} meet the condition", family.names.join(" and ")));
+        return Err(error.cure("widen it; parameters count from 1 up"));
+    }
+    Ok(family)
 }
 
 /// A game as a checkpoint or a certificate has kept it.

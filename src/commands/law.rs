@@ -18,6 +18,9 @@ pub struct Request {
     pub game: GameRequest,
     pub losing: bool,
     pub from: Option<Text>,
+    /// A condition on the open parameters.
+    #[serde(rename = "where")]
+    pub condition: Option<Text>,
     /// Also give the text of a certificate file.
     pub certificate: bool,
     /// Also draw the law as an automaton.
@@ -44,7 +47,7 @@ pub struct Report {
 
 pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let from = request.from.as_ref().map_or(Ok(Int::ZERO), |from| from.natural(budget))?;
-    let family = request.game.builder()?.family(budget)?;
+    let family = input::narrowed(request.game.builder()?.family(budget)?, request.condition.as_ref(), budget)?;
     let game = Game::of(family.some_member(budget)?);
     let subject = if request.losing || game.rules().misere { Subject::Losing } else { Subject::Values };
     let query = LawQuery { subject, from: from.clone(), guess: !request.game.strict, as_automaton: request.dot };
@@ -60,11 +63,17 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
                 _ => early_fault(&game, &from, budget).unwrap_or(error),
             })?
         }
-        Some(name) if request.certificate || request.dot => {
-            let error = Error::input(format!("a proof is of one game, and the parameter `{name}` has no value"));
+        Some(name) if request.dot => {
+            let error = Error::input(format!("an automaton is of one game, and the parameter `{name}` has no value"));
             return Err(error.cure(format!("give it, as in `-p {name}=3`")));
         }
-        Some(_) => (Finding::of_family(&family, subject, budget)?, (None, None, Vec::new())),
+        Some(_) => {
+            let finding = Finding::of_family(&family, subject, budget)?;
+            let certificate =
+                request.certificate.then(|| certificate::write_for_family(&request.game, &finding)).transpose()?;
+            let steps = finding.proof.as_ref().map_or(Vec::new(), |proof| proof.steps.clone());
+            (finding, (certificate, None, steps))
+        }
     };
     finding.admit(!request.game.strict)?;
     let pattern = game.rules().main_pattern();

@@ -33,12 +33,13 @@ pub(crate) enum Verdict {
 
 pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let file = File::read(&request.certificate)?;
-    let game = stored_game(&file.rule, &file.parameters, file.misere, "the certificate's rule").build(budget)?;
-    let verdict = match game.verify(&file.proof, file.subject, budget)? {
+    let game = stored_game(&file.rule, &file.parameters, file.misere, "the certificate's rule");
+    let verdict = match Verified::of(game.clone(), &file.proof, file.subject, budget)? {
         Ok(law) => Verdict::Proved(law),
         Err(reason) => Verdict::Rejected { reason },
     };
-    let (File { rule, parameters, .. }, rules) = (file, game.rules());
+    let rules = game.family(budget)?.some_member(budget)?;
+    let File { rule, parameters, .. } = file;
     let (valid, variables) = (matches!(verdict, Verdict::Proved(_)), rules.main_pattern().to_string());
     Ok(Report { valid, rule, parameters, misere: rules.misere, variables, verdict })
 }

@@ -20,7 +20,7 @@ mod seeker;
 mod value_source;
 
 pub(crate) use argument::{Argument, Basis, Scope, Step};
-pub(crate) use check::{Checked, check_family};
+pub(crate) use check::{Checked, check_against_tables};
 pub(crate) use display::in_lines;
 #[cfg(test)]
 pub(crate) use find::tuples::seekers as tuple_finders;

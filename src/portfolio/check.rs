@@ -30,7 +30,7 @@ pub(crate) fn check<'a>(context: Context<'a>, formula: &Formula, question: &Ques
     let mut portfolio = Portfolio::new(context, None);
     portfolio.hold(Patience::for_proof(context.budget()));
     portfolio.add_exact(Label::new(&strategy::COMPARE_TABLE, subject), || Ok(Some(AgainstTable(&tester))));
-    for (label, task) in Deciding::both(context, formula, question, |it| Status::Done(Shown::ByAutomata(it))) {
+    for (label, task) in Deciding::all(context, formula, question, |it| Status::Done(Shown::ByAutomata(it))) {
         portfolio.add_exact(label, || Ok(Some(task)));
     }
     let mut law: Option<Known<'a>> = None;

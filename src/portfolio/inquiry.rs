@@ -10,7 +10,7 @@ use super::{Accept, recall, reduction};
 use crate::base::{Error, ErrorKind, Result};
 use crate::exact::Context;
 use crate::law::prove::automatic::{self, Decision, Reach, Verdict};
-use crate::law::prove::theorems;
+use crate::law::prove::{symbolic, theorems};
 use crate::law::{Known, Question, Seeker, Subject, falsify, find};
 use crate::number::Int;
 use crate::rules::{Formula, Position};
@@ -224,7 +224,7 @@ impl<'a: 't, 't, A: 't> Portfolio<'a, 't, A> {
         }
         inquiry.guess = Some(known);
         if let Some(formula) = formula {
-            for (label, task) in Deciding::both(context, &formula, &question, report_on_guess) {
+            for (label, task) in Deciding::all(context, &formula, &question, report_on_guess) {
                 self.schedule.add(label, || Ok(Some(task)));
             }
         }
@@ -334,28 +334,34 @@ impl<'a, A> Task<Report<'a, A>> for Seeking<'a> {
     }
 }
 
-type Decide<'a> = fn(&mut Decision<'a>) -> Result<Verdict<'a>>;
-
-/// One of the two ways in which automata decide a formula. `report` tells what comes of a verdict.
+/// One way in which a prover decides a formula. `report` tells what comes of a verdict.
 pub(super) struct Deciding<'a, F> {
-    decision: Decision<'a>,
-    decide: Decide<'a>,
+    decide: Box<dyn FnMut() -> Result<Verdict<'a>> + 'a>,
     report: F,
 }
 
 impl<'a, F: Copy> Deciding<'a, F> {
-    pub fn both(context: Context<'a>, formula: &Formula, question: &Question, report: F) -> [(Label, Self); 2] {
-        let way = |strategy, decide: Decide<'a>| {
-            let decision = Decision::new(context, formula.clone(), question.clone());
-            (Label::new(strategy, question.subject), Deciding { decision, decide, report })
-        };
-        [way(&strategy::DECIDE, Decision::directly), way(&strategy::DECIDE_LEARNED, Decision::by_learning)]
+    pub fn all(context: Context<'a>, formula: &Formula, question: &Question, report: F) -> Vec<(Label, Self)> {
+        let way = |strategy, decide| (Label::new(strategy, question.subject), Deciding { decide, report });
+        let decision = || Decision::new(context, formula.clone(), question.clone());
+        let mut direct = decision();
+        let mut learned = decision();
+        let mut ways = vec![
+            way(&strategy::DECIDE, Box::new(move || direct.directly()) as Box<dyn FnMut() -> _>),
+            way(&strategy::DECIDE_LEARNED, Box::new(move || learned.by_learning())),
+        ];
+        if symbolic::is_worth_trying(context.rules(), question) {
+            let formula = formula.clone();
+            let question = question.clone();
+            ways.push(way(&strategy::SYMBOLIC, Box::new(move || symbolic::decide(context, &formula, &question))));
+        }
+        ways
     }
 }
 
 impl<'a, R, F: Fn(Verdict<'a>) -> Status<R>> Task<R> for Deciding<'a, F> {
     fn resume(&mut self) -> Result<Status<R>> {
-        (self.decide)(&mut self.decision).map(&self.report)
+        (self.decide)().map(&self.report)
     }
 }
 

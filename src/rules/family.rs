@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::expression::unused_name;
-use super::syntax::{Declaration, Expr, Op, Written};
-use super::{Evaluator, Rules, Setting, Value, check, parse};
-use crate::base::{Budget, Result, Source};
+use super::syntax::{Declaration, Expr, Op, Pattern, Written};
+use super::{Evaluator, Formula, FormulaTree, Rules, Setting, Value, check, parse};
+use crate::base::{Budget, Error, Result, Source};
 use crate::number::Int;
 
 /// A rule with some parameters left open. Each stands for a whole number.
@@ -17,6 +17,16 @@ pub(crate) struct Family {
     /// The parameters that stay as they are.
     setting: Setting,
     pub names: Vec<String>,
+    condition: Option<Condition>,
+}
+
+/// Which values of the open parameters are meant.
+#[derive(Clone, Debug)]
+struct Condition {
+    source: Source,
+    tree: FormulaTree,
+    /// Those of the rule that do not depend on the open parameters.
+    constants: Vec<(String, Value)>,
 }
 
 impl Family {
@@ -24,7 +34,7 @@ impl Family {
     pub fn unbound(source: Source, setting: Setting, budget: &Budget) -> Result<Family> {
         let declarations = parse::rule(&source, budget)?;
         let names = check::unbound(&source, declarations.clone(), &setting)?;
-        Ok(Family { source, declarations: declarations.into(), setting, names })
+        Ok(Family { source, declarations: declarations.into(), setting, names, condition: None })
     }
 
     /// The rule with those parameters open whose values pass `is_open`, and their values in it.
@@ -41,7 +51,16 @@ impl Family {
                 _ => setting.parameters.push((name.clone(), value.clone())),
             }
         }
-        (Family { source: rules.source.clone(), declarations: rules.declarations.clone(), setting, names }, values)
+        (
+            Family {
+                source: rules.source.clone(),
+                declarations: rules.declarations.clone(),
+                setting,
+                names,
+                condition: None,
+            },
+            values,
+        )
     }
 
     /// The rule with a parameter in place of each constant that passes `is_open`, and their values.
@@ -80,6 +99,47 @@ impl Family {
         self
     }
 
+    /// The same family, for only the values that meet a condition.
+    pub fn narrowed(mut self, condition: Option<Source>, budget: &Budget) -> Result<Family> {
+        let Some(source) = condition else { return Ok(self) };
+        if self.names.is_empty() {
+            let error = Error::input("`where` narrows the open parameters, and this rule has none");
+            return Err(error.cure("leave it out, or leave a parameter without a value"));
+        }
+        let tree = FormulaTree::parse(&source, budget)?;
+        let constants = self.open_rules(budget)?.constants;
+        let condition = Condition { source, tree, constants };
+        condition.at(&self.names, &vec![Int::ONE; self.names.len()], budget).map_err(|error| {
+            match error.is_bad_input() {
+                true => error.cure(format!(
+                    "write a condition on {} alone, such as `{} > 1`",
+                    self.names.join(" and "),
+                    self.names[0]
+                )),
+                false => error,
+            }
+        })?;
+        self.condition = Some(condition);
+        Ok(self)
+    }
+
+    pub fn condition(&self) -> Option<&FormulaTree> {
+        self.condition.as_ref().map(|it| &it.tree)
+    }
+
+    /// Whether these values of the open parameters are meant.
+    pub fn admits(&self, values: &[Int], budget: &Budget) -> Result<bool> {
+        let Some(condition) = &self.condition else { return Ok(true) };
+        let formula = condition.at(&self.names, values, budget)?;
+        Evaluator::new(&formula.rules, budget).holds(formula.body(), &mut Vec::new())
+    }
+
+    /// Some values in words, as in "with a = 2, b = 5".
+    pub fn setting(&self, values: &[Int]) -> String {
+        let pairs: Vec<String> = self.names.iter().zip(values).map(|(name, it)| format!("{name} = {it}")).collect();
+        format!("with {}", pairs.join(", "))
+    }
+
     /// The rule with its open parameters as they are written. It can be read, but not played.
     pub fn open_rules(&self, budget: &Budget) -> Result<Rules> {
         check::open(self.source.clone(), self.declarations.to_vec(), &self.setting, &self.names, budget)
@@ -95,6 +155,14 @@ impl Family {
         let mut setting = self.setting.clone();
         setting.parameters.extend(self.names.iter().cloned().zip(values.iter().cloned().map(Value::Int)));
         Rules::checked(self.source.clone(), self.declarations.clone(), &setting, budget)
+    }
+}
+
+impl Condition {
+    fn at(&self, names: &[String], values: &[Int], budget: &Budget) -> Result<Formula> {
+        let open = names.iter().cloned().zip(values.iter().cloned().map(Value::Int));
+        let constants: Vec<_> = open.chain(self.constants.iter().cloned()).collect();
+        Formula::new(self.source.clone(), &Pattern::empty(), &constants, budget)
     }
 }
 

@@ -53,6 +53,12 @@ impl Formula {
         Formula::checked(source, tree, rules.main_pattern(), &rules.constants, true, budget)
     }
 
+    /// A condition on the parameters of a rule, some of which may be open. It takes no position.
+    pub fn condition(rules: &Rules, tree: &FormulaTree, budget: &Budget) -> Result<Formula> {
+        let (source, tree) = laid_out(tree, budget)?;
+        Formula::checked(source, tree, &Pattern::empty(), &rules.constants, true, budget)
+    }
+
     fn checked(
         source: Source,
         tree: FormulaTree,

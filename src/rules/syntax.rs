@@ -321,6 +321,11 @@ impl Pattern {
         Pattern { names: vec!["n".into()], form: Form::Single, span }
     }
 
+    /// The pattern that binds no name.
+    pub fn empty() -> Pattern {
+        Pattern { names: Vec::new(), form: Form::Fixed, ..Pattern::heap(Span::default()) }
+    }
+
     /// Whether a heap (`None`), or a tuple of this length, fits.
     pub fn fits(&self, length: Option<usize>) -> bool {
         match self.form {

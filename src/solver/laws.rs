@@ -1,17 +1,20 @@
 //! The law of a game, as it is reported.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::Game;
 use crate::base::{Budget, Result, Source};
 use crate::exact::Context;
 use crate::law::prove::Justification;
+use crate::law::prove::symbolic::FamilyProof;
 use crate::law::{self, Checked, Known, Question, Subject};
 use crate::number::Int;
 use crate::portfolio::{self, Wanted};
 use crate::rules::expression::{call, name, unused_name};
 use crate::rules::syntax::{Helper, Op};
-use crate::rules::{Evaluator, Family, Formula, FormulaTree, Rules};
+use crate::rules::{Evaluator, Formula, FormulaTree, Rules};
 
 pub(crate) struct LawQuery {
     pub subject: Subject,
@@ -37,8 +40,14 @@ pub(crate) struct Finding {
     /// The last heap that the proof covers, if it does not cover them all.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub proved_to: Option<Int>,
+    /// The values of the open parameters that it speaks of, if not all from 1 up.
+    #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
+    pub condition: Option<FormulaTree>,
     #[serde(flatten)]
     pub justification: Justification,
+    /// For a law that is proved with its parameters open.
+    #[serde(skip)]
+    pub proof: Option<Arc<FamilyProof>>,
 }
 
 impl Finding {
@@ -60,7 +69,9 @@ impl Finding {
             saltus: periodicity.map(|it| it.saltus),
             checked_to: description.checked_to,
             proved_to: known.proved_to().cloned(),
+            condition: None,
             justification,
+            proof: None,
         })
     }
 
@@ -70,23 +81,6 @@ impl Finding {
             (Some(formula), Subject::Values) => format!("the value is `{formula}`"),
             (Some(formula), Subject::Losing) => format!("the lost positions are given by `{formula}`"),
             (None, _) => format!("the game follows a law of the kind \"{}\"", self.kind),
-        })
-    }
-
-    /// The law of a rule whose parameters are left open.
-    pub fn of_family(family: &Family, subject: Subject, budget: &Budget) -> Result<Finding> {
-        let law = law::parametric_law(family, subject, budget)?;
-        Ok(Finding {
-            kind: "parametric",
-            subject,
-            text: law::in_lines(Some(&law.formula), subject, family.some_member(budget)?.main_pattern()),
-            formula: Some(law.formula),
-            period: None,
-            preperiod: None,
-            saltus: None,
-            checked_to: Some(law.checked_to),
-            proved_to: None,
-            justification: Justification::conjectured(law.statement),
         })
     }
 }

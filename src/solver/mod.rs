@@ -3,6 +3,7 @@
 
 pub(crate) mod count;
 pub mod custom;
+mod family;
 mod game;
 mod law;
 mod laws;
@@ -18,6 +19,7 @@ mod table;
 mod turn;
 mod verified;
 
+pub(crate) use family::check_family;
 pub use game::{Game, GameBuilder};
 pub(crate) use law::{Claim, ClosedForm};
 pub use law::{Law, Period};

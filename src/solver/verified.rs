@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::{Game, analysed};
+use super::{Game, GameBuilder, analysed};
 use crate::base::{Budget, Evidence, Result};
 use crate::law::Subject;
-use crate::law::prove::{Certificate, automatic, theorems};
+use crate::law::prove::{Certificate, automatic, symbolic, theorems};
 use crate::number::Int;
 use crate::rules::{Evaluator, FormulaTree};
 
@@ -19,12 +19,35 @@ pub(crate) struct Verified {
     /// The last heap that the proof covers, if it does not cover them all.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub proved_to: Option<Int>,
+    /// The open parameters, and the condition on them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub open: Vec<String>,
+    #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
+    pub condition: Option<FormulaTree>,
     pub evidence: Evidence,
     pub reason: String,
 }
 
+impl Verified {
+    /// The certificate's law, or why it is rejected. Only a symbolic proof may leave parameters open.
+    pub fn of(
+        game: GameBuilder,
+        proof: &Certificate,
+        subject: Subject,
+        budget: &Budget,
+    ) -> Result<Result<Verified, String>> {
+        let Certificate::Symbolic(proof) = proof else { return game.build(budget)?.verify(proof, subject, budget) };
+        let family = game.family(budget)?;
+        let open = family.names.clone();
+        Ok(symbolic::verify(family, proof, subject, budget)?.map(|(formula, proof)| {
+            let (evidence, reason) = proof.justification.into_parts();
+            let condition = proof.condition;
+            Verified { subject, formula: Some(formula), from: None, proved_to: None, open, condition, evidence, reason }
+        }))
+    }
+}
+
 impl Game {
-    /// The certificate's law, or why it is rejected.
     pub(crate) fn verify(
         &self,
         proof: &Certificate,
@@ -36,6 +59,9 @@ impl Game {
             let (outcome, from) = match proof {
                 Certificate::Theorem(proof) => (theorems::verify(context, proof)?, None),
                 Certificate::Automata(proof) => (automatic::verify(context, proof, subject)?, proof.from()?),
+                Certificate::Symbolic(proof) => {
+                    (symbolic::revive(context, proof, subject)?.ok_or_else(|| "its formula is not proved".into()), None)
+                }
             };
             let mut known = match outcome {
                 Ok(known) => known,
@@ -47,7 +73,7 @@ impl Game {
                 Err("the proof is of another subject than the file names".into())
             } else if justification.evidence() == Evidence::Proved {
                 let (evidence, reason) = justification.into_parts();
-                Ok(Verified { subject, formula, from, proved_to, evidence, reason })
+                Ok(Verified { subject, formula, from, proved_to, open: Vec::new(), condition: None, evidence, reason })
             } else {
                 Err("the proof rests on a probable prime".into())
             })

@@ -7,18 +7,17 @@ use crate::law::{Question, Subject, doubt};
 use crate::number::Int;
 use crate::rules::{Family, Formula};
 
-pub(crate) fn check_family(
+/// `obstacle` is why the formula is not proved.
+pub(crate) fn check_against_tables(
     family: &Family,
     text: &Source,
     subject: Subject,
     from: &Int,
+    obstacle: &str,
     budget: &Budget,
 ) -> Result<Checked> {
     let question = Question { from: from.clone(), ..Question::new(subject, Vec::new()) };
-    let with = |values: &[Int]| {
-        let pairs: Vec<String> = family.names.iter().zip(values).map(|(name, it)| format!("{name} = {it}")).collect();
-        format!("with {}", pairs.join(", "))
-    };
+    let with = |values: &[Int]| family.setting(values);
     let undecided = |why: String| in_doubt(why).cure("give the parameters with `-p`");
 
     let mut attack = OpenAttack::from_least(family, 1, &question, budget)?;
@@ -48,7 +47,7 @@ pub(crate) fn check_family(
         return Err(undecided(format!("{}, it holds up to {reach}, but {change}", with(values))));
     }
     let reason = format!(
-        "The formula holds at least up to {checked_to} for {} from 1 to {}, but it is not proved. \
+        "The formula holds at least up to {checked_to} for {} from 1 to {}, but it is not proved: {obstacle}. \
          With the parameters given, it may be.",
         family.names.join(" and "),
         attack.greatest

@@ -4,7 +4,7 @@ mod against_table;
 mod family;
 
 pub(crate) use against_table::Tester;
-pub(crate) use family::check_family;
+pub(crate) use family::check_against_tables;
 
 use super::formula::value_at;
 use super::prove::{Justification, Refutation};

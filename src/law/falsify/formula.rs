@@ -2,6 +2,7 @@
 
 use crate::base::{Budget, Result};
 use crate::exact::{Context, NimValue};
+use crate::law::argument::Step;
 use crate::law::formula::{FormulaLaw, value_at};
 use crate::law::{Description, Known, Law, Subject};
 use crate::number::{Int, IntSet, Interval};
@@ -18,17 +19,37 @@ pub(in crate::law) fn as_law<'a>(
     subject: Subject,
     statement: String,
 ) -> Result<Box<dyn Law + 'a>> {
+    as_explained_law(context, formula, subject, statement, Vec::new())
+}
+
+/// The same, with the steps of its proof.
+pub(in crate::law) fn as_explained_law<'a>(
+    context: Context<'a>,
+    formula: Formula,
+    subject: Subject,
+    statement: String,
+    steps: Vec<Step>,
+) -> Result<Box<dyn Law + 'a>> {
     let rules = context.rules();
     let budget = context.budget();
     Ok(match formula.form {
         Form::Single => {
             let mut law = FormulaLaw::new(formula, rules, subject, budget)?;
             law.statement = statement;
+            law.steps = steps;
             Box::new(law)
         }
         _ => {
             let is_in_play = rules.start.is_empty();
-            Box::new(TupleFormula { formula, pattern: rules.main_pattern(), subject, is_in_play, statement, budget })
+            Box::new(TupleFormula {
+                formula,
+                pattern: rules.main_pattern(),
+                subject,
+                is_in_play,
+                statement,
+                steps,
+                budget,
+            })
         }
     })
 }
@@ -40,6 +61,7 @@ struct TupleFormula<'a> {
     /// No `start` stands between the typed tuple and play.
     is_in_play: bool,
     statement: String,
+    steps: Vec<Step>,
     budget: &'a Budget,
 }
 
@@ -66,6 +88,10 @@ impl Law for TupleFormula<'_> {
 
     fn statement(&self) -> String {
         self.statement.clone()
+    }
+
+    fn proof_steps(&mut self) -> Result<Vec<Step>> {
+        Ok(self.steps.clone())
     }
 
     fn describe(&mut self) -> Result<Description> {

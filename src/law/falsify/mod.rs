@@ -24,6 +24,7 @@ mod tuples;
 use std::collections::BTreeSet;
 use std::fmt;
 
+pub(super) use formula::as_explained_law;
 pub(crate) use formula::as_guess;
 pub(super) use formula::as_law;
 pub(super) use open::OpenAttack;

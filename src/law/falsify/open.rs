@@ -122,11 +122,12 @@ impl OpenAttack {
     }
 }
 
-/// `None` if its constants are too costly.
+/// `None` if its constants are too costly, or the family's condition leaves it out.
 fn member(family: &Family, setting: &[Int], budget: &Budget) -> Result<Option<Rules>> {
-    match budget.attempt(RULE_STEPS, || family.at(setting, budget)) {
+    let rules = || family.admits(setting, budget)?.then(|| family.at(setting, budget)).transpose();
+    match budget.attempt(RULE_STEPS, rules) {
         Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(None),
-        rules => rules,
+        rules => rules.map(Option::flatten),
     }
 }
 

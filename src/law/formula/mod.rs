@@ -13,6 +13,7 @@ use std::collections::BinaryHeap;
 
 pub(crate) use progression::Progression;
 
+use super::argument::Step;
 use super::periodic::Tally;
 use super::periodic::repeat::{ABSENT, WON, value_of};
 use super::{Description, Histogram, Law, Stretch, Subject};
@@ -38,6 +39,7 @@ pub(crate) struct FormulaLaw<'a> {
     pub has_least_period: bool,
     pub kind: &'static str,
     pub statement: String,
+    pub steps: Vec<Step>,
     pub checked_to: Option<Int>,
 }
 
@@ -85,6 +87,7 @@ impl<'a> FormulaLaw<'a> {
             has_least_period: false,
             kind: "formula",
             statement: String::new(),
+            steps: Vec::new(),
             checked_to: None,
         })
     }
@@ -302,6 +305,10 @@ impl Law for FormulaLaw<'_> {
 
     fn statement(&self) -> String {
         self.statement.clone()
+    }
+
+    fn proof_steps(&mut self) -> Result<Vec<Step>> {
+        Ok(self.steps.clone())
     }
 
     fn describe(&mut self) -> Result<Description> {

@@ -1,6 +1,6 @@
 //! A proved law that outlives the question which found it.
 
-use super::{Certificate, automatic, theorems};
+use super::{Certificate, automatic, symbolic, theorems};
 use crate::base::Result;
 use crate::exact::Context;
 use crate::law::{Known, Subject};
@@ -21,6 +21,7 @@ impl KeptLaw {
     pub fn revive<'a>(&self, context: Context<'a>) -> Result<Option<Known<'a>>> {
         match &self.certificate {
             Certificate::Automata(certificate) => automatic::revive(context, certificate, self.subject),
+            Certificate::Symbolic(certificate) => symbolic::revive(context, certificate, self.subject),
             Certificate::Theorem(certificate) => theorems::revive(context, certificate),
         }
     }

@@ -4,6 +4,7 @@ pub(crate) mod automatic;
 pub(crate) mod comparison;
 mod justification;
 mod kept;
+pub(crate) mod symbolic;
 pub(crate) mod tameness;
 pub(crate) mod theorems;
 
@@ -114,4 +115,5 @@ pub(crate) struct Refutation {
 pub(crate) enum Certificate {
     Theorem(theorems::Certificate),
     Automata(automatic::Certificate),
+    Symbolic(symbolic::Certificate),
 }

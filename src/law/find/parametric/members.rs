@@ -85,6 +85,9 @@ impl<'a> Members<'a> {
     }
 
     fn tabulated(&self, point: &[i64]) -> Result<Option<Member>> {
+        if !self.family.admits(&numbers(point), self.budget)? {
+            return Ok(None);
+        }
         let (rules, largest) =
             (self.family.at(&numbers(point), self.budget)?, *point.iter().max().unwrap_or(&1) as usize);
         let cells = first_cells(&rules, self.subject, SHORTEST * largest..REACH * (largest + 8), self.budget)?;

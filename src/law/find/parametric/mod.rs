@@ -45,6 +45,8 @@ pub(crate) struct Parametric {
     pub formula: FormulaTree,
     pub statement: String,
     pub checked_to: Int,
+    /// It is not meant for parameters below this.
+    pub least: i64,
 }
 
 struct Learner<'a> {
@@ -78,6 +80,7 @@ impl<'a> Learner<'a> {
             };
             self.period = Some(period.map_or(1, |period| if period <= LONGEST_PERIOD { period as i64 } else { 0 }));
             self.pool = cases::pool(parameters);
+            self.pool.retain(|point| family.admits(&numbers(point), budget).unwrap_or(false));
         }
         Ok(self.period.filter(|period| *period > 0).map_or(Vec::new(), |period| cases::sortings(parameters, period)))
     }
@@ -247,6 +250,7 @@ pub(in crate::law) fn law(family: &Family, subject: Subject, budget: &Budget) ->
             }
             return Ok(Some(Parametric {
                 formula,
+                least,
                 statement: learner.statement(least),
                 checked_to: learner.members.checked_to(),
             }));

@@ -54,6 +54,7 @@ fn learnt_from(least: i64, family: &Family, subject: Subject, budget: &Budget) -
                 return Ok(Some(Parametric {
                     formula: law.formula(),
                     statement,
+                    least,
                     checked_to: Int::new(law.checked_to),
                 }));
             }

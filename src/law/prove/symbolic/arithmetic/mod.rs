@@ -1,0 +1,25 @@
+//! Whether some polynomial inequalities have a solution in whole numbers. Nothing here knows of games.
+//!
+//! `omega` decides linear systems. `products` treats each product as one more unknown, adds what follows
+//! from multiplying two inequalities, and splits into cases until the products are right. The question is
+//! undecidable in general, so the answer may be [`Feasibility::Unknown`].
+
+mod bounds;
+mod facts;
+mod omega;
+mod polynomial;
+mod products;
+
+pub(super) use facts::Facts;
+pub(super) use polynomial::{Polynomial, Variable};
+pub(super) use products::feasibility;
+
+use crate::number::Int;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Feasibility {
+    Impossible,
+    /// A value for each unknown.
+    Model(Vec<Int>),
+    Unknown,
+}

@@ -1,0 +1,225 @@
+//! Which obligations make a proof, and what comes of one that fails.
+
+use std::ops::ControlFlow;
+
+use super::Claim;
+use super::account::Play;
+use super::interpret::{has_mutual_recursion, is_recursive};
+use super::obligations::{Measure, Obligation, Shown};
+use super::path::{Path, Run, State, Stop, explore};
+use crate::base::Result;
+use crate::number::Int;
+use crate::rules::syntax::{Form, Op};
+use crate::rules::{Builtin, Rules};
+
+/// The interpreter recurses through the syntax and through helpers.
+const LARGEST_RULE: usize = 600;
+const LONGEST_TUPLE: usize = 6;
+/// The inner calls that are unfolded before a path counts as failed.
+const UNFOLDINGS: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Method {
+    /// The definition of the Grundy value, or of the losing set.
+    Mex,
+    Levine,
+    NestedOptions,
+}
+
+pub(super) struct Derivation {
+    pub method: Method,
+    pub measure: Measure,
+    /// The paths that were followed to their end.
+    pub cases: usize,
+    pub plays: Vec<Play>,
+}
+
+pub(super) struct Failure {
+    /// A clause.
+    pub reason: String,
+    /// The values of the parameters, and the position, at which an obligation seems to fail.
+    pub suspect: Option<(Vec<Int>, Vec<Int>)>,
+    /// It does fail there, and the formula is to blame.
+    pub is_certain: bool,
+    pub obligation: Option<Obligation>,
+}
+
+pub(super) enum Outcome {
+    Proved(Derivation),
+    /// One for each method that applies. There is at least one, and the most telling is first.
+    Failed(Vec<Failure>),
+}
+
+impl Method {
+    fn hypotheses(self) -> &'static [Obligation] {
+        match self {
+            Method::Mex => &[],
+            Method::Levine => &[Obligation::TakesUpTo, Obligation::BoundIsSteady],
+            Method::NestedOptions => &[Obligation::OptionsAreNested],
+        }
+    }
+
+    fn conditions(self, is_misere: bool) -> &'static [Obligation] {
+        match self {
+            Method::Mex if is_misere => &[Obligation::NoMoveKeeps, Obligation::HasMove, Obligation::SmallerReached],
+            Method::Mex => &[Obligation::NoMoveKeeps, Obligation::SmallerReached],
+            Method::Levine => &[Obligation::LevineRecurrence],
+            Method::NestedOptions => &[Obligation::OneMoreThanOption, Obligation::HasMove],
+        }
+    }
+}
+
+pub(super) fn can_interpret(rules: &Rules) -> bool {
+    rules.size() <= LARGEST_RULE && !has_mutual_recursion(rules)
+}
+
+impl Claim<'_> {
+    /// What keeps this prover from starting, as a clause.
+    pub(super) fn obstacle(&self) -> Option<&'static str> {
+        let (rules, pattern) = (self.rules, self.rules.main_pattern());
+        let all = || [self.formula].into_iter().chain(self.condition).map(|it| &it.rules).chain([rules]);
+        let obstacles = [
+            (!rules.start.is_empty(), "the formula does not tell the positions that `start` leads to"),
+            (!rules.win.is_empty(), "the rule has `win`"),
+            (pattern.form == Form::Starred || pattern.names.len() > LONGEST_TUPLE, "the positions are long tuples"),
+            (rules.misere && rules.may_split(), "misère play leaves sums"),
+            (all().any(|it| it.in_doubt), "a constant rests on a probable prime"),
+            (!all().all(can_interpret), "the rule or the formula is too long, or its helpers call each other"),
+            (
+                self.condition.is_some_and(|it| (0..=it.index()).any(|at| is_recursive(&it.rules, at))),
+                "the condition calls itself",
+            ),
+        ];
+        obstacles.into_iter().find_map(|(applies, reason)| applies.then_some(reason))
+    }
+
+    /// With `below`, the formula is only shown at the positions whose total is smaller.
+    pub(super) fn prove(&self, below: Option<&Int>) -> Result<Outcome> {
+        if let Some(reason) = self.obstacle() {
+            let failure = Failure { reason: reason.into(), suspect: None, is_certain: false, obligation: None };
+            return Ok(Outcome::Failed(vec![failure]));
+        }
+        let mut derivation = Derivation { method: Method::Mex, measure: Measure::Total, cases: 0, plays: Vec::new() };
+        if let Some(failure) = self.discharge(&[Obligation::Descent(Measure::Total)], None, &mut derivation)? {
+            let is_in_play = below.is_none() && self.rules.main_pattern().names.len() > 1;
+            let mut others = [Measure::First, Measure::Last].into_iter().filter(|_| is_in_play);
+            loop {
+                let Some(measure) = others.next() else { return Ok(Outcome::Failed(vec![failure])) };
+                if self.discharge(&[Obligation::Descent(measure)], None, &mut derivation)?.is_none() {
+                    break derivation.measure = measure;
+                }
+            }
+        }
+        let formula = &self.formula.rules;
+        let recursive = (0..formula.helpers.len()).filter(|it| is_recursive(formula, *it));
+        let recursions: Vec<Obligation> = recursive.map(Obligation::Recursion).collect();
+        if let Some(failure) = self.discharge(&recursions, None, &mut derivation)? {
+            return Ok(Outcome::Failed(vec![failure]));
+        }
+
+        let mut failures = Vec::new();
+        for method in self.methods(!recursions.is_empty()) {
+            let mut attempt = Derivation { method, plays: Vec::new(), ..derivation };
+            if self.discharge(method.hypotheses(), None, &mut attempt)?.is_some() {
+                continue;
+            }
+            match self.discharge(method.conditions(self.rules.misere), below, &mut attempt)? {
+                None => return Ok(Outcome::Proved(attempt)),
+                Some(failure) if failure.is_certain => return Ok(Outcome::Failed(vec![failure])),
+                Some(failure) => failures.push(failure),
+            }
+        }
+        Ok(Outcome::Failed(failures))
+    }
+
+    /// The theorems are recurrences, and so come first for a formula that is one.
+    fn methods(&self, is_recursive: bool) -> Vec<Method> {
+        let rules = self.rules;
+        if rules.main_pattern().form != Form::Single || rules.misere || rules.may_split() || !rules.legal.is_empty() {
+            return vec![Method::Mex];
+        }
+        match is_recursive || self.formula.body().any(&|it| it.op == Op::Builtin(Builtin::Ilog)) {
+            true => vec![Method::Levine, Method::NestedOptions, Method::Mex],
+            false => vec![Method::Mex, Method::Levine, Method::NestedOptions],
+        }
+    }
+
+    /// The first failure of some obligations.
+    pub(super) fn discharge(
+        &self,
+        obligations: &[Obligation],
+        below: Option<&Int>,
+        derivation: &mut Derivation,
+    ) -> Result<Option<Failure>> {
+        for obligation in obligations {
+            let failure = explore(&State::new(), self.budget, |path| {
+                let reason = match self.follow(obligation, below, derivation, path) {
+                    Ok(true) => {
+                        derivation.cases += 1;
+                        return Ok(ControlFlow::Continue(()));
+                    }
+                    Ok(false) => None,
+                    Err(Stop::Impossible) => return Ok(ControlFlow::Continue(())),
+                    Err(Stop::Budget(error)) => return Err(error),
+                    Err(Stop::Fault(fault)) => Some(format!("the rule may meet {fault}")),
+                    Err(Stop::Beyond(reason)) => Some(reason),
+                };
+                match path.settle() {
+                    Err(Stop::Impossible) => Ok(ControlFlow::Continue(())),
+                    Err(Stop::Budget(error)) => Err(error),
+                    _ => Ok(ControlFlow::Break(self.failure(obligation, reason, &path.state))),
+                }
+            })?;
+            if failure.is_some() {
+                return Ok(failure);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the obligation holds on one path.
+    fn follow(
+        &self,
+        obligation: &Obligation,
+        below: Option<&Int>,
+        derivation: &mut Derivation,
+        path: &mut Path,
+    ) -> Run<bool> {
+        match self.show(obligation, below, path)? {
+            Shown::Holds => {}
+            Shown::ByMove(parts) => {
+                let play = self.play(&parts, *obligation == Obligation::SmallerReached, path)?;
+                if !derivation.plays.contains(&play) {
+                    derivation.plays.push(play);
+                }
+            }
+            Shown::Fails => {
+                for _ in 0..UNFOLDINGS {
+                    self.learn_more(path)?;
+                }
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// `stop` is why the run ended, if it did not reach the obligation's test.
+    fn failure(&self, obligation: &Obligation, stop: Option<String>, state: &State) -> Failure {
+        let parameters = self.parameters.len();
+        let end = parameters + self.rules.main_pattern().names.len();
+        let model = state.model.as_ref().and_then(|model| model.get(..end));
+        let is_exact = model.is_some() && state.is_exact && state.calls.are_unfolded();
+        let unshown = match obligation {
+            Obligation::Descent(_) | Obligation::RuleFails { .. } => "every play ends",
+            Obligation::NoMoveKeeps => "no move keeps what the formula gives",
+            Obligation::SmallerReached | Obligation::HasMove => "each move that the formula needs exists",
+            _ => "the formula follows the game's recurrence",
+        };
+        Failure {
+            is_certain: stop.is_none() && is_exact && obligation.is_about_formula(),
+            reason: stop.unwrap_or_else(|| format!("it could not be shown that {unshown}")),
+            suspect: model.map(|model| (model[..parameters].to_vec(), model[parameters..].to_vec())),
+            obligation: Some(obligation.clone()),
+        }
+    }
+}
