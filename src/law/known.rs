@@ -5,6 +5,7 @@ use super::{Law, Stretch, Subject};
 use crate::base::{Error, ErrorKind, Result};
 use crate::exact::{Context, Method, NimValue};
 use crate::number::{Int, IntSet, Interval};
+use crate::rules::syntax::Op;
 use crate::rules::{Formula, Position};
 
 /// A formula of this many bytes reads well enough.
@@ -79,7 +80,13 @@ impl<'a> Known<'a> {
     /// Opens its reason with its formula, if that is short.
     pub fn quote(&mut self, formula: &Formula) {
         if formula.tree().printed_length() <= SHORT_FORMULA {
-            let says = if self.subject == Subject::Values { "The value is" } else { "A position is lost if" };
+            let says = match self.subject {
+                Subject::Values => "The value is",
+                Subject::Losing if formula.tree().bodies().any(|body| body.any(&|it| it.op == Op::IfElse)) => {
+                    "The lost positions are given by"
+                }
+                Subject::Losing => "A position is lost if",
+            };
             self.headline = format!("{says} `{}`. ", formula.tree());
         }
     }

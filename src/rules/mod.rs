@@ -9,8 +9,6 @@ mod check;
 mod code;
 pub(crate) mod compile;
 mod eval;
-// Until every finder builds trees.
-#[allow(dead_code, unused_imports)]
 pub(crate) mod expression;
 mod family;
 mod formula;

@@ -109,11 +109,6 @@ impl Expr {
         node(Op::Range { includes_last: true }, vec![first.into(), last.into()])
     }
 
-    /// `first..<end`
-    pub fn range_below(first: impl Into<Expr>, end: impl Into<Expr>) -> Expr {
-        node(Op::Range { includes_last: false }, vec![first.into(), end.into()])
-    }
-
     /// The item `*self`.
     pub fn spread(self) -> Expr {
         node(Op::Star, vec![self])
