@@ -55,7 +55,7 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
         None => {
             let found = game.inspect_law(query, budget, |known| {
                 let certificate = request.certificate.then(|| certificate::write(&request.game, known)).transpose()?;
-                let steps = if request.explain { known.law().proof_steps()? } else { Vec::new() };
+                let steps = if request.explain { game.proof_steps(known, budget)? } else { Vec::new() };
                 Ok((certificate, request.dot.then(|| known.law().drawing()).flatten(), steps))
             });
             found.map_err(|error| match error.kind() {

@@ -49,6 +49,11 @@ impl Step {
         Step { cases: cases.into_iter().collect(), ..self }
     }
 
+    /// Whether it tells the move that wins in each case.
+    pub fn gives_moves(&self) -> bool {
+        self.title.starts_with("The winning move")
+    }
+
     /// The induction that ends a proof in which the earlier steps show the conditions on the moves.
     pub fn induction(subject: Subject) -> Step {
         let text = match subject {

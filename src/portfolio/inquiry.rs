@@ -88,6 +88,7 @@ impl<'a: 't, 't, A: 't> Portfolio<'a, 't, A> {
     /// The ways to a losing set that a search for the values does not take already.
     pub fn seek_losing_set(&mut self, question: &LazyQuestion<'t>) {
         self.add(&strategy::RECALL, Subject::Losing, question, recall::seeker);
+        self.add(&strategy::SCHWENK, Subject::Losing, question, |context, it| Ok(theorems::by_schwenk(context, it)));
         self.add_automata(Subject::Losing, question);
         self.add_finders(Subject::Losing, question);
     }
@@ -98,6 +99,7 @@ impl<'a: 't, 't, A: 't> Portfolio<'a, 't, A> {
 
     pub fn add_theorems(&mut self, subject: Subject, question: &LazyQuestion<'t>) {
         self.add(&strategy::PERIOD, subject, question, theorems::by_period);
+        self.add(&strategy::SCHWENK, subject, question, |context, it| Ok(theorems::by_schwenk(context, it)));
         self.add(&strategy::STRETCHES, subject, question, |context, it| Ok(theorems::by_stretches(context, it)));
     }
 

@@ -77,6 +77,7 @@ mod table {
     pub static RUNS_LAW: Strategy         = row("runs as a law",            Prover, 3,  8,  1,  1);
     pub static PERIOD: Strategy           = row("periodicity theorems",     Prover, 3, 16, 16, 16).replacing(&[&TABLE, &LONG_TABLE]);
     pub static STRETCHES: Strategy        = row("periodic stretches",       Prover, 3,  2,  4,  2);
+    pub static SCHWENK: Strategy          = row("Schwenk's theorem",        Prover, 3,  4,  2,  2);
     pub static AUTOMATON: Strategy        = row("automaton",                Prover, 3,  2,  4,  8);
     pub static NEAR_AUTOMATON: Strategy   = row("automaton of a few rows",  Prover, 3,  2,  4,  8);
     // Its work is bounded, and it soon declines unless few positions are lost.

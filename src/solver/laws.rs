@@ -101,6 +101,16 @@ impl Game {
         Ok(Checked { justification: checked.justification.unless_in_doubt(&evaluator), ..checked })
     }
 
+    /// The proof of one of its laws, written out.
+    pub(crate) fn proof_steps(&self, known: &mut Known, budget: &Budget) -> Result<Vec<law::Step>> {
+        let mut steps = known.law().proof_steps()?;
+        if !steps.is_empty() && !steps.iter().any(law::Step::gives_moves) {
+            steps
+                .extend(law::prove::automatic::winning_moves_by_residue(&Evaluator::new(self.rules(), budget), known)?);
+        }
+        Ok(steps)
+    }
+
     /// Finds a law, and lets `inspect` see it while it lives.
     pub(crate) fn inspect_law<T>(
         &self,

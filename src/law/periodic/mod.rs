@@ -8,7 +8,7 @@ pub(crate) mod repeat;
 pub(crate) use cycle::Cycle;
 pub(crate) use repeat::{Cells, Repeat, Tally};
 
-use super::{Description, Histogram, Law, Stretch, Subject};
+use super::{Description, Histogram, Law, Step, Stretch, Subject};
 use crate::base::{Budget, Result};
 use crate::exact::table::Values;
 use crate::exact::{Context, NimValue};
@@ -30,6 +30,8 @@ pub(crate) struct Periodic<'a> {
     budget: &'a Budget,
     /// It starts as [`Cycle::in_words`]; whoever makes the law adds the grounds.
     pub statement: String,
+    /// Those of its proof, if a prover made it.
+    pub steps: Vec<Step>,
     pub checked_to: Option<Int>,
 }
 
@@ -42,6 +44,7 @@ impl<'a> Periodic<'a> {
             statement: format!("{}.", cycle.in_words(subject)),
             variable: &context.rules().main_pattern().names[0],
             budget: context.budget(),
+            steps: Vec::new(),
             values,
             cycle,
             subject,
@@ -135,6 +138,10 @@ impl Law for Periodic<'_> {
 
     fn statement(&self) -> String {
         self.statement.clone()
+    }
+
+    fn proof_steps(&mut self) -> Result<Vec<Step>> {
+        Ok(self.steps.clone())
     }
 
     fn describe(&mut self) -> Result<Description> {

@@ -6,12 +6,12 @@ use super::arena::{Arena, Candidate};
 use super::model::{Move, SPARE, VALUE, numbers};
 use super::moves::Options;
 use super::proved::Proved;
-use super::{Certificate, periods, print, within_reach};
+use super::{Certificate, explain, periods, print, within_reach};
 use crate::automata::{Claim, End, Linear, Section, Solutions, Var};
 use crate::base::Result;
 use crate::exact::{Context, Need, NimValue};
 use crate::law::prove::{self, Proof};
-use crate::law::{Description, Histogram, Known, Law, Question, Stretch, Subject};
+use crate::law::{Description, Histogram, Known, Law, Question, Step, Stretch, Subject};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::{Formula, FormulaTree, MoveSet, Position, Prefer};
 
@@ -252,6 +252,10 @@ impl Law for Automatic<'_> {
             None => None,
         };
         Ok(Description { kind: "automatic", formula, checked_to: None })
+    }
+
+    fn proof_steps(&mut self) -> Result<Vec<Step>> {
+        explain::steps(self.context, &self.proved, self.stated.is_some())
     }
 
     fn certificate(&self) -> Option<prove::Certificate> {

@@ -8,6 +8,7 @@ mod anchors;
 mod arena;
 mod certificate;
 mod decide;
+mod explain;
 mod grounds;
 mod law;
 mod learn;
@@ -19,10 +20,12 @@ mod print;
 mod proved;
 mod reading;
 mod recurrence;
+mod residues;
 mod rows;
 mod sieve;
 mod sparse;
 mod table;
+mod take_away;
 mod tame;
 mod translate;
 
@@ -34,6 +37,8 @@ pub(crate) use learn::Reach;
 #[cfg(test)]
 pub(crate) use model::translated_moves;
 pub(super) use recurrence::recur_alike;
+pub(crate) use residues::winning_moves_by_residue;
+pub(super) use take_away::NextLimit;
 pub(super) use tame::is_tame;
 
 use crate::base::{ErrorKind, Result};

@@ -10,7 +10,7 @@ use crate::base::Result;
 use crate::exact::{Context, NimValue, Targets};
 use crate::law::periodic::Tally;
 use crate::law::periodic::repeat::WON;
-use crate::law::{Description, Histogram, Law, Stretch, prove};
+use crate::law::{Description, Histogram, Law, Step, Stretch, prove};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::expression::{call, if_else, name};
 use crate::rules::syntax::{Declaration, Expr, Helper};
@@ -186,6 +186,40 @@ impl Law for Barrier<'_> {
             "A move takes 1 to {most}, so a heap at most {most} above one that meets the `win` condition is won \
              at once. No move jumps that barrier, so a heap at a greater distance d is worth d % {period}."
         )
+    }
+
+    fn proof_steps(&mut self) -> Result<Vec<Step>> {
+        let moves = format!(
+            "A move takes {}. Call a heap a target if a move may leave it and it meets the `win` condition.",
+            self.takes.in_words()
+        );
+        let Some(most) = &self.takes.most else {
+            let text = "Every heap above the least target can move to it, and so is won at once. The heaps up to it \
+                        can move to all smaller ones and to no target, as in nim.";
+            return Ok(vec![Step::decided("The moves", moves), Step::reasoned("The values", text)]);
+        };
+        let (most, period) = (most.brief(), (most + 1).brief());
+        let barrier = format!(
+            "Let d be the distance from a heap down to the nearest target below it. If d is at most {most}, taking d \
+             wins at once; such a heap is given the value -1. Whoever moves to one loses, so those moves do not count."
+        );
+        let beyond = format!(
+            "No move jumps over the {most} heaps above a target. So the heap with d = {period} has no move that counts, \
+             and from there up to the next target the game is plain taking of 1 to {most}. In that game the options of \
+             a heap have each smaller residue modulo {period}, and never its own. By induction, the value is \
+             `d % {period}`. With no target below, count d from the least heap that a move may leave."
+        );
+        let cases = [
+            format!("If a target is at most {most} below: move to it."),
+            format!("Else if `d % {period} == 0`: the heap is lost."),
+            format!("Otherwise: take `d % {period}`."),
+        ];
+        Ok(vec![
+            Step::decided("The moves", moves),
+            Step::reasoned("Just above a target", barrier),
+            Step::reasoned("Further up", beyond),
+            Step::reasoned("The winning moves", "There are three cases.").with_cases(cases),
+        ])
     }
 
     fn describe(&mut self) -> Result<Description> {

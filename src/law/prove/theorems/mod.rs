@@ -3,11 +3,13 @@
 
 mod barrier;
 mod levine;
+mod schwenk;
 mod stretches;
 mod tabled;
 mod take_range;
 mod takes;
 
+pub(crate) use schwenk::by_schwenk;
 pub(crate) use stretches::by_runs;
 
 use serde::{Deserialize, Serialize};
@@ -95,6 +97,10 @@ pub(crate) enum Certificate {
     },
     Table(tabled::Claim),
     Stretches(stretches::Claim),
+    /// The most that may be taken after a move of t.
+    Schwenk {
+        limit: String,
+    },
 }
 
 impl Certificate {
@@ -117,6 +123,19 @@ pub(super) fn revive<'a>(context: Context<'a>, certificate: &Certificate) -> Res
 /// Proves the certificate's law again, or says what is wrong with it.
 pub(crate) fn verify<'a>(context: Context<'a>, certificate: &Certificate) -> Result<Result<Known<'a>, String>> {
     match certificate {
+        Certificate::Schwenk { limit } => {
+            let Some(known) = schwenk::prove(context, &Question::new(Subject::Losing, Vec::new()))? else {
+                return Ok(Err("the rule does not have the shape that the theorem needs".into()));
+            };
+            Ok(match known.certificate() {
+                Some(super::Certificate::Theorem(Certificate::Schwenk { limit: own }))
+                    if numerals(&own).eq(numerals(limit)) =>
+                {
+                    Ok(known)
+                }
+                _ => Err(format!("the rule has another law. {}", known.justification().reason())),
+            })
+        }
         _ if !is_typed_as_heaps(context) => Ok(Err("the theorem is about heaps, and the game is not".into())),
         Certificate::Shape { statement, formula } => {
             let Some(mut known) = at_once(context, None)? else {

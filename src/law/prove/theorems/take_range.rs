@@ -5,7 +5,7 @@ use super::{Certificate, typed_heaps};
 use crate::base::Result;
 use crate::exact::{Context, NimValue};
 use crate::law::periodic::Tally;
-use crate::law::{Description, Histogram, Law, Stretch, prove};
+use crate::law::{Description, Histogram, Law, Step, Stretch, Subject, prove};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::expression::name;
 use crate::rules::syntax::Expr;
@@ -89,14 +89,45 @@ impl Law for TakeRange<'_> {
     }
 
     fn statement(&self) -> String {
+        format!("A move takes {}, so g(n) = {}.", self.takes.in_words(), self.expression(&name("n")).brief())
+    }
+
+    fn proof_steps(&mut self) -> Result<Vec<Step>> {
         let Takes { least, most, floor, .. } = &self.takes;
-        let amount = match most {
-            Some(most) if most == least => least.brief(),
-            Some(most) => format!("{} to {}", least.brief(), most.brief()),
-            None => format!("at least {}", least.brief()),
+        let height = (name(&self.context.rules().main_pattern().names[0]) - floor).simplified();
+        let r = self.takes.period().map_or(height.clone(), |period| height % period).brief();
+        let (value, step) = (name("r").over(least.clone()).brief(), least.brief());
+        let stuck = if floor.is_zero() { "" } else { " The smaller heaps have no move, and are worth 0." };
+        let moves =
+            format!("A move takes {}.{stuck} Let r be `{r}`. The claimed value is `{value}`.", self.takes.in_words());
+        let mut cases = vec![
+            format!("If r is {}: the heap is lost.", if *least == 1 { "0".into() } else { format!("below {step}") }),
+            "Otherwise: take r, which leaves r = 0.".into(),
+        ];
+        let (kept, reached) = match most {
+            None => (format!("A move lowers r by at least {step}."), "0".into()),
+            Some(most) => {
+                let (most, period) = (most.brief(), (least + most).brief());
+                if *least > 1 {
+                    cases.insert(1, format!("If r is above {most}: take {most}, which leaves r below {step}."));
+                }
+                let kept = format!(
+                    "A move of t makes r into r - t, which is at least {step} lower. If that is negative it makes it \
+                     r - t + {period}, which is at least {step} higher."
+                );
+                (kept, if *least == 1 { "0".into() } else { format!("0 or r - {most}, which is below {step}") })
+            }
         };
-        let leaving = if floor.is_zero() { String::new() } else { format!(" and leaves at least {}", floor.brief()) };
-        format!("A move takes {amount}{leaving}, so g(n) = {}.", self.expression(&name("n")).brief())
+        Ok(vec![
+            Step::decided("The moves", moves),
+            Step::reasoned("No move keeps the value", format!("{kept} So `{value}` changes.")),
+            Step::reasoned(
+                "Each smaller value is reached",
+                format!("The moves can make r anything from r - {step} down to {reached}."),
+            ),
+            Step::induction(Subject::Values),
+            Step::reasoned("The winning moves", "A move wins if it leaves the value 0.").with_cases(cases),
+        ])
     }
 
     fn describe(&mut self) -> Result<Description> {

@@ -74,6 +74,17 @@ impl Takes {
         if self.floor.is_zero() { formula } else { if_else(n.less(&self.floor), 0, formula) }
     }
 
+    /// What a move takes.
+    pub fn in_words(&self) -> String {
+        let Takes { least, most, floor, .. } = self;
+        let amount = match most {
+            Some(most) if most == least => least.brief(),
+            Some(most) => format!("{} to {}", least.brief(), most.brief()),
+            None => format!("at least {}", least.brief()),
+        };
+        if floor.is_zero() { amount } else { format!("{amount} and leaves at least {}", floor.brief()) }
+    }
+
     pub fn period(&self) -> Option<Int> {
         self.most.as_ref().map(|most| &self.least + most)
     }

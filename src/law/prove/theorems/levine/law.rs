@@ -6,7 +6,7 @@ use super::Levine;
 use crate::base::Result;
 use crate::exact::NimValue;
 use crate::law::periodic::Tally;
-use crate::law::{Description, Histogram, Law, Stretch, prove};
+use crate::law::{Description, Histogram, Law, Step, Stretch, prove};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::{Position, Prefer};
 
@@ -98,6 +98,16 @@ impl Levine<'_> {
             }
         }
         Ok(None)
+    }
+
+    fn cap_in_words(&self) -> String {
+        match self.segments.last() {
+            Some(last) if last.heaps.first > 2 => {
+                format!("f(n) = {} from heap {} on", last.term, last.heaps.first.brief())
+            }
+            Some(last) => format!("f(n) = {}", last.term),
+            None => "f(n)".into(),
+        }
     }
 
     /// A bound on the values of the heaps up to this one.
@@ -196,13 +206,7 @@ impl Law for Levine<'_> {
     }
 
     fn statement(&self) -> String {
-        let cap = match self.segments.last() {
-            Some(last) if last.heaps.first > 2 => {
-                format!("f(n) = {} from heap {} on", last.term, last.heaps.first.brief())
-            }
-            Some(last) => format!("f(n) = {}", last.term),
-            None => "f(n)".into(),
-        };
+        let cap = self.cap_in_words();
         let breaks = match self.listings.get(1) {
             Some(listing) => format!(
                 " Where f jumps or falls, as at heap {}, values were worked out until the recurrence held again.",
@@ -214,6 +218,39 @@ impl Law for Levine<'_> {
             "A move takes 1 to {cap}, and f grows by 0 or 1. By Levine's recurrence, g(n) = f(n) where f has just \
              grown, and otherwise g(n) = g(n - f(n) - 1).{breaks}"
         )
+    }
+
+    fn proof_steps(&mut self) -> Result<Vec<Step>> {
+        let moves = format!(
+            "A move from heap n takes 1 to {}, and f grows by 0 or 1 from each heap to the next.",
+            self.cap_in_words()
+        );
+        let mut start = format!(
+            "The heaps from n - f(n) to n have each value from 0 to f(n) once. That was found to hold at n = {}, by \
+             working out the values up to there.",
+            self.listings[0].anchor().brief()
+        );
+        if let Some(listing) = self.listings.get(1) {
+            start += &format!(
+                " Where f jumps or falls, as at heap {}, values were worked out until it held again.",
+                listing.first.brief()
+            );
+        }
+        let cases = [
+            "If f(n) = f(n - 1) + 1: the options of n are just those heaps. They have each value below f(n), so g(n) = f(n).",
+            "If f(n) = f(n - 1): the options are those heaps but the first, n - f(n) - 1. Its value is the only one \
+             missing, so g(n) = g(n - f(n) - 1).",
+        ];
+        let induction = "Let the invariant hold at n - 1, for the heaps from n - 1 - f(n - 1) to n - 1. In both cases it \
+                         then holds at n. This is Levine's recurrence.";
+        let winning = "By the invariant, just one heap from n - f(n) to n has the value 0. If that is n, the heap is \
+                       lost. Otherwise move to it: it is the greatest lost heap below n.";
+        Ok(vec![
+            Step::decided("The moves", moves),
+            Step::decided("An invariant", start),
+            Step::reasoned("Induction", induction).with_cases(cases.map(String::from)),
+            Step::reasoned("The winning move", winning),
+        ])
     }
 
     fn describe(&mut self) -> Result<Description> {

@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::sequence::{Kind, Part, Sequence};
-use super::{Claim, ClaimedPart};
+use super::{Claim, ClaimedPart, explain};
 use crate::base::{Budget, Result};
 use crate::exact::table::Values;
 use crate::exact::{Context, Need, NimValue};
@@ -10,7 +10,7 @@ use crate::law::periodic::formula::{self, LONGEST};
 use crate::law::periodic::repeat::{self, ABSENT, WON};
 use crate::law::periodic::{Cells, Cycle, ILLEGAL, Periodic, Tally, WIN};
 use crate::law::prove::{Certificate, theorems};
-use crate::law::{Description, Histogram, Law, Stretch, Subject};
+use crate::law::{Description, Histogram, Law, Step, Stretch, Subject};
 use crate::number::{Int, IntSet, Interval};
 use crate::rules::expression::{call, name};
 use crate::rules::{Formula, FormulaTree, MoveSet, Position, Prefer};
@@ -304,6 +304,13 @@ impl Law for Stretches<'_> {
             "The {what} {form}. The moves are offsets, so each stretch was worked out until it repeated, and then \
              carried as far as the options of its heaps repeat with it."
         )
+    }
+
+    fn proof_steps(&mut self) -> Result<Vec<Step>> {
+        if self.computed.is_some() {
+            return Ok(Vec::new());
+        }
+        Ok(explain::steps(&self.sequence, self.subject, self.is_plain, self.is_endless))
     }
 
     fn describe(&mut self) -> Result<Description> {

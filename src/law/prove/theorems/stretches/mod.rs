@@ -6,6 +6,7 @@
 //! leaps end whenever that step lands in another part, and then `repetition` finds the echo.
 
 mod builder;
+mod explain;
 mod law;
 mod leap;
 mod options;

@@ -79,6 +79,7 @@ impl<'a> Table<'a> {
         let mut law = losing.unwrap_or_else(|| Periodic::new(context, values, cycle, Subject::Values));
         let grounds = format!("{}. {}", cycle.in_words(Subject::Values), theorem.in_words(cycle, needed));
         law.statement = if subject == Subject::Values { grounds } else { format!("{} {grounds}", law.statement) };
+        law.steps = theorem.steps(cycle, needed);
         law.checked_to = Some(Int::from_usize(needed - 1));
         let certificate = prove::Certificate::Theorem(Certificate::Table(Claim { subject, candidate, stored }));
         Ok(Known::proved(Box::new(law), subject, Proof::up_to(theorem.last()).certified(certificate)))

@@ -15,6 +15,7 @@ use super::hexadecimal::Blocks;
 use crate::base::{Budget, Result};
 use crate::exact::Context;
 use crate::exact::table::Values;
+use crate::law::Step;
 use crate::law::periodic::Cycle;
 use crate::number::Int;
 use crate::shape::{Phase, Phases, TakeAndBreak};
@@ -111,6 +112,48 @@ impl Theorem {
         }
     }
 
+    pub fn steps(&self, cycle: Cycle, needed: usize) -> Vec<Step> {
+        let Cycle { preperiod, period, saltus } = cycle;
+        let rise = if saltus > 0 { format!(" + {saltus}") } else { String::new() };
+        let table = format!(
+            "The values of the heaps up to {} were computed. They have g(n + {period}) = g(n){rise} from n = {preperiod} on.",
+            needed - 1
+        );
+        let (moves, induction) = match self {
+            Theorem::Offsets { first, modulus, reach, .. } => {
+                let common = num_integer::lcm(period, *modulus);
+                let residue = if *modulus > 1 {
+                    format!("depend only on `n % {modulus}`")
+                } else {
+                    "are the same for every heap".into()
+                };
+                let moves = format!(
+                    "From heap {first} on, the moves {residue}. Each takes at most {reach}, or leaves a fixed heap."
+                );
+                let induction = format!(
+                    "Take a heap n beyond the table, and let the period hold below it. The heaps n and n - {common} have \
+                     the same moves, and the {reach} heaps below them have the same values. So their options have the \
+                     same values, and the same mex."
+                );
+                (moves, Step::reasoned("Induction", induction))
+            }
+            Theorem::Breaking(shape) if saltus > 0 => (breaking_in_words(shape), saltus_step()),
+            Theorem::Breaking(shape) => {
+                let unequal =
+                    if shape.unequal { " If that would make two parts equal, use the other part." } else { "" };
+                let induction = format!(
+                    "Take a heap n beyond the table, and let the period hold below it. Every move from n leaves a part \
+                     of at least {}. Taking {period} off that part keeps its value, and gives a move from n - {period}. \
+                     Likewise each move from n - {period} has a part to which {period} can be added.{unequal} So the two \
+                     heaps have options of the same values, and the same mex. This is the theorem of Guy and Smith.",
+                    preperiod.max(1) + period
+                );
+                (breaking_in_words(shape), Step::reasoned("Induction", induction))
+            }
+        };
+        vec![Step::decided("The moves", moves), Step::decided("The table", table), induction]
+    }
+
     pub fn in_words(&self, cycle: Cycle, needed: usize) -> String {
         let last = needed - 1;
         match self {
@@ -127,6 +170,30 @@ impl Theorem {
             }
         }
     }
+}
+
+fn breaking_in_words(shape: &TakeAndBreak) -> String {
+    format!(
+        "A move takes at most {} from a heap, and splits the rest into at most {} parts, of any {}sizes. A sum is worth \
+         the xor of its parts' values.",
+        shape.digits.len() - 1,
+        most_parts(shape),
+        if shape.unequal { "unequal " } else { "" },
+    )
+}
+
+fn saltus_step() -> Step {
+    let text = "The claimed values stay near a line. So the parts of a move whose xor is near g(n) share only bits below \
+                some power of two B, and their higher bits add up exactly. Take a multiple P of the period over which \
+                the values rise by a multiple S of B. The mex condition then holds at every heap beyond the table, \
+                because these two finite tests were passed.";
+    let cases = [
+        "No move keeps the value. Heaps that are P apart behave alike in this, so one of each class was tried.",
+        "From 2P heaps in a row, each smaller value is reached by a move in which one part has all the higher bits. \
+         Adding P to that part adds S to the value, and for the least values the other two parts can grow instead. That \
+         gives each smaller value from every later heap.",
+    ];
+    Step::decided("Beyond the table", text).with_cases(cases.map(String::from))
 }
 
 fn most_parts(shape: &TakeAndBreak) -> usize {
