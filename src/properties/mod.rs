@@ -13,6 +13,7 @@ mod laws;
 mod methods;
 mod misere;
 mod move_forms;
+mod moves;
 mod numerations;
 mod outcomes;
 pub(crate) mod plain;

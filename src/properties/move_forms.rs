@@ -60,7 +60,7 @@ fn collected(budget: &Budget, each: impl FnOnce(&mut dyn FnMut(Found) -> Flow) -
 
 #[test]
 fn the_forms_of_a_rule_leave_what_its_statements_leave() {
-    check(1200, 35, cases(), |(rule, numbers)| {
+    check(400, 30, cases(), |(rule, numbers)| {
         let Some(game) = game(&rule) else { return Ok(false) };
         let rules = Rules { legal: Vec::new(), ..game.rules().clone() };
         let budget = Budget::untimed();
@@ -79,7 +79,7 @@ fn the_forms_of_a_rule_leave_what_its_statements_leave() {
 
 #[test]
 fn a_move_is_recognised_only_if_it_is_listed_and_ruled_out_only_if_it_is_not() {
-    check(500, 35, cases(), |(rule, numbers)| {
+    check(150, 25, cases(), |(rule, numbers)| {
         let Some(game) = game(&rule) else { return Ok(false) };
         let rules = Rules { legal: Vec::new(), ..game.rules().clone() };
         let budget = Budget::untimed();

@@ -79,6 +79,8 @@ fn representatives(context: Context, heaps: &Interval, query: &Query) -> Result<
         let heap = known.law().end_worth(value.number().ok_or_else(uncounted)?, heaps, Prefer::Smallest)?;
         parts.push(Part::new(heap.ok_or_else(uncounted)?.into(), count));
     }
+    // Exact methods give up sooner if the largest heap comes first.
+    parts.sort_unstable_by(|a, b| b.cmp(a));
     Ok((parts, known.justification()))
 }
 

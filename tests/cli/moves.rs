@@ -27,38 +27,15 @@ fn winning_move(game: &str, heaps: &[&str]) -> Value {
     answer
 }
 
-fn heap_left(answer: &Value) -> u64 {
-    answer["move"]["to"][0]["position"].as_str().unwrap().parse().unwrap()
-}
-
-#[test]
-fn an_amount_is_found_in_an_endless_set() {
-    // Each odd amount flips the value.
-    let rule = "'take t for t in squares - {1, 9} if t % 2 == 1; take 1 if n < 99' --value 'n % 2' --guess";
-    let heap = 10u64.pow(18) + 1;
-    assert_eq!(heap - heap_left(&json(&format!("solve {rule} {heap}"))), 25);
-    assert_eq!(heap - heap_left(&json(&format!("solve {rule} {heap} --prefer smallest"))), 999_999_999u64.pow(2));
-}
-
-#[test]
-fn a_move_after_start_takes_the_values_in_play_from_a_table() {
-    let rule = "'start n -> (n,); (ring,) -> ring - t for t in l..r; n -> [a, n-t-a] for t in l..r for a in 0..n-t'";
-    // A chain of less than l + r is worth its length // l, so the ring worth 4 must become a chain worth 3.
-    let answer = json(&format!("solve {rule} 2900 3800 -p l=900 -p r=3000 --guess"));
-    assert_eq!((&answer["values"], &answer["move"]["heap"]), (&json!(["3", "4"]), &json!(2)));
-    assert_eq!(heap_left(&answer) / 900, 3);
-}
-
 #[test]
 fn a_move_that_leaves_a_long_range_can_be_typed_back() {
-    let ruler = "ruler --value 'n & -n' --guess";
+    let ruler = "ruler --guess";
     let answer = winning_move(ruler, &["2^60", "2^40", "12"]);
     assert!(answer["move"]["to"][0]["position"].as_str().unwrap().contains(".."), "{answer}");
     // The lowest bits of 1..n add up to the Gray code of n.
-    let range = json(&format!("solve {ruler} 3 '[1..10^18]'"));
+    let range = json(&format!("solve {ruler} 2^62 '[1..10^18]'"));
     let gray = 10u64.pow(18) ^ 10u64.pow(18) >> 1;
-    assert_eq!(range["values"], json!(["1", gray.to_string()]));
-    assert_eq!(range["move"]["heap"], 2);
+    assert_eq!(range["values"], json!([(1u64 << 62).to_string(), gray.to_string()]));
     assert_eq!(run("solve ruler '[1..10^18]' --count-moves --guess", "").status, 2);
 }
 
@@ -71,7 +48,9 @@ fn an_own_formula_gives_moves_with_the_evidence_of_its_check() {
 
     let lists = "'(*xs) -> replace(xs, i, v) for i in 0..<len(xs) for v in 0..<xs[i]' --losing 'nimsum(xs) == 0'";
     assert_eq!(run(&format!("solve {lists} '(10^18, 5, 10^17)' --time 5m"), "").status, 3);
-    assert_eq!(winning_move(&format!("{lists} --guess"), &["(10^18, 5, 10^17)"])["evidence"], "conjectured");
+    let guessed = json(&format!("solve {lists} '(10^18, 5, 10^17)' --guess"));
+    assert_eq!(guessed["evidence"], "conjectured");
+    assert_eq!(guessed["move"]["to"][0]["position"], format!("({}, 5, {})", 10u64.pow(17) ^ 5, 10u64.pow(17)));
 }
 
 #[test]

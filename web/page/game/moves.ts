@@ -11,5 +11,6 @@ export const partText = ({ position, copies }: Part): string =>
 
 export function moveText({ from, to }: Move): string {
   const left = to.map(partText).join(", ");
-  return `${from} → ${to.length === 1 && to[0]?.copies === "1" ? left : `[${left}]`}`;
+  const isLone = to.length === 1 && to[0]?.copies === "1" && !left.includes("..");
+  return `${from} → ${isLone ? left : `[${left}]`}`;
 }
