@@ -84,3 +84,23 @@ impl<'a> Seeker<'a> for Recalling<'a> {
         None
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Budget, Game};
+
+    #[test]
+    fn a_second_question_gets_the_same_answer_from_the_kept_law() {
+        let far = |number: u64| [[number, 1 << 50].into(), [number + 3, 1 << 40].into()];
+        let rule = "(a, b) -> {(a-1, b), (a, b-2), (a-3, b-1)}";
+        let game = Game::new(rule).unwrap();
+        game.solve(&far(1 << 30), &Budget::untimed()).unwrap();
+        let [kept, fresh] = [game, Game::new(rule).unwrap()].map(|game| {
+            let budget = Budget::untimed();
+            let solution = game.solve(&far(1 << 31), &budget).unwrap();
+            ((solution.values, solution.winning_move, solution.evidence), budget.spent())
+        });
+        assert_eq!(kept.0, fresh.0);
+        assert!(kept.1 < fresh.1 / 2, "{} steps, against {}", kept.1, fresh.1);
+    }
+}

@@ -72,7 +72,7 @@ fn a_formula_keeps_the_period_that_its_syntax_shows() {
 #[test]
 fn a_printed_law_gives_the_table_and_passes_check() {
     check(20, 60, (random::patterned_rule(), any::<bool>()), |(rule, is_losing)| {
-        let (budget, Some(game)) = (Budget::untimed().with_threads(1), game(&rule)) else { return Ok(false) };
+        let (budget, Some(game)) = (Budget::planning_for(1).with_threads(1), game(&rule)) else { return Ok(false) };
         let subject = if is_losing || game.rules().misere { Subject::Losing } else { Subject::Values };
         let query = LawQuery { subject, from: Int::ZERO, guess: true, as_automaton: false };
         let Some((finding, ())) = if_sound(&budget, 1 << 27, || game.inspect_law(query, &budget, |_| Ok(()))) else {

@@ -23,6 +23,7 @@ mod long_runs;
 mod moves;
 mod play;
 mod plot;
+mod portfolio;
 mod proofs;
 mod reach;
 mod slips;
