@@ -100,9 +100,10 @@ impl<S: Sweep> Task<S> for Sweeping<S> {
     }
 
     fn forecast(&mut self, spent: u64) -> Result<Option<f64>> {
-        // Work that shows no progress tells nothing.
-        let done = self.work.as_ref().map(Sweep::progress).filter(|done| *done > 0.0);
-        self.needed = done.map(|done| extrapolated(spent, done));
-        Ok(self.needed)
+        let done = self.work.as_ref().map_or(0.0, Sweep::progress);
+        let needed = extrapolated(spent, done);
+        // Work that shows no progress gets short turns, but is not given up: its first position may be the hardest.
+        self.needed = (done > 0.0).then_some(needed);
+        Ok(Some(needed))
     }
 }
