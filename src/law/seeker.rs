@@ -34,12 +34,6 @@ pub(crate) trait Seeker<'a> {
     /// with twice as many, so it may either carry on or start again.
     fn seek(&mut self) -> Result<Option<Known<'a>>>;
 
-    /// How many times as long as the others' its turns are.
-    #[allow(dead_code)]
-    fn share(&self) -> u64 {
-        1
-    }
-
     /// The share of its work that is done, if it tabulates the asked heaps and gives them as a computed law
     /// when it gets there without a proof.
     fn progress(&self) -> Option<f64> {

@@ -6,7 +6,7 @@ use super::inquiry::{Deciding, Found, Portfolio, lazily};
 use super::law::by_shape_for_all;
 use super::schedule::{Label, Status, Task};
 use super::strategy::{self, Patience};
-use crate::base::Result;
+use crate::base::{Budget, Result};
 use crate::exact::Context;
 use crate::law::check::{Checked, Counterexample, Tester};
 use crate::law::prove::automatic::Verdict;
@@ -25,11 +25,14 @@ enum Shown<'a> {
 
 pub(crate) fn check<'a>(context: Context<'a>, formula: &Formula, question: &Question) -> Result<Checked> {
     let subject = question.subject;
+    let budget = context.budget();
     let tester = RefCell::new(Tester::new(context, formula, question)?);
     let compared_to = RefCell::new(None);
     let mut portfolio = Portfolio::new(context, None);
-    portfolio.hold(Patience::for_proof(context.budget()));
-    portfolio.add_exact(Label::new(&strategy::COMPARE_TABLE, subject), || Ok(Some(AgainstTable(&tester))));
+    portfolio.hold(Patience::for_check(budget));
+    portfolio.add_exact(Label::new(&strategy::COMPARE_TABLE, subject), || {
+        Ok(Some(AgainstTable { tester: &tester, budget, spent: 0 }))
+    });
     for (label, task) in Deciding::all(context, formula, question, |it| Status::Done(Shown::ByAutomata(it))) {
         portfolio.add_exact(label, || Ok(Some(task)));
     }
@@ -57,7 +60,7 @@ pub(crate) fn check<'a>(context: Context<'a>, formula: &Formula, question: &Ques
             Found::Exact(Shown::ByLaw(Agreement::Everywhere(why))) => return Ok(Checked::holds(why)),
             Found::Exact(Shown::ByLaw(Agreement::FailsAt(refutation)))
             | Found::Exact(Shown::ByAutomata(Verdict::Refuted(refutation))) => {
-                return Checked::refuted_by(refutation, formula, subject, context.budget());
+                return Checked::refuted_by(refutation, formula, subject, budget);
             }
             Found::Exact(Shown::ByLaw(Agreement::SoFar)) => {}
             Found::Exact(Shown::ByAutomata(Verdict::Proved(known))) => {
@@ -65,7 +68,7 @@ pub(crate) fn check<'a>(context: Context<'a>, formula: &Formula, question: &Ques
             }
             Found::Exact(Shown::ByAutomata(Verdict::WrongAt(refutation))) => {
                 refuted = Some(refutation);
-                portfolio.hold(Patience::with_guess(true, context.budget()));
+                portfolio.hold(Patience::with_guess(true, budget));
             }
             Found::Exact(Shown::ByAutomata(Verdict::OutOfReach(why))) => obstacle = Some(why),
             Found::Guess(_) | Found::Nothing => break,
@@ -73,23 +76,29 @@ pub(crate) fn check<'a>(context: Context<'a>, formula: &Formula, question: &Ques
     }
     drop(portfolio);
     if let Some(refutation) = refuted {
-        return Checked::refuted_by(refutation, formula, subject, context.budget());
+        return Checked::refuted_by(refutation, formula, subject, budget);
     }
     let checked_to = tester.borrow().checked_to().max(compared_to.into_inner());
     let obstacle = obstacle.unwrap_or_else(|| "the automata grew too large".into());
     Checked::undecided(context, formula, question, checked_to, &obstacle)
 }
 
-struct AgainstTable<'t, 'a, 'f>(&'t RefCell<Tester<'a, 'f>>);
+struct AgainstTable<'t, 'a, 'f> {
+    tester: &'t RefCell<Tester<'a, 'f>>,
+    budget: &'t Budget,
+    spent: u64,
+}
 
 impl<'a> Task<Shown<'a>> for AgainstTable<'_, '_, '_> {
     fn resume(&mut self) -> Result<Status<Shown<'a>>> {
-        let found = self.0.borrow_mut().extend(u64::MAX)?;
-        Ok(found.map_or(Status::Declined, |found| Status::Done(Shown::ByTable(found))))
+        let before = self.budget.spent();
+        let found = self.tester.borrow_mut().extend(strategy::CHECK_TABLE_STEPS.saturating_sub(self.spent));
+        self.spent += self.budget.spent() - before;
+        Ok(found?.map_or(Status::Declined, |found| Status::Done(Shown::ByTable(found))))
     }
 
     fn reach(&self) -> Option<String> {
-        Some(format!("the formula holds up to {}", self.0.borrow().checked_to()?.brief()))
+        Some(format!("the formula holds up to {}", self.tester.borrow().checked_to()?.brief()))
     }
 }
 

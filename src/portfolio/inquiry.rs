@@ -179,7 +179,12 @@ impl<'a: 't, 't, A: 't> Portfolio<'a, 't, A> {
                     let Some((subject, mut known)) = guessed.filter(|_| self.with_guess.is_some()) else {
                         return Ok(Found::Nothing);
                     };
-                    if self.survives(subject, &mut known, falsify::late_flaw)? {
+                    let budget = self.context.budget();
+                    let is_for_refusal = self.with_guess.is_some_and(|patience| patience.is_for_refusal);
+                    let mut attack = || self.survives(subject, &mut known, falsify::late_flaw);
+                    // A refusal that quotes a guess is better than one that only says that the time is up.
+                    let stands = if is_for_refusal { budget.leaving_time(attack)? != Some(false) } else { attack()? };
+                    if stands {
                         return Ok(Found::Guess(known));
                     }
                 }

@@ -36,7 +36,7 @@ pub(crate) fn law<'a>(context: Context<'a>, question: &Question, wanted: Wanted)
         return Ok(known);
     }
     let budget = context.budget();
-    let patience = if wanted.guess { Patience::for_proof(budget) } else { Patience::with_guess(false, budget) };
+    let patience = if wanted.guess { Patience::for_law(budget) } else { Patience::with_guess(false, budget) };
     let mut portfolio = Laws::new(context, Some(patience));
     let about = |subject| {
         let question = Question { subject, ..question.clone() };
@@ -71,7 +71,7 @@ fn best<'a>(portfolio: &mut Laws<'a>, context: Context<'a>, question: &Question,
             Found::Law(_, known) if question.subject == Subject::Values && known.subject() == Subject::Losing => {
                 losing = Some(known);
                 portfolio.settle(Subject::Losing, "the losing set is proved");
-                portfolio.hold(Patience::for_proof(budget));
+                portfolio.hold(Patience::for_law(budget));
             }
             Found::Law(_, known) => return shortened(portfolio, context, question, known),
             Found::Guess(mut known) => {

@@ -18,6 +18,8 @@ pub(super) const FORECAST_AFTER: u64 = 1 << 21;
 pub(super) const MANY_HEAPS: i64 = 1 << 20;
 /// No search reaches a tuple with more bits than this in all.
 pub(super) const SEARCHABLE_BITS: u64 = 48;
+/// The steps for which `check` compares a formula with a table.
+pub(super) const CHECK_TABLE_STEPS: u64 = 1 << 27;
 /// A range of at most so many positions is asked about one by one.
 pub(super) const SHORT_RANGE: u64 = 1 << 12;
 
@@ -65,9 +67,9 @@ mod table {
     pub static TABLE: Strategy            = row("table",                    Exact,  1, 16,  0,  0);
     pub static LONG_TABLE: Strategy       = row("long table",               Exact,  4, 16,  0,  0);
     pub static SIEVE: Strategy            = row("sieve",                    Exact,  4, 16,  0,  0);
-    pub static CUT_OFF: Strategy          = row("search with cut-offs",     Exact,  4,  1,  2,  1);
+    pub static CUT_OFF: Strategy          = row("search with cut-offs",     Exact,  4,  1,  1,  1);
     // Tuples seldom have a table or a law to fall back on.
-    pub static TUPLE_CUT_OFF: Strategy    = row("tuples with cut-offs",     Exact,  4,  8,  4,  1);
+    pub static TUPLE_CUT_OFF: Strategy    = row("tuples with cut-offs",     Exact,  4,  8,  2,  1);
     // The law of a range mostly shows early or not at all.
     pub static RANGE: Strategy            = row("table of the range",       Exact,  0, 16,  2,  1).after(1 << 24, 128);
     pub static GENERA: Strategy           = row("search of genera",         Exact,  0,  4,  0,  0);
@@ -87,11 +89,11 @@ mod table {
     pub static TAMENESS: Strategy         = row("tameness theorems",        Prover, 0,  4, 16, 16);
 
     // The first table of heaps is short, and shows most laws.
-    pub static HEAP_FINDER: Strategy      = row("finders for heaps",        Finder, 3, 16,  6,  1).after(1 << 26, 2);
+    pub static HEAP_FINDER: Strategy      = row("finders for heaps",        Finder, 3, 16,  8,  1).after(1 << 26, 2);
     pub static PARAMETRIC: Strategy       = row("finder for parameters",    Finder, 3,  8,  2,  1);
-    pub static TUPLE_FINDER: Strategy     = row("finders for tuples",       Finder, 3,  2,  8,  1);
+    pub static TUPLE_FINDER: Strategy     = row("finders for tuples",       Finder, 3,  4, 16,  1);
     // Its work is bounded, so it may hurry where no search will end.
-    pub static FAR_TUPLE_FINDER: Strategy = row("finders for large tuples", Finder, 3, 64, 12,  1);
+    pub static FAR_TUPLE_FINDER: Strategy = row("finders for large tuples", Finder, 3, 64, 16,  1);
 
     pub static FALSIFIER: Strategy        = row("falsifier",                Tester, 0,  1,  0,  0);
     pub static DECIDE: Strategy           = row("formula as an automaton",  Tester, 0,  8,  4,  8);
@@ -119,14 +121,14 @@ impl Patience {
     pub fn with_guess(is_wanted: bool, budget: &Budget) -> Patience {
         let allowance = budget.allowance();
         match is_wanted {
-            true => Patience { steps: budget.patience(), horizon: allowance / 4, is_for_refusal: false },
+            true => Patience { steps: budget.patience() / 2, horizon: allowance / 8, is_for_refusal: false },
             false => Patience { steps: allowance, horizon: allowance.saturating_mul(2), is_for_refusal: true },
         }
     }
 
     /// For an answer that is sure but partial: an outcome without the value, or values up to a far heap.
     pub fn with_partial(budget: &Budget) -> Patience {
-        Patience { steps: budget.patience() / 2, horizon: budget.allowance() / 3, is_for_refusal: false }
+        Patience { steps: budget.patience() / 4, horizon: budget.allowance() / 4, is_for_refusal: false }
     }
 
     /// The same, where much work is still to come.
@@ -134,8 +136,13 @@ impl Patience {
         Patience { horizon: budget.allowance() / 8, ..Patience::with_partial(budget) }
     }
 
-    /// Where the proof is the point of the question, as in `law` and `check`.
-    pub fn for_proof(budget: &Budget) -> Patience {
+    /// For a conjectured law of a whole game, whose proof is part of the point.
+    pub fn for_law(budget: &Budget) -> Patience {
+        Patience { steps: budget.patience(), horizon: 0, is_for_refusal: false }
+    }
+
+    /// For a user's formula, whose proof is the whole point.
+    pub fn for_check(budget: &Budget) -> Patience {
         Patience { steps: budget.allowance() / 4, horizon: 0, is_for_refusal: false }
     }
 }

@@ -225,11 +225,6 @@ impl<'a> Seeker<'a> for HeapFinder<'a> {
         Ok(None)
     }
 
-    /// The first stage is short, and finds most laws.
-    fn share(&self) -> u64 {
-        if self.stage == 0 { 16 } else { 2 }
-    }
-
     fn reach(&self) -> Option<String> {
         if let Some(doubt) = &self.doubt {
             return Some(format!("no law is guessed from a table, because {doubt}"));

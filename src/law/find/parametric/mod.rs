@@ -315,10 +315,6 @@ impl<'a> Seeker<'a> for ParametricFinder<'a> {
         Ok(None)
     }
 
-    fn share(&self) -> u64 {
-        8
-    }
-
     fn reach(&self) -> Option<String> {
         Some(format!("no one formula fits small values of {}", self.learner.members.family.names.join(" and ")))
     }
