@@ -213,32 +213,46 @@ class Game:
         *,
         losing: bool = False,
         start: SupportsIndex | None = None,
+        where: str | None = None,
         certificate: bool = False,
+        smtlib: bool = False,
         dot: bool = False,
         explain: bool = False,
         **limits: Unpack[Limits],
     ) -> Law:
         """The pattern of the values, or with `losing` of the losing positions alone.
 
-        It need not hold below `start`. `certificate` and `dot` fill in those fields of the law, and `explain` its
-        `explanation`.
+        It need not hold below `start`, nor where the unbound parameters fail the condition `where`. `certificate`,
+        `smtlib` and `dot` fill in those fields of the law, and `explain` its `explanation`.
         """
         first = None if start is None else start.__index__()
         flags = {"losing": bool(losing), "certificate": bool(certificate), "dot": bool(dot), "explain": bool(explain)}
-        law = _law.law(self._ask("law", flags | {"from": text(first, "start")}, limits), self._request, first)
+        request: Json = {**flags, "smtlib": bool(smtlib), "from": text(first, "start"), "where": text(where, "where")}
+        law = _law.law(self._ask("law", request, limits), self._request, first)
         if law.evidence != "conjectured" and law.subject == "values" and not first:
             self._formula = law._formula
         return law
 
     def check(
-        self, value: str | None = None, *, losing: str | None = None, start: Number = 0, **limits: Unpack[Limits]
+        self,
+        value: str | None = None,
+        *,
+        losing: str | None = None,
+        start: Number = 0,
+        where: str | None = None,
+        **limits: Unpack[Limits],
     ) -> Check:
-        """Proves or refutes your own formula for the `value`, or your condition for `losing`, from `start` on."""
+        """Proves or refutes your own formula for the `value`, or your condition for `losing`, from `start` on.
+
+        It is about all values of the unbound parameters, or those that meet the condition `where`.
+        """
         if (value is None) == (losing is None):
             raise TypeError("give one formula: either `value` or `losing`")
         formula = text(losing, "losing") or text(value, "value")
-        report = self._ask("check", {"formula": formula, "losing": value is None, "from": text(start, "start")}, limits)
+        request: Json = {"formula": formula, "losing": value is None, "from": text(start, "start")}
+        report = self._ask("check", request | {"where": text(where, "where")}, limits)
         return Check(
+            where=report.get("where"),
             **{key: number(report.get(key)) for key in ("actual", "claimed", "checked_to")},
             **{key: report[key] for key in ("holds", "evidence", "reason")},
             counterexample=_wire.position(report["counterexample"]),
@@ -308,17 +322,20 @@ class Game:
         to: Number | None = None,
         losing: bool = False,
         keep: Iterable[str] = (),
+        where: str | None = None,
         **limits: Unpack[Limits],
     ) -> Source:
         """The game as one source file, for numbers up to `to`, and with `main` as a program.
 
-        Unbound parameters stay open in it, and so do those in `keep`. The `time` is 20 seconds by default.
+        Unbound parameters stay open in it, and so do those in `keep`; the code is for the values that meet the
+        condition `where`. The `time` is 20 seconds by default.
         """
         if lang not in ("cpp", "python", "rust"):
             raise InputError(f"`lang` cannot be {lang!r}: give 'cpp', 'python' or 'rust'")
         request = {"lang": lang, "main": bool(main), "to": text(to, "to"), "losing": bool(losing)}
         names = [keep] if isinstance(keep, str) else list(keep)
-        report = self._ask("emit", request | {"keep": names}, Limits(time=2 * DEFAULT_TIME) | limits)
+        parameters: Json = {"keep": names, "where": text(where, "where")}
+        report = self._ask("emit", request | parameters, Limits(time=2 * DEFAULT_TIME) | limits)
         for warning in report["warnings"]:
             warn(UserWarning(warning))
         return Source(*(report[key] for key in ("source", "subject", "parameters", "warnings", "evidence", "reason")))

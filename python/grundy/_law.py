@@ -41,8 +41,12 @@ class Law(Result):
     """The end of the table that the law was compared with."""
     proved_to: int | None
     """If given, the law is shown only for the heaps up to it."""
+    where: str | None
+    """If given, the law is only for the values of the unbound parameters that meet it."""
     evidence: Evidence
     reason: str
+    smtlib: str | None = field(repr=False)
+    """The proof's obligations for an SMT solver, if that was asked."""
     certificate: str | None = field(repr=False)
     """The proof for `grundy.verify`, if that was asked."""
     dot: str | None = field(repr=False)
@@ -94,6 +98,8 @@ class Law(Result):
         remarks = []
         if self.start:
             remarks.append(f"It need not hold below {shown(self.start)}.")
+        if self.where:
+            remarks.append(f"This is only for the parameters with {self.where}.")
         if self.proved_to is not None:
             remarks.append(f"This is shown only for the heaps up to {shown(self.proved_to)}, and may fail beyond.")
         if self.period:
@@ -104,13 +110,14 @@ class Law(Result):
 
 def law(report: Json, game: Json | None = None, start: int | None = None) -> Law:
     numbers = {key: number(report.get(key)) for key in ("period", "preperiod", "saltus", "checked_to", "proved_to")}
-    words: Json = {key: report.get(key) for key in ("kind", "subject", "formula", "evidence", "reason")}
+    words: Json = {key: report.get(key) for key in ("kind", "subject", "formula", "where", "evidence", "reason")}
     return Law(
         **numbers,
         **words,
         variables=report.get("variables", "n"),
         start=start,
         certificate=report.get("certificate"),
+        smtlib=report.get("smtlib"),
         dot=report.get("dot"),
         explanation=argument(report),
         _text=report["text"],

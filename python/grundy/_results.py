@@ -113,6 +113,8 @@ class Check(Result):
     checked_to: int | None
     evidence: Evidence
     reason: str
+    where: str | None = None
+    """If given, only the values of the unbound parameters that meet it are meant."""
 
     def __bool__(self) -> bool:
         return self.holds

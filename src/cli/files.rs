@@ -57,6 +57,16 @@ pub(super) fn write_certificate(path: &Path, text: &str) -> Result<()> {
     write(path, text.as_bytes())
 }
 
+/// Only a script that `law` wrote is replaced.
+pub(super) fn write_smtlib(path: &Path, text: &str) -> Result<()> {
+    if path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0)
+        && !file(path)?.text.starts_with("; Written by grundy")
+    {
+        return Err(taken(path, "an SMT-LIB script of grundy's"));
+    }
+    write(path, text.as_bytes())
+}
+
 /// Replaces the file wholly, or leaves it as it is.
 pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     atomic::write(path, Existing::Replace, bytes).map_err(|cause| unwritable(path, cause))

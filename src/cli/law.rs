@@ -30,6 +30,9 @@ pub(super) struct Args {
     /// Write the law and its proof to this file, for `grundy verify`
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
+    /// Write the proof's obligations to this file, for an SMT solver such as z3
+    #[arg(long, value_name = "FILE")]
+    smtlib: Option<PathBuf>,
     /// Print the law as an automaton, for Graphviz
     #[arg(long)]
     dot: bool,
@@ -47,6 +50,7 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
         from,
         condition: requests::given("--where", args.condition),
         certificate: args.certificate.is_some(),
+        smtlib: args.smtlib.is_some(),
         dot: args.dot,
         explain: args.explain,
     };
@@ -54,6 +58,9 @@ pub(super) fn run(args: Args, common: &Common) -> Result<Status> {
     let mut report = law::run(&request, &job.budget)?;
     if let Some((path, text)) = args.certificate.zip(report.certificate.take()) {
         files::write_certificate(&path, &text)?;
+    }
+    if let Some((path, text)) = args.smtlib.zip(report.smtlib.take()) {
+        files::write_smtlib(&path, &text)?;
     }
     job.answer(&report, |out| match &report.dot {
         Some(dot) => out.write_all(dot.as_bytes()),

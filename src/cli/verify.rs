@@ -55,5 +55,8 @@ fn print(report: &Report, out: &mut impl Write) -> io::Result<()> {
         }
         None => writeln!(out, "    (too long to print)")?,
     }
+    if let Some(condition) = &law.condition {
+        writeln!(out, "for the parameters with {condition}")?;
+    }
     text::grounds(law.evidence, &law.reason, out)
 }

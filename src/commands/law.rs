@@ -23,6 +23,8 @@ pub struct Request {
     pub condition: Option<Text>,
     /// Also give the text of a certificate file.
     pub certificate: bool,
+    /// Also give the proof's obligations in SMT-LIB.
+    pub smtlib: bool,
     /// Also draw the law as an automaton.
     pub dot: bool,
     /// Also write the proof out.
@@ -39,6 +41,8 @@ pub struct Report {
     pub(crate) codes: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) certificate: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) smtlib: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) dot: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -76,6 +80,7 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
         }
     };
     finding.admit(!request.game.strict)?;
+    let smtlib = request.smtlib.then(|| finding.smtlib(&family, budget)).transpose()?;
     let pattern = game.rules().main_pattern();
     let variables = if pattern.form == Form::Fixed { pattern.to_string() } else { pattern.names.concat() };
     let last = finding.proved_to.as_ref();
@@ -83,7 +88,7 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let explanation = request
         .explain
         .then(|| Argument::new(&scope, finding.justification.evidence(), finding.justification.reason(), steps));
-    Ok(Report { finding, variables, codes: input::codes_in_words(&game), certificate, dot, explanation })
+    Ok(Report { finding, variables, codes: input::codes_in_words(&game), certificate, smtlib, dot, explanation })
 }
 
 /// A fault of the rule at the first positions. Provers and finders may all have declined it without playing a move.

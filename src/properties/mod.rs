@@ -16,6 +16,7 @@ mod move_forms;
 mod moves;
 mod numerations;
 mod outcomes;
+mod parameters;
 pub(crate) mod plain;
 mod proofs;
 pub(crate) mod random;

@@ -6,7 +6,7 @@ use super::{Finding, Game};
 use crate::base::{Budget, Error, ErrorKind, Result, Source};
 use crate::law::check::Counterexample;
 use crate::law::prove::Justification;
-use crate::law::prove::symbolic::{FamilyVerdict, prove_family};
+use crate::law::prove::symbolic::{FamilyVerdict, prove_family, smtlib};
 use crate::law::{self, Checked, Subject};
 use crate::number::Int;
 use crate::rules::{Family, Formula, FormulaTree};
@@ -57,6 +57,15 @@ impl Finding {
             FamilyVerdict::Open { .. } => {}
         }
         Ok(finding)
+    }
+
+    /// The obligations of its proof, as a script for an SMT solver. The family may have no open parameter.
+    pub fn smtlib(&self, family: &Family, budget: &Budget) -> Result<String> {
+        let Some(formula) = self.formula.as_ref().filter(|_| !self.justification.is_conjectured()) else {
+            let error = Error::new(ErrorKind::NoAnswer, "this law has no proof that can be written down");
+            return Err(error.note(self.justification.reason()).cure("leave out `--smtlib` to see the law"));
+        };
+        smtlib(family, self.condition.as_ref(), formula, self.subject, budget)
     }
 }
 

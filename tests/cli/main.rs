@@ -21,6 +21,7 @@ mod layers;
 mod limits;
 mod long_runs;
 mod moves;
+mod parameters;
 mod play;
 mod plot;
 mod portfolio;

@@ -16,11 +16,13 @@ mod member;
 mod obligations;
 mod path;
 mod prover;
+mod smtlib;
 mod witness;
 
 pub(crate) use certificate::{Certificate, revive, verify};
 pub(crate) use family::{FamilyProof, FamilyVerdict, has_members, prove_family};
 pub(crate) use member::{decide, is_worth_trying};
+pub(crate) use smtlib::smtlib;
 
 use crate::base::Budget;
 use crate::law::Subject;

@@ -9,6 +9,8 @@ mod facts;
 mod omega;
 mod polynomial;
 mod products;
+#[cfg(test)]
+mod tests;
 
 pub(super) use facts::Facts;
 pub(super) use polynomial::{Polynomial, Variable};
