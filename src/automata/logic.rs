@@ -15,6 +15,8 @@ use crate::number::Int;
 
 /// The deepest claim that is taken on, since the passes here recurse.
 const HEIGHT: usize = 256;
+/// The most constraints of a claim that are tried in its place.
+const CONSTRAINTS: usize = 48;
 /// Variables that no claim uses: the track of a large constant, and a bound on a solution's numbers.
 const SPARE: Var = Var::MAX;
 const CEILING: Var = Var::MAX - 1;
@@ -51,6 +53,28 @@ impl<'a> Logic<'a> {
     /// The same claim, worked out once for many uses.
     pub fn settled(&self, claim: &Claim) -> Result<Claim> {
         Ok(Claim::accepted(&self.automaton(claim, claim.free())?, claim.free()))
+    }
+
+    /// The same claim as a few of its own linear constraints together, if it is that. A range that ends at a
+    /// `min` is translated by cases, which make far larger automata on the way than the constraints do.
+    pub fn as_conjunction(&self, claim: &Claim) -> Result<Option<Claim>> {
+        let (whole, mut implied) = (self.settled(claim)?, Vec::new());
+        for constraint in claim.constraints().into_iter().take(CONSTRAINTS) {
+            if !self.is_possible(&(whole.clone() & !constraint.clone()))? {
+                implied.push(constraint);
+            }
+        }
+        let suffices = |parts: &[Claim]| self.is_possible(&(Claim::all(parts.to_vec()) & !whole.clone())).map(|it| !it);
+        if !suffices(&implied)? {
+            return Ok(None);
+        }
+        implied.sort_by_key(|constraint| constraint.free().len());
+        for index in (0..implied.len()).rev() {
+            if suffices(&[&implied[..index], &implied[index + 1..]].concat())? {
+                implied.remove(index);
+            }
+        }
+        Ok(Some(Claim::all(implied)))
     }
 
     /// The claim that the variables, in order, are one of these tuples.

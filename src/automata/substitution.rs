@@ -23,6 +23,19 @@ impl Claim {
         })
     }
 
+    /// The linear constraints within it, once each quantified variable that an equation gives is replaced.
+    pub(super) fn constraints(&self) -> Vec<Claim> {
+        match &self.0.kind {
+            _ if self.height() > 2 * DEEPEST => Vec::new(),
+            Kind::Zero(_) | Kind::AtMostZero(_) => vec![self.clone()],
+            Kind::All(parts) | Kind::Any(parts) => parts.iter().flat_map(Claim::constraints).collect(),
+            Kind::Exists(vars, body) => {
+                body.solved_for_one_of(vars).map_or_else(Vec::new, |it| it.for_some(vars).constraints())
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// With `value` in place of the variable, if that occurs only in linear constraints.
     fn with(&self, var: Var, value: &Linear) -> Option<Claim> {
         if !self.free().contains(&var) {

@@ -112,9 +112,21 @@ impl<'a> Arena<'a> {
 
     /// Under `symmetric`, the moves of one arrangement.
     pub fn all_moves(&self, stage: usize) -> Result<&[Move]> {
-        let settled = |it: &Move| Ok(Move { claim: self.logic.settled(&it.claim)?, parts: it.parts.clone() });
+        let settled = |it: &Move| Ok(Move { claim: self.settled(&it.claim)?, parts: it.parts.clone() });
         let moves = || self.model.stages[stage].moves.iter().map(settled).collect();
         Ok(cached(&self.stages[stage].all_moves, moves)?)
+    }
+
+    /// A claim of the model, worked out. Where letters are many, it is first simplified in base 2.
+    pub fn settled(&self, claim: &Claim) -> Result<Claim> {
+        let is_costly = matches!(self.logic.numeration, Numeration::Recurrent(_)) && self.logic.numeration.radix() > 2;
+        if is_costly
+            && self.model.numeration.is_none()
+            && let Some(simpler) = Logic::new(Numeration::BINARY, self.logic.budget).as_conjunction(claim)?
+        {
+            return self.logic.settled(&simpler);
+        }
+        self.logic.settled(claim)
     }
 
     /// The moves that count towards a value: those from a position that is not won at once, which leave

@@ -165,7 +165,7 @@ fn winning_by(statement: &Statement, context: Context, proved: &Proved) -> Resul
     let model = Model::new(&Evaluator::new(&alone, context.budget()), &[arena.model.stages[0].length])?;
     let mut moves = Vec::new();
     for way in &model.stages[0].moves {
-        let mut claim = arena.logic.settled(&way.claim)? & proved.candidate.leaves_lost(&way.odd_parts());
+        let mut claim = arena.settled(&way.claim)? & proved.candidate.leaves_lost(&way.odd_parts());
         for part in &way.parts {
             claim = claim & !arena.is_won_at_once(0, &part.vars)?;
         }

@@ -25,6 +25,9 @@ const FIRST_PROOF: u64 = 1 << 23;
 /// The largest base that is tried because the rule divides by it. Four digits of it still fit in a table.
 const LARGEST_BASE: usize = 45;
 
+/// A numeration whose first table is no larger than this need not wait for its turn.
+const SMALL_TABLE: u64 = 1 << 12;
+
 /// Which positions a learner sets out to cover.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reach {
@@ -128,8 +131,12 @@ pub(super) fn numerations(model: &Model, needed: Option<Numeration>) -> Result<V
     let roots = model.divisors.iter().filter_map(Numeration::root_of).map(|(root, _)| root);
     let hinted = roots.filter(|root| root.radix() <= LARGEST_BASE);
     let mut all = vec![Numeration::BINARY];
-    for numeration in hinted.chain([Numeration::ZECKENDORF]) {
+    for numeration in hinted {
         all.extend((!all.contains(&numeration)).then_some(numeration));
+    }
+    // Division by a larger base is costly in Zeckendorf's system, and seldom leads there.
+    if all.iter().all(|numeration| numeration.radix() <= 3) {
+        all.push(Numeration::ZECKENDORF);
     }
     Ok(all)
 }
@@ -146,6 +153,7 @@ impl<'a> Study<'a> {
         let width = model.stages.iter().map(|stage| stage.length.unwrap_or(1)).max().unwrap_or(1);
         let attempt = |arena: Rc<Arena<'a>>| {
             let positions = (arena.logic.numeration.radix() as u64).saturating_pow((FIRST_DIGITS * width) as u32);
+            let positions = if positions <= SMALL_TABLE { 0 } else { positions };
             Attempt { arena, digits: FIRST_DIGITS, positions, pending: None, undecided: None }
         };
         let attempts: Vec<Attempt> = arenas.map(attempt).collect();

@@ -23,6 +23,8 @@ use crate::number::Int;
 /// The positions of the first box, as a power of 2; and of the last, for one, two and three numbers.
 const FIRST_BOX: usize = 12;
 const LAST_BOX: [usize; 3] = [18, 28, 27];
+/// At most one in so many may be lost. A dense set is nearly periodic, and then fits many numerations by chance.
+const SPARSENESS: [u64; 3] = [32, 16, 4];
 /// A guess must predict at least so many lost positions, out to a quarter beyond those that it was made from.
 const PREDICTED: usize = 12;
 /// The most guesses from one box that go on to a proof. They are mostly one set in related numerations.
@@ -110,7 +112,11 @@ impl<'a> Search<'a> {
                 return Err(beyond("no numeration fits the lost positions"));
             }
             let sieve = kept(&mut self.sieve, || Sieve::new(&self.crossings, self.bits, budget))?;
-            let mut guesses = guesses(sieve.lost()?, width, sieve.side(), budget)?;
+            let lost = sieve.lost()?;
+            if lost.len() as u64 * SPARSENESS[width - 1] > sieve.side().pow(width as u32) {
+                return Err(beyond("too many positions are lost for a sieve"));
+            }
+            let mut guesses = guesses(lost, width, sieve.side(), budget)?;
             guesses.retain(|guess| !self.failed.contains(guess));
             // A periodic set fits every numeration, and base 2 is the one that most formulas can be compared in.
             let cost = |it: &Automaton| (it.numeration != Numeration::BINARY, it.states() * it.row(0).len());
