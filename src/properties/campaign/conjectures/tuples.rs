@@ -14,6 +14,9 @@ const PEBBLES: &str = "start (*xs) -> (0, *xs); \
     (*s) -> (1 - s[0], *(s[i] - (X if s[0] == 0 else Y) * (i in T) for i in 1..<len(s))) \
     for T in subsets(1..<len(s)) if len(T) > 0";
 
+/// What is known of a list, given the rule's constant.
+type Solution = fn(&[u64], u64) -> Fact;
+
 fn tuple(numbers: &[u64]) -> Position {
     Position::Tuple(numbers.iter().copied().map(Int::from).collect())
 }
@@ -41,7 +44,7 @@ pub fn list_with_a_constant(random: &mut Rng) -> Trap {
         return pebbles(random);
     }
     let k = if kind == 1 { 2 + k % 9 } else { k };
-    let (rule, fact): (String, fn(&[u64], u64) -> Fact) = match kind {
+    let (rule, fact): (String, Solution) = match kind {
         // Moore's theorem.
         1 => (MOORE.into(), |xs, k| {
             Fact::IsLost((0..64).all(|bit| xs.iter().map(|x| x >> bit & 1).sum::<u64>() % (k + 1) == 0))
