@@ -193,6 +193,13 @@ def test_checks_counts_and_losing_positions():
     assert Game("take 1..3").losing(nth=10**20 + 1).positions == [4 * 10**20]
 
 
+def test_a_proof_is_written_out():
+    assert Game("take 1..3").law().explanation is None
+    proof = Game("take 1..3").law(explain=True).explanation
+    assert proof.is_proof and proof.steps[0].by == "machine"
+    assert "Otherwise: take r" in str(proof)
+
+
 def test_certificates(tmp_path):
     certificate = Game("kayles").law(certificate=True).certificate
     assert grundy.verify(certificate).evidence == "proved"

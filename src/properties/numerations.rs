@@ -12,8 +12,9 @@ use crate::Budget;
 use crate::automata::{Claim, Linear, Logic, Numeration, Section, Solutions};
 use crate::base::Source;
 use crate::exact::{Context, Need, NimValue, analysed};
-use crate::law::prove::Certificate;
 use crate::law::prove::automatic::{self, Verdict};
+use crate::law::prove::tameness::Survey;
+use crate::law::prove::{Certificate, theorems};
 use crate::law::{Known, Question, Subject, value_at};
 use crate::number::Int;
 use crate::rules::{Evaluator, Formula, Position};
@@ -251,4 +252,37 @@ fn the_first_rows_of_a_game_are_proved_from_their_periods() {
         }
         assert_eq!(known.law().value(&[5, 9].into()).unwrap(), None);
     });
+}
+
+#[test]
+fn schwenks_law_equals_plain_search_and_refuses_other_games() {
+    fn law<'a>(context: Context<'a>) -> Option<Known<'a>> {
+        theorems::by_schwenk(context, &Question::new(Subject::Losing, Vec::new())).unwrap().seek().unwrap()
+    }
+    let rule = |limit: &str| format!("(n, most) -> (n - t, {limit}) for t in 1..min(n, most)");
+    for limit in ["3*t", "4*t", "t + 2", "2*t + 1", "5*t // 2", "min(n - t, 6*t)"] {
+        in_context(&rule(limit), |context| equals_plain_search(context, law(context).unwrap(), pairs(40)));
+    }
+    in_context(&format!("start n -> (n, n // 2); {}", rule("4*t")), |context| {
+        equals_plain_search(context, law(context).unwrap(), (0..120).map(Position::from));
+    });
+    let others =
+        ["4*t - 1", "t // 2 + 9", "min(4*t, 10^15)", "4*t if n != 2^70 else 0", "4*t + (most > 10^9)"].map(rule);
+    for rule in others.into_iter().chain([rule("4*t") + " if t != 10^20", rule("4*t") + "; win if n == 3"]) {
+        in_context(&rule, |context| assert!(law(context).is_none(), "{rule}"));
+    }
+}
+
+#[test]
+fn automata_show_a_game_to_be_tame_only_where_it_is() {
+    let nim = "misere; (a, b) -> {(a - t, b), (a, b - t)} for t in 1..a+b";
+    let cases = [(nim.to_string(), true), (format!("{nim}; (a, b) -> (0, 0) if a == 2^40 and b == a + 1"), false)];
+    for (rule, is_plain_nim) in cases {
+        let parts = [[1u64 << 50, 1 << 50], [1, 0]].map(Position::from);
+        in_context(&rule, |context| {
+            let mut survey = Survey::new(context, parts.iter(), None);
+            let proved = context.budget().attempt(1 << 26, || survey.prove()).unwrap().flatten();
+            assert_eq!(proved.is_some(), is_plain_nim, "{rule}");
+        });
+    }
 }

@@ -32,6 +32,7 @@ mod survey;
 mod test_data;
 mod theorems;
 mod tuples;
+mod written_proofs;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -4,9 +4,11 @@
 //! m ≥ 1, ⌊mα⌋ is the one number that ends in an even count of zeros and grows by a·m when a zero is
 //! appended. For a = 1 that is the golden ratio in Zeckendorf's system. `docs/proofs.md` has the proof.
 
+use std::rc::Rc;
+
 use super::{Cases, Symbol, Term, Translator, only};
-use crate::automata::{Claim, Counted, Numeration, Shape};
-use crate::base::Result;
+use crate::automata::{Automaton, Claim, Counted, Linear, Logic, Numeration, Shape, Var};
+use crate::base::{Budget, Result};
 use crate::number::{Int, roots};
 
 const GREATEST_A: i64 = 9;
@@ -26,40 +28,39 @@ impl Surd {
         let numeration = Numeration::recurrent(&[a, 1])?;
         Some(Surd { a, numeration, top: exact_root(&rest.top.constant)?, under: exact_root(&rest.under)? })
     }
+
+    /// Each u from 0 up, with u times this root, rounded down.
+    fn graph(&self, budget: &Budget) -> Result<Rc<Automaton>> {
+        let [unit, result, floor, shifted]: [Var; 4] = [0, 1, 2, 3];
+        let scaled = Linear::from(unit).times(&self.top);
+        // `floor` is ⌊mα⌋, where m is twice the scaled unit. For m = 0 only 0 meets the conditions.
+        let grows = Claim::equal(shifted, scaled.times(&Int::new(2 * self.a)) + floor);
+        let ends_evenly = Shape::CountModulo { counted: Counted::TrailingZeros, residue: 0, modulus: 2 };
+        let is_floor = grows & Claim::shape(Shape::Shifted, &[floor, shifted]) & Claim::shape(ends_evenly, &[floor]);
+        // ⌊v·√(a² + 4)⌋ = ⌊2vα⌋ + (a − 2)·v.
+        let rest = scaled.times(&Int::new(self.a - 2)) + floor - Linear::from(result).times(&self.under);
+        let is_root = is_floor.for_some(&[shifted]) & Claim::between(Int::ZERO, rest, &self.under - 1);
+        Logic::new(self.numeration, budget).automaton(&is_root.for_some(&[floor]), &[unit, result])
+    }
 }
 
 impl<'r> Translator<'r> {
     /// The square root, rounded down, of a constant `factor` times the square of `root`.
     pub(super) fn square_root(&mut self, factor: &Term, root: &Term) -> Result<Cases<Symbol<'r>>> {
-        // The root is the whole form `root.top` over a constant.
-        let radicand = factor.over(&(&root.under * &root.under).into());
+        // A root that may be a fraction gives its denominator to the factor.
+        let under = if root.is_whole { Int::ONE } else { root.under.clone() };
+        let radicand = factor.over(&(&under * &under).into());
         let wanted = self.numeration.or(self.preferred);
         let surds = (1..=GREATEST_A).filter_map(|a| Surd::of(&radicand, a));
         let surd = surds.min_by_key(|surd| Some(surd.numeration) != wanted).ok_or_else(|| self.refusal())?;
         self.needs(surd.numeration)?;
-        let signed = Term::from(root.top.times(&surd.top));
-        let is_zero = self.equal(&signed, &Int::ZERO.into());
-        let others = self.magnitudes(&signed).into_iter().map(|(guard, it)| (guard & !is_zero.clone(), it));
-        let mut cases = self.each(others.collect(), |this, unit| {
-            // ⌊u·√(a² + 4)⌋ = ⌊2uα⌋ + (a − 2)·u.
-            let times = |factor: i64| unit.times(&Int::new(factor).into());
-            let whole = this.beatty(&times(2), surd.a)?.plus(&times(surd.a - 2));
-            Ok(only(Symbol::Number(this.floor(&whole.over(&surd.under.clone().into()))?)))
-        })?;
-        cases.push((is_zero, Symbol::int(Int::ZERO)));
-        Ok(cases)
-    }
-
-    /// ⌊mα⌋, for m ≥ 1.
-    fn beatty(&mut self, m: &Term, a: i64) -> Result<Term> {
-        let growth = m.times(&Int::new(a).into());
-        let floor = self.defined(None, |this, floor| {
-            let shifted = this.fresh(None);
-            let grows = Claim::shape(Shape::Shifted, &[floor, shifted])
-                & this.equal(&shifted.into(), &growth.plus(&floor.into()));
-            let ends_evenly = Shape::CountModulo { counted: Counted::TrailingZeros, residue: 0, modulus: 2 };
-            Ok((grows & Claim::shape(ends_evenly, &[floor])).for_some(&[shifted]))
-        })?;
-        Ok(floor.into())
+        let graph = surd.graph(self.evaluator.budget)?;
+        let magnitudes = self.magnitudes(&root.times(&under.into()));
+        self.each(magnitudes, |this, magnitude| {
+            let unit = this.natural(&magnitude)?;
+            let result =
+                this.defined(None, |this, result| Ok(this.closed(Claim::accepted(&graph, &[unit, result]))))?;
+            Ok(only(Symbol::Number(result.into())))
+        })
     }
 }
