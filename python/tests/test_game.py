@@ -117,7 +117,7 @@ def test_a_probable_prime_is_a_conjecture_even_under_a_proved_law():
         lambda game, **limits: game.losing(7, **limits),
         lambda game, **limits: game.tests(20, cases=2, **limits),
         lambda game, **limits: game.play(7, **limits).move(5).hint(),
-        lambda _, **limits: Game("take 1..k").emit("python", **limits),
+        lambda _, **limits: Game("take 1..isqrt(k*k)").emit("python", **limits),
         lambda _, **limits: grundy.judge("kruskal", f"1 1 3 {2**89 + 9}", **limits),
     ],
 )

@@ -215,6 +215,7 @@ fn remarks(
         (None, false) => format!("For {} from 1.", names.join(", ")),
     };
     remarks.push(range);
+    remarks.extend(order.family.condition().map(|condition| format!("Only where `{condition}`.")));
     if script.subject == Subject::Values && !rules.win.is_empty() {
         remarks.push("The value is -1 where one move wins at once.".into());
     }

@@ -72,6 +72,9 @@ impl<'a> Rehearsal<'a> {
                 |place: usize| most > SMALL && family.names.len() > 1 && (choice / 2 + place).is_multiple_of(2);
             let drawn = |place| Int::new(random.i64(1..=if is_lesser(place) { most.isqrt() } else { most }));
             let parameters: Vec<Int> = (0..family.names.len()).map(drawn).collect();
+            if !family.admits(&parameters, budget)? {
+                continue;
+            }
             let drawn = job.member(&parameters).and_then(|rules| {
                 let mut positions = small(rules.main_pattern(), &mut random);
                 for scale in scales.iter().map(|scale| top.clone().min(Int::new(*scale))) {

@@ -15,6 +15,8 @@ use crate::rules::{Family, Formula, FormulaTree};
 const SHARE_OF_PROOF: u64 = 2;
 /// The same for the check at one suspect choice of values.
 const SHARE_OF_SUSPECT: u64 = 4;
+/// The values of a parameter that the tests against tables reach early.
+const TABULATED: i64 = 12;
 
 fn try_to_prove(family: &Family, formula: &FormulaTree, subject: Subject, budget: &Budget) -> Result<FamilyVerdict> {
     let verdict =
@@ -83,12 +85,24 @@ pub(crate) fn check_family(
         FamilyVerdict::Open { reason, suspects, is_wrong } => (reason, suspects, is_wrong && from.is_zero()),
     };
     let condition = family.condition().cloned();
-    for values in &suspects {
-        if let Some(refuted) = refutation_at(family, values, text, subject, from, budget)? {
-            return Ok((refuted, condition));
-        }
+    let first_refutation = |suspects: &[&Vec<Int>]| {
+        let mut refutations = suspects.iter().map(|values| refutation_at(family, values, text, subject, from, budget));
+        refutations.find_map(Result::transpose).transpose()
+    };
+    // Tables go through the small values in order, and so find a simpler counterexample there.
+    let (small, large): (Vec<_>, Vec<_>) = suspects.iter().partition(|values| values.iter().all(|it| *it <= TABULATED));
+    if let Some(refuted) = first_refutation(&large)? {
+        return Ok((refuted, condition));
     }
-    let checked = law::check_against_tables(family, text, subject, from, &reason, budget)?;
+    let checked = law::check_against_tables(family, text, subject, from, &reason, budget);
+    let is_undecided = match &checked {
+        Ok(checked) => checked.counterexample.is_none(),
+        Err(error) => error.kind() == ErrorKind::NoAnswer,
+    };
+    if is_undecided && let Some(refuted) = first_refutation(&small)? {
+        return Ok((refuted, condition));
+    }
+    let checked = checked?;
     if is_wrong && checked.counterexample.is_none() {
         let message = format!("the formula is wrong {}, but no position was found", family.setting(&suspects[0]));
         return Err(Error::new(ErrorKind::NoAnswer, message).cure("check it at those values, with `-p`"));

@@ -96,7 +96,7 @@ fn a_table_stands_in_for_a_law_and_refuses_heaps_beyond_it() {
 
 #[test]
 fn a_conjecture_is_called_one() {
-    let emitted = run("emit 'take 1..k' --guess", "");
+    let emitted = run("emit 'take 1..isqrt(k*k)' --guess", "");
     assert!(emitted.stdout.contains("// CONJECTURED") && emitted.stderr.contains("CONJECTURED"));
 }
 

@@ -39,13 +39,13 @@ fn a_probable_prime_is_refused_by_every_command_that_answers() {
 
 #[test]
 fn the_refusal_of_code_gives_the_law() {
-    assert_refused("emit 'take 1..k' --lang python", "", "the value is `n % (k + 1)`");
+    assert_refused("emit 'take 1..isqrt(k*k)' --lang python", "", "the value is `n % (k + 1)`");
 }
 
 #[test]
 fn a_law_is_reported_unless_strict() {
     assert_eq!(json(&format!("law {GUESSED}"))["evidence"], "conjectured");
-    let strict = run("law 'take 1..k' --strict", "");
+    let strict = run("law 'take 1..isqrt(k*k)' --strict", "");
     assert!(strict.status == 3 && strict.stderr.contains("n % (k + 1)"), "{}", strict.stderr);
 }
 

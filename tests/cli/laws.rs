@@ -122,7 +122,7 @@ fn check_gives_the_least_counterexample() {
     }
     let with_parameter = refuted("'take {1, 2, k}' --losing 'n % 3 == 0'");
     assert_eq!((&with_parameter["counterexample"], &with_parameter["parameters"]), (&json!("3"), &json!({"k": "3"})));
-    assert_eq!(refuted("'take 1..(k if k < 2000 else 5)' --value 'n % (k + 1)'")["parameters"]["k"], "4099");
+    assert_eq!(refuted("'take 1..(k if k < 2000 else 5)' --value 'n % (k + 1)'")["parameters"]["k"], "2000");
 }
 
 #[test]

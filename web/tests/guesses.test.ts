@@ -29,7 +29,7 @@ test("a guess holds for a whole game", async ({ playground }) => {
 test("a table, a program and a verdict are guessed on request", async ({ playground }) => {
   const asked: [Record<string, string>, string][] = [
     [{ rule: DOUBTFUL }, "Values"],
-    [{ rule: "take 1..k", do: "code" }, "Position"],
+    [{ rule: "take 1..isqrt(k*k)", do: "code" }, "Position"],
     [{ tab: "judge", problem: "kruskal", input: `1 1 3 ${2n ** 89n + 9n}` }, "Output"],
   ];
   for (const [state, name] of asked) {

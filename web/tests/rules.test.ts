@@ -41,7 +41,7 @@ test("a fault that shows only in play is marked too", async ({ playground, page 
 });
 
 test("an open parameter gives a conjecture that says so first, and a value gives a table", async ({ playground }) => {
-  await playground.open({ rule: "take 1..k" });
+  await playground.open({ rule: "take 1..isqrt(k*k)" });
   await expect(playground.panel("Law").locator(".answer")).toHaveText(
     /^Conjectured: this answer may be wrong\.g\(n\) = n % \(k \+ 1\)/,
   );
