@@ -6,25 +6,15 @@ use super::{Finding, Game};
 use crate::base::{Budget, Error, ErrorKind, Result, Source};
 use crate::law::check::Counterexample;
 use crate::law::prove::Justification;
-use crate::law::prove::symbolic::{FamilyVerdict, prove_family, smtlib};
+use crate::law::prove::symbolic::{FamilyVerdict, smtlib, try_family};
 use crate::law::{self, Checked, Subject};
 use crate::number::Int;
 use crate::rules::{Family, Formula, FormulaTree};
 
-/// A proof has this fraction of the budget, which leaves time for tests.
-const SHARE_OF_PROOF: u64 = 2;
-/// The same for the check at one suspect choice of values.
+/// The check at one suspect choice of values has this fraction of the budget.
 const SHARE_OF_SUSPECT: u64 = 4;
 /// The values of a parameter that the tests against tables reach early.
 const TABULATED: i64 = 12;
-
-fn try_to_prove(family: &Family, formula: &FormulaTree, subject: Subject, budget: &Budget) -> Result<FamilyVerdict> {
-    let verdict =
-        budget.attempt(budget.allowance() / SHARE_OF_PROOF, || prove_family(family, formula, subject, budget))?;
-    let too_long =
-        || FamilyVerdict::Open { reason: "there are too many cases".into(), suspects: Vec::new(), is_wrong: false };
-    Ok(verdict.unwrap_or_else(too_long))
-}
 
 impl Finding {
     /// The law of a rule whose parameters are left open.
@@ -34,7 +24,7 @@ impl Finding {
             kind: "parametric",
             subject,
             text: law::in_lines(Some(&law.formula), subject, family.some_member(budget)?.main_pattern()),
-            formula: Some(law.formula.clone()),
+            formula: Some(law.formula),
             period: None,
             preperiod: None,
             saltus: None,
@@ -44,19 +34,10 @@ impl Finding {
             justification: Justification::conjectured(law.statement),
             proof: None,
         };
-        match try_to_prove(family, &law.formula, subject, budget)? {
-            FamilyVerdict::Proved(proof) => {
-                finding.condition = proof.condition.clone();
-                finding.justification = proof.justification.clone();
-                finding.proof = Some(Arc::new(proof));
-            }
-            FamilyVerdict::Open { suspects, is_wrong: true, .. } if suspects[0].iter().all(|it| *it >= law.least) => {
-                let error = Error::new(ErrorKind::NoAnswer, "no law was found");
-                let error =
-                    error.note(format!("a law that fitted small values is wrong {}", family.setting(&suspects[0])));
-                return Err(error.cure("leave such values out with `--where`, or give the parameters with `-p`"));
-            }
-            FamilyVerdict::Open { .. } => {}
+        if let FamilyVerdict::Proved(proof) = law.verdict {
+            finding.condition = proof.condition.clone();
+            finding.justification = proof.justification.clone();
+            finding.proof = Some(Arc::new(proof));
         }
         Ok(finding)
     }
@@ -80,7 +61,7 @@ pub(crate) fn check_family(
     budget: &Budget,
 ) -> Result<(Checked, Option<FormulaTree>)> {
     let formula = Formula::of(&family.some_member(budget)?, text.clone(), budget)?;
-    let (reason, suspects, is_wrong) = match try_to_prove(family, formula.tree(), subject, budget)? {
+    let (reason, suspects, is_wrong) = match try_family(family, formula.tree(), subject, budget)? {
         FamilyVerdict::Proved(proof) => return Ok((Checked::holds(proof.justification), proof.condition)),
         FamilyVerdict::Open { reason, suspects, is_wrong } => (reason, suspects, is_wrong && from.is_zero()),
     };

@@ -18,6 +18,7 @@ use crate::base::{Budget, Result};
 use crate::exact::Context;
 use crate::law::falsify::{OpenAttack, as_guess};
 use crate::law::formula::FormulaLaw;
+use crate::law::prove::symbolic::{FamilyVerdict, try_family};
 use crate::law::{Known, Question, Seeker, Subject};
 use crate::number::Int;
 use crate::rules::expression::{if_else, name};
@@ -45,8 +46,7 @@ pub(crate) struct Parametric {
     pub formula: FormulaTree,
     pub statement: String,
     pub checked_to: Int,
-    /// It is not meant for parameters below this.
-    pub least: i64,
+    pub verdict: FamilyVerdict,
 }
 
 struct Learner<'a> {
@@ -245,12 +245,15 @@ pub(in crate::law) fn law(family: &Family, subject: Subject, budget: &Budget) ->
         learner.confirmed = 0;
         if let Some(general) = learner.in_all_cases(sorting)? {
             let (formula, least) = learner.with_small_values(general)?;
-            if is_flawed(&formula, family, least, subject, budget)? {
+            // A proof takes less time than the tests that it makes needless.
+            let verdict = try_family(family, &formula, subject, budget)?;
+            let is_proved = matches!(verdict, FamilyVerdict::Proved(_));
+            if !is_proved && (verdict.refutes_from(least) || is_flawed(&formula, family, least, subject, budget)?) {
                 continue;
             }
             return Ok(Some(Parametric {
                 formula,
-                least,
+                verdict,
                 statement: learner.statement(least),
                 checked_to: learner.members.checked_to(),
             }));

@@ -7,6 +7,7 @@ use super::sample;
 use super::study::{Progress, Study, Variation};
 use crate::base::{Budget, Result};
 use crate::law::falsify::OpenAttack;
+use crate::law::prove::symbolic::try_family;
 use crate::law::{Question, Subject};
 use crate::number::Int;
 use crate::rules::Family;
@@ -33,9 +34,11 @@ fn learnt_from(least: i64, family: &Family, subject: Subject, budget: &Budget) -
     let mut settings: Vec<Vec<Int>> =
         SAMPLED.iter().map(|row| row[..family.names.len()].iter().copied().map(Int::new).collect()).collect();
     settings.retain(|setting| setting.iter().all(|value| *value >= least));
+    settings.retain(|setting| family.admits(setting, budget).unwrap_or(false));
     settings.sort_unstable();
     settings.dedup();
-    let rules = family.at(&settings[0], budget)?;
+    let Some(first) = settings.first() else { return Ok(None) };
+    let rules = family.at(first, budget)?;
     let shape = Shape::of(rules.main_pattern());
     // A large constant may be compared with a parameter, which no small setting would show.
     let (_, large) = Family::of_constants(&rules, |value| *value > 2 * SMALL, budget)?;
@@ -49,12 +52,16 @@ fn learnt_from(least: i64, family: &Family, subject: Subject, budget: &Budget) -
     while study.take_sample(budget)? {
         match study.advance(budget)? {
             Progress::Found(law) => {
+                let verdict = try_family(family, &law.formula(), subject, budget)?;
+                if verdict.refutes_from(least) {
+                    break;
+                }
                 let statement =
                     format!("{} It is meant for {} from {least} up.", law.statement(), family.names.join(" and "));
                 return Ok(Some(Parametric {
                     formula: law.formula(),
                     statement,
-                    least,
+                    verdict,
                     checked_to: Int::new(law.checked_to),
                 }));
             }

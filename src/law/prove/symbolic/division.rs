@@ -29,9 +29,14 @@ impl Path<'_> {
         if divisor.is(1) {
             return Ok((dividend, 0.into()));
         }
-        let earlier = self.state.divisions.iter().filter(|(by, _)| self.resolved(by) == divisor);
+        // A quotient by a multiple of this divisor serves too.
+        let earlier = self.state.divisions.iter().filter_map(|(by, quotient)| {
+            let by = self.resolved(by);
+            let ratio = by.rough_quotient(&divisor);
+            (&ratio * &divisor == by).then(|| ratio * self.resolved(quotient))
+        });
         let mut estimates: Vec<(Polynomial, Polynomial)> = Vec::new();
-        for estimate in earlier.map(|(_, it)| self.resolved(it)).chain([dividend.rough_quotient(&divisor), 0.into()]) {
+        for estimate in earlier.chain([dividend.rough_quotient(&divisor), 0.into()]) {
             if estimates.iter().all(|(known, _)| known.terms() != estimate.terms()) {
                 let rest = &dividend - &estimate * &divisor;
                 estimates.push((estimate, rest));

@@ -40,6 +40,19 @@ pub(crate) enum FamilyVerdict {
     },
 }
 
+/// As [`prove_family`], within a share of the budget that leaves time for tests.
+pub(crate) fn try_family(
+    family: &Family,
+    tree: &FormulaTree,
+    subject: Subject,
+    budget: &Budget,
+) -> Result<FamilyVerdict> {
+    let verdict = budget.attempt(budget.allowance() / 4, || prove_family(family, tree, subject, budget))?;
+    let too_long =
+        || FamilyVerdict::Open { reason: "there are too many cases".into(), suspects: Vec::new(), is_wrong: false };
+    Ok(verdict.unwrap_or_else(too_long))
+}
+
 pub(crate) fn prove_family(
     family: &Family,
     tree: &FormulaTree,
@@ -101,6 +114,11 @@ fn can_hold(rules: &Rules, parameters: &[String], condition: &FormulaTree, budge
 }
 
 impl FamilyVerdict {
+    /// Whether the formula is shown to be wrong at values that are all at least this.
+    pub fn refutes_from(&self, least: i64) -> bool {
+        matches!(self, FamilyVerdict::Open { suspects, is_wrong: true, .. } if suspects[0].iter().all(|it| *it >= least))
+    }
+
     fn left_by(mut failures: Vec<Failure>) -> FamilyVerdict {
         let mut suspects: Vec<Vec<Int>> = failures.iter_mut().filter_map(|it| Some(it.suspect.take()?.0)).collect();
         suspects.dedup();

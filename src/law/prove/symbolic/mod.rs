@@ -20,7 +20,7 @@ mod smtlib;
 mod witness;
 
 pub(crate) use certificate::{Certificate, revive, verify};
-pub(crate) use family::{FamilyProof, FamilyVerdict, has_members, prove_family};
+pub(crate) use family::{FamilyProof, FamilyVerdict, has_members, prove_family, try_family};
 pub(crate) use member::{decide, is_worth_trying};
 pub(crate) use smtlib::smtlib;
 
