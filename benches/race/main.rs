@@ -4,6 +4,7 @@
 
 mod judge;
 mod periods;
+mod planted;
 mod plots;
 mod proofs;
 mod proofs_games;
@@ -25,6 +26,7 @@ const GROUPS: &[(&str, fn())] = &[
     ("records", periods::records),
     ("proofs", proofs::race),
     ("search", search::race),
+    ("planted", planted::race),
     ("plots", plots::race),
 ];
 
