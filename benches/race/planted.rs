@@ -15,8 +15,17 @@ const LAWS: usize = 10;
 const TIME: &str = "3s";
 
 /// Each gives 0 for an empty list.
-const FOLDS: [&str; 9] =
-    ["sum(L)", "nimsum(L)", "len(L)", "max(0, *L)", "(*sorted(L), 0)[0]", "gcd(0, *L)", "(*L, 0)[0]", "(0, *L)[-1]", "count(L, 1)"];
+const FOLDS: [&str; 9] = [
+    "sum(L)",
+    "nimsum(L)",
+    "len(L)",
+    "max(0, *L)",
+    "(*sorted(L), 0)[0]",
+    "gcd(0, *L)",
+    "(*L, 0)[0]",
+    "(0, *L)[-1]",
+    "count(L, 1)",
+];
 const STEPS: [&str; 14] = [
     "sorted(L)",
     "reversed(L)",

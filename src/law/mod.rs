@@ -129,6 +129,9 @@ pub(crate) trait Law {
         false
     }
 
+    /// Tells a guess where the falsifier broke it, so that its finder can learn from that.
+    fn note_failure(&mut self, _typed: &Position) {}
+
     /// A stretch that starts at `heap`, or before it and holds it: a long one, with a short period.
     fn stretch_at(&mut self, heap: &Int) -> Result<Option<Stretch>> {
         Ok(self.periodicity().filter(|stretch| stretch.first <= *heap))

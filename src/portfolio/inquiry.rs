@@ -12,7 +12,6 @@ use crate::exact::Context;
 use crate::law::prove::automatic::{self, Decision, Reach, Verdict};
 use crate::law::prove::{symbolic, theorems};
 use crate::law::{Known, Question, Seeker, Subject, falsify, find};
-use crate::number::Int;
 use crate::rules::{Formula, Position};
 
 /// A question is made only if a method that needs it joins, since it may hold a million positions.
@@ -291,7 +290,7 @@ impl<'a: 't, 't, A: 't> Portfolio<'a, 't, A> {
 }
 
 fn is_beyond_search(question: &Question) -> bool {
-    let bits = |position: &Position| position.coordinates().iter().map(Int::bits).sum::<u64>();
+    let bits = |position: &Position| position.coordinates().iter().map(|it| it.bits().max(1)).sum::<u64>();
     question.asked.iter().any(|position| bits(position) > strategy::SEARCHABLE_BITS)
 }
 

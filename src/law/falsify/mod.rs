@@ -130,6 +130,9 @@ fn attack(
         } else {
             tuples::attack(&mut probe, lengths.iter().flatten().copied().collect())
         })?;
+        if let Some(Flaw::Wrong { position, .. } | Flaw::Inconsistent { position, .. }) = &probe.report.flaw {
+            probe.known.law().note_failure(position);
+        }
         Ok(probe.report)
     })
 }

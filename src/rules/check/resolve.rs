@@ -138,7 +138,10 @@ impl<'a> Resolver<'a> {
         match (Builtin::named(name), &mut self.unbound) {
             (Some(builtin), _) if builtin.accepts(0) => Ok(Op::Builtin(builtin)),
             // These functions have names that suit a parameter too. Any other is more likely a call without its brackets.
-            (None | Some(Builtin::Count | Builtin::Places | Builtin::Remove | Builtin::Scan | Builtin::Nimsum), Some(unbound)) if !self.helpers.contains_key(name) => {
+            (
+                None | Some(Builtin::Count | Builtin::Places | Builtin::Remove | Builtin::Scan | Builtin::Nimsum),
+                Some(unbound),
+            ) if !self.helpers.contains_key(name) => {
                 unbound.extend((!unbound.iter().any(|known| known == name)).then(|| name.into()));
                 Ok(Op::Written(Written::Name(name.into())))
             }

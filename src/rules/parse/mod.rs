@@ -20,6 +20,7 @@ mod atom;
 mod expression;
 mod habits;
 mod lexer;
+mod places;
 mod prose;
 mod statement;
 

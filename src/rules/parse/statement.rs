@@ -2,6 +2,7 @@
 
 use super::Parser;
 use super::lexer::{Kind, QUOTES};
+use super::places::{Head, Unfit};
 use crate::base::{Error, Result, Span, limits, nearest};
 use crate::rules::Code;
 use crate::rules::syntax::{Declaration, Expr, Form, Helper, Op, Pattern, Statement};
@@ -15,10 +16,10 @@ impl Parser<'_> {
         }
         // Keywords are not reserved: `start -> start - 1` is a move.
         if self.at("(") || (self.peek().kind == Kind::Name && matches!(self.ahead(1).kind, Kind::Sign("->" | "=>"))) {
-            let pattern = self.pattern()?;
+            let head = self.head()?;
             self.expect("->")?;
             let result = self.expression()?;
-            return Ok(Declaration::Move(Statement { pattern, body: self.clauses(result)? }));
+            return Ok(Declaration::Move(head.statement(self.clauses(result)?, Unfit::HasNoMove)));
         }
         let keyword = self.advance();
         Ok(match self.text(keyword) {
@@ -29,12 +30,12 @@ impl Parser<'_> {
             }
             "param" => Declaration::Parameter(self.helper(false)?),
             "let" => Declaration::Let(self.helper(true)?),
-            "win" => Declaration::Win(self.condition(keyword)?),
-            "legal" => Declaration::Legal(self.condition(keyword)?),
+            "win" => Declaration::Win(self.condition(keyword, Unfit::DoesNotWin)?),
+            "legal" => Declaration::Legal(self.condition(keyword, Unfit::IsLegal)?),
             "start" => {
-                let pattern = self.pattern()?;
+                let head = self.head()?;
                 self.expect("->")?;
-                Declaration::Start(Statement { pattern, body: self.expression()? })
+                Declaration::Start(head.statement(self.expression()?, Unfit::StaysAsItIs))
             }
             "misere" | "misère" => Declaration::Misere,
             "symmetric" => Declaration::Symmetric,
@@ -90,24 +91,34 @@ impl Parser<'_> {
         Ok(Helper { name, arguments, body: self.expression()?, span })
     }
 
-    fn condition(&mut self, keyword: Span) -> Result<Statement> {
-        let pattern = if self.text(self.peek().span) == "at" {
+    fn condition(&mut self, keyword: Span, unfit: Unfit) -> Result<Statement> {
+        let head = if self.text(self.peek().span) == "at" {
             self.advance();
-            self.pattern()?
+            self.head()?
         } else {
-            Pattern::heap(keyword)
+            Head { pattern: Pattern::heap(keyword), star: None }
         };
         if !self.eat("if") {
             let keyword = self.text(keyword);
             let cure = format!("write `{keyword} if n == 7`, or `{keyword} at (a, b) if a < b`");
             return Err(self.expected("`if`").cure(cure));
         }
-        Ok(Statement { pattern, body: self.expression()? })
+        Ok(head.statement(self.expression()?, unfit))
     }
 
+    /// The pattern of a `for` clause, or a helper's arguments.
     fn pattern(&mut self) -> Result<Pattern> {
+        let Head { pattern, star } = self.head()?;
+        if star.is_some() {
+            let error = self.source.error(pattern.span, "only a statement's pattern can have names beside a star");
+            return Err(error.cure("use one name for the tuple, and pick from it as in `xs[0]` and `xs[1:]`"));
+        }
+        Ok(pattern)
+    }
+
+    fn head(&mut self) -> Result<Head> {
         let first = self.peek().span;
-        let (names, form) = self.pattern_names().map_err(|error| {
+        let (names, form, star) = self.pattern_names().map_err(|error| {
             error.note("a pattern holds only names: `n`, `(a, b)` or `(*xs)`; put conditions in an `if` clause")
         })?;
         let span = first.to(self.previous().span);
@@ -117,28 +128,31 @@ impl Parser<'_> {
                 .source
                 .error(span, format!("the name `{name}` appears twice"))
                 .cure("use two names, and add a clause such as `if a == b`")),
-            None => Ok(Pattern { names, form, span }),
+            None => Ok(Head { pattern: Pattern { names, form, span }, star }),
         }
     }
 
-    fn pattern_names(&mut self) -> Result<(Vec<String>, Form)> {
+    /// The names, their form, and which has the star if others stand beside it.
+    fn pattern_names(&mut self) -> Result<(Vec<String>, Form, Option<usize>)> {
         if !self.eat("(") {
-            return Ok((vec![self.name()?], Form::Single));
+            return Ok((vec![self.name()?], Form::Single, None));
         }
-        let (mut names, mut form) = (Vec::new(), Form::Fixed);
-        if self.eat("*") {
-            (names, form) = (vec![self.name()?], Form::Starred);
-            self.eat(",");
-        }
-        while form == Form::Fixed && !self.at(")") {
-            names.push(self.name()?);
-            if !self.eat(",") {
-                form = if names.len() == 1 { Form::Single } else { Form::Fixed };
-                break;
+        let mut names = Vec::new();
+        let mut star = None;
+        let mut ends_in_comma = true;
+        while ends_in_comma && !self.at(")") {
+            if star.is_none() && self.eat("*") {
+                star = Some(names.len());
             }
+            names.push(self.name()?);
+            ends_in_comma = self.eat(",");
         }
         self.expect(")")?;
-        Ok((names, form))
+        Ok(match (star, names.len()) {
+            (Some(_), 1) => (names, Form::Starred, None),
+            (None, 1) if !ends_in_comma => (names, Form::Single, None),
+            _ => (names, Form::Fixed, star),
+        })
     }
 
     pub(super) fn at_clause(&self) -> bool {

@@ -125,10 +125,17 @@ impl<'b> Bank<'b> {
         self.entries[index].1
     }
 
-    /// The first `count` entries, and the cheaper leaves.
+    /// The first `count` of the entries that were built, and the cheaper leaves.
     pub fn cheapest(&self, count: usize) -> Vec<usize> {
-        let is_cheap_leaf = |index: usize| matches!(self.entries[index].0, Recipe::Leaf(leaf) if leaf < count.max(48));
-        (0..self.len()).filter(|index| *index < count || is_cheap_leaf(*index)).collect()
+        let mut built = 0;
+        let is_cheap = |index: &usize| match self.entries[*index].0 {
+            Recipe::Leaf(leaf) => leaf < count.max(48),
+            _ => {
+                built += 1;
+                built <= count
+            }
+        };
+        (0..self.len()).filter(is_cheap).collect()
     }
 
     pub fn is_leaf(&self, index: usize) -> bool {

@@ -44,6 +44,9 @@ const BEAMS: [usize; 3] = [3, 2, 0];
 /// How many tests that settle some examples outright are looked at, and how many are kept.
 const SETTLERS: usize = 1500;
 const KEPT_SETTLERS: usize = 4;
+/// A term of more nodes may be replaced by cases that cost at most so much.
+const LONG: usize = 30;
+const DEAREST_REPLACEMENT: u32 = 24;
 /// About the bits that one unit of cost takes to write down. A term must explain more than it takes.
 const BITS_PER_COST: f64 = 2.0;
 
@@ -95,6 +98,14 @@ struct Learner<'l> {
 }
 
 impl Synthesiser<'_> {
+    /// A long conjunction is often a law of two cases in disguise, so the shorter of the two is taken.
+    pub fn with_edges_or_cases(&self, effort: usize) -> Result<Option<Term>> {
+        let size = |term: &Term| term.expr.nodes().count();
+        let Some(term) = self.with_edges(effort)? else { return Ok(None) };
+        let in_cases = if size(&term) > LONG { self.by_cases(effort / 4, DEAREST_REPLACEMENT)? } else { None };
+        Ok([Some(term), in_cases].into_iter().flatten().min_by_key(size))
+    }
+
     /// A law in a few cases, from a bank of `effort` terms.
     pub fn by_cases(&self, effort: usize, greatest_cost: u32) -> Result<Option<Term>> {
         let rows = self.interior()?;

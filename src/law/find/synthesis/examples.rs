@@ -23,11 +23,8 @@ pub(in crate::law::find) enum Shape {
     Heap,
     /// The tuples of one length.
     Fixed(usize),
-    /// Tuples of any length, with so many named places before and after the starred name.
-    Lists {
-        before: usize,
-        after: usize,
-    },
+    /// The tuples of any length.
+    Lists,
 }
 
 #[derive(Clone, Debug)]
@@ -75,12 +72,12 @@ impl Shape {
         match pattern.form {
             Form::Single => Shape::Heap,
             Form::Fixed => Shape::Fixed(pattern.names.len()),
-            Form::Starred => Shape::Lists { before: 0, after: 0 },
+            Form::Starred => Shape::Lists,
         }
     }
 
     pub fn is_lists(self) -> bool {
-        matches!(self, Shape::Lists { .. })
+        self == Shape::Lists
     }
 
     /// Whether it holds the heaps (`None`), or the tuples of this length.
@@ -88,7 +85,7 @@ impl Shape {
         match self {
             Shape::Heap => length.is_none(),
             Shape::Fixed(own) => length == Some(own),
-            Shape::Lists { before, after } => length.is_some_and(|length| length >= before + after),
+            Shape::Lists => length.is_some(),
         }
     }
 
@@ -170,16 +167,13 @@ impl Examples {
         self.domain.constants.iter().map(term).collect()
     }
 
-    /// The heap, the coordinates, or the named places of a list.
+    /// The heap, or the coordinates of a tuple of one length.
     pub fn coordinates(&self) -> Vec<Term> {
-        let (before, after) = match self.domain.shape {
-            Shape::Heap => (1, 0),
-            Shape::Fixed(length) => (length, 0),
-            Shape::Lists { before, after } => (before, after),
+        let count = match self.domain.shape {
+            Shape::Heap => 1,
+            Shape::Fixed(length) => length,
+            Shape::Lists => 0,
         };
-        let place =
-            |index: usize, row: &Row| if index < before { index } else { row.numbers.len() + index - before - after };
-        let coordinate = |index| self.term(Variable::Coordinate(index), |row| row.numbers[place(index, row)]);
-        (0..before + after).map(coordinate).collect()
+        (0..count).map(|index| self.term(Variable::Coordinate(index), |row| row.numbers[index])).collect()
     }
 }

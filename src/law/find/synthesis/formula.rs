@@ -21,10 +21,8 @@ const WORTH_A_NAME: usize = 24;
 /// What stands for a part of the position, or for a parameter, while a law is sought.
 #[derive(Clone, Copy)]
 pub(in crate::law::find) enum Variable {
-    /// The heap, a coordinate, or a named place of a list.
+    /// The heap, or a coordinate.
     Coordinate(usize),
-    /// What the starred name stands for.
-    Starred,
     Whole,
     Parameter(usize),
 }
@@ -34,7 +32,6 @@ impl Variable {
     pub fn name(self) -> String {
         match self {
             Variable::Coordinate(index) => format!("#{index}"),
-            Variable::Starred => "#starred".into(),
             Variable::Whole => "#whole".into(),
             Variable::Parameter(index) => format!("#parameter{index}"),
         }
@@ -104,22 +101,11 @@ impl Names {
 
     fn replacements(&self) -> Vec<(String, Expr)> {
         let mut named: Vec<Expr> = self.pattern.names.iter().map(|it| name(it)).collect();
-        let mut pairs = Vec::new();
-        let whole = match Shape::of(&self.pattern) {
-            Shape::Heap => named[0].clone(),
-            Shape::Fixed(_) => tuple(&named),
-            Shape::Lists { before, .. } => {
-                let starred = named.remove(before);
-                let mut items = named.clone();
-                items.insert(before, starred.clone().spread());
-                pairs.push((Variable::Starred, starred.clone()));
-                if named.is_empty() { starred } else { tuple(items) }
-            }
-        };
-        if let (Shape::Fixed(length), false) = (self.shape, self.pattern.form == Form::Fixed) {
+        let whole = if self.pattern.form == Form::Fixed { tuple(&named) } else { named[0].clone() };
+        if let (Shape::Fixed(length), Form::Starred) = (self.shape, self.pattern.form) {
             named = (0..length).map(|index| whole.item(index)).collect();
         }
-        pairs.push((Variable::Whole, whole));
+        let mut pairs = vec![(Variable::Whole, whole)];
         pairs.extend(named.into_iter().enumerate().map(|(index, it)| (Variable::Coordinate(index), it)));
         pairs.extend(self.parameters.iter().enumerate().map(|(index, it)| (Variable::Parameter(index), name(it))));
         pairs.into_iter().map(|(variable, expr)| (variable.name(), expr)).collect()

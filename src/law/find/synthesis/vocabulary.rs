@@ -98,10 +98,10 @@ impl Vocabulary {
         Ok(vocabulary)
     }
 
-    /// The same or the named places, and the folds of the lists that can be built from the position.
+    /// The same, and the folds of the lists that can be built from the position.
     pub fn with_folds(examples: Examples, depth: Depth, learnt: &[Learnt], budget: &Budget) -> Result<Vocabulary> {
         let mut vocabulary = match examples.domain.shape {
-            Shape::Lists { .. } => Vocabulary::of_list(examples, budget)?,
+            Shape::Lists => Vocabulary::of_list(examples, budget)?,
             _ => Vocabulary::of_coordinates(examples, budget)?,
         };
         let mut folds = lists::folds(&vocabulary.examples, depth, learnt, &mut vocabulary.lease, budget)?;
@@ -113,15 +113,14 @@ impl Vocabulary {
     fn of_list(examples: Examples, budget: &Budget) -> Result<Vocabulary> {
         let mut vocabulary = Vocabulary::of_constants(examples, budget)?;
         let examples = &vocabulary.examples;
-        let list = List::starred(examples);
+        let list = List::whole(examples);
         let [length, sum, least, most] = [Fold::Len, Fold::Sum, Fold::Min, Fold::Max].map(|fold| list.fold(fold));
         let floor = examples.domain.floor;
-        let named: Vec<Term> = examples.coordinates().iter().map(|place| place.costing(2)).collect();
 
         vocabulary.guards =
             vec![most.at_most(floor), most.at_most(floor + 1), least.equals(floor), least.equals(&most)];
         vocabulary.guards.extend([&length, &sum, &most, &least].map(Term::is_even));
-        vocabulary.guards.extend(named.iter().map(|place| place.equals(0)));
+        vocabulary.add(vec![sum.minus(&most).costing(4), most.minus(&least).costing(4)], budget)?;
         vocabulary.edges = vec![length.equals(0)];
         if floor == 0 {
             vocabulary.edges.push(sum.equals(0));
@@ -130,7 +129,6 @@ impl Vocabulary {
         if floor == 0 {
             vocabulary.edges.push(length.below(2).binary(Binary::Either, sum.equals(0)));
         }
-        vocabulary.add(named, budget)?;
         Ok(vocabulary)
     }
 }

@@ -1,5 +1,6 @@
 //! A formula that fits its sample, as a law.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::super::synthesis::{Names, Shape};
@@ -10,6 +11,9 @@ use crate::number::{Int, IntSet, Interval};
 use crate::rules::compile::CompiledFormula;
 use crate::rules::syntax::Expr;
 use crate::rules::{FormulaTree, Position, Prefer, Value};
+
+/// A longer list is not worth searching.
+const LONGEST_FAILURE: usize = 64;
 
 /// A formula, with what it speaks of and what it was tested on.
 pub(super) struct Fitted {
@@ -23,6 +27,8 @@ pub(super) struct Fitted {
     /// The number of exact values that it fits, and the greatest number among their positions.
     pub rows: usize,
     pub checked_to: i64,
+    /// Where the falsifier broke it, if that is a position that a search might value.
+    pub failure: OnceCell<Vec<i32>>,
 }
 
 struct Conjecture<'a> {
@@ -44,7 +50,7 @@ impl Fitted {
         let what = match self.names.shape {
             Shape::Fixed(2) => "pairs",
             Shape::Fixed(3) => "triples",
-            Shape::Lists { .. } => "lists",
+            Shape::Lists => "lists",
             _ => "tuples",
         };
         let mut grounds = format!("The law fits {} {what} with numbers up to {}", self.rows, self.checked_to);
@@ -109,6 +115,14 @@ impl Law for Conjecture<'_> {
 
     fn heaps_worth(&mut self, _value: &Int, _within: &Interval) -> Result<IntSet> {
         Err(silent_on_heaps())
+    }
+
+    fn note_failure(&mut self, typed: &Position) {
+        let small = |number: &Int| u8::try_from(number.word()?).ok().map(i32::from);
+        let numbers: Option<Vec<i32>> = typed.coordinates().iter().map(small).collect();
+        if let Some(numbers) = numbers.filter(|numbers| numbers.len() <= LONGEST_FAILURE) {
+            self.fitted.failure.get_or_init(|| numbers);
+        }
     }
 
     fn is_parametric(&self) -> bool {

@@ -51,7 +51,7 @@ impl<'a> Finder<'a> {
         let are_modest = Landmarks::of(rules).numbers.last().is_none_or(|greatest| *greatest <= MODEST);
         let mut plans = Vec::<Plan>::new();
         for shape in shapes {
-            if plans.iter().all(|it| it.shape != shape && !(it.shape.is_lists() && shape.is_lists())) {
+            if plans.iter().all(|it| it.shape != shape) {
                 let is_plain_first = shape == Shape::Fixed(2) && are_modest;
                 plans.extend([!is_plain_first, is_plain_first].map(|varies| Plan { shape, varies, study: None }));
             }
@@ -111,7 +111,6 @@ impl<'a> Seeker<'a> for Finder<'a> {
                 Ok(Progress::Found(law)) => {
                     let Some((study, actual)) = &mut self.plans[index].study else { continue };
                     let known = law.conjecture(self.context, actual)?;
-                    // The seeker is asked again only if this guess fails.
                     study.reject();
                     return Ok(Some(known));
                 }

@@ -30,7 +30,7 @@ const GREATEST_EQUAL: i32 = 48;
 const LONGEST_UNIT: usize = 26;
 
 pub(super) fn is_possible(shape: Shape) -> bool {
-    matches!(shape, Shape::Lists { .. } | Shape::Fixed(1..=LONGEST_FIXED))
+    matches!(shape, Shape::Lists | Shape::Fixed(1..=LONGEST_FIXED))
 }
 
 pub(super) struct Sample {
@@ -69,8 +69,15 @@ impl Sample {
     }
 
     /// The rows of those positions that are legal, and that about `steps` can value.
-    pub fn rows_at(&self, rules: &Rules, positions: &[Vec<i32>], steps: u64, budget: &Budget) -> Result<Vec<Row>> {
-        self.gather(rules, 0, budget, |sampler| sampler.visit_all(steps, positions.iter().cloned()))
+    pub fn rows_at(
+        &self,
+        rules: &Rules,
+        setting: usize,
+        positions: &[Vec<i32>],
+        steps: u64,
+        budget: &Budget,
+    ) -> Result<Vec<Row>> {
+        self.gather(rules, setting, budget, |sampler| sampler.visit_all(steps, positions.iter().cloned()))
     }
 
     fn gather(

@@ -1,6 +1,7 @@
 //! One search for a law: a sample, each family in turn, and the tests of what a family proposes.
 //! It keeps its place, so that it can carry on after running out of steps.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::super::synthesis::{Constant, Domain, Names, Row, Shape};
@@ -24,7 +25,9 @@ const ENOUGH_ROWS: usize = 300;
 /// The most steps for one family. Few that succeed need a tenth of them.
 const FITTING: u64 = 250_000_000;
 /// How often a family tries again, with the rows at which its guess has failed.
-const RETRIES: usize = 3;
+const RETRIES: usize = 5;
+/// The steps for the true value of a position at which the falsifier broke a guess.
+const FAILURE_STEPS: u64 = 30_000_000;
 
 /// A rule with parameters, and the values of them to learn from.
 pub(super) struct Variation<'v> {
@@ -59,6 +62,8 @@ pub(super) struct Study {
     cache: Cache,
     /// The guess in hand, and the attack on it until that has ended.
     guess: Option<(Rc<Fitted>, Option<OpenAttack>)>,
+    /// The last false guess, until it has been learnt from, and the formulas of all.
+    refuted: Option<Rc<Fitted>>,
     rejected: Vec<FormulaTree>,
 }
 
@@ -115,6 +120,7 @@ impl Study {
             retries: 0,
             cache: Cache::default(),
             guess: None,
+            refuted: None,
             rejected: Vec::new(),
         }
     }
@@ -158,12 +164,34 @@ impl Study {
         true
     }
 
-    /// The guess in hand is false. Its family tries again on a larger sample, which may show why.
+    /// The guess in hand has been offered. The study is asked again only if it was false.
     pub fn reject(&mut self) {
-        self.rejected.extend(self.guess.take().map(|(fitted, _)| fitted.tree.clone()));
-        if !self.enlarge() {
+        self.refuted = self.guess.take().map(|(fitted, _)| fitted);
+    }
+
+    /// Has the family of a false guess try again: with the position that broke it, or else on a larger sample.
+    fn learn_from(&mut self, false_guess: &Fitted, budget: &Budget) -> Result<()> {
+        let mut rows = Vec::new();
+        if let Some(failure) = false_guess.failure.get() {
+            let steps = FAILURE_STEPS / self.games.len() as u64;
+            for (setting, (rules, _)) in self.games.iter().enumerate() {
+                rows.extend(self.sample.rows_at(rules, setting, std::slice::from_ref(failure), steps, budget)?);
+            }
+        }
+        let failures = self.names.failures(&false_guess.tree, &self.sample.domain, &rows, budget)?;
+        self.rejected.push(false_guess.tree.clone());
+        if !failures.is_empty() && self.retries < RETRIES {
+            self.retry(failures);
+        } else if !self.enlarge() {
             self.next_family();
         }
+        Ok(())
+    }
+
+    fn retry(&mut self, counterexamples: Vec<Row>) {
+        self.retries += 1;
+        self.counterexamples.extend(counterexamples);
+        self.cache = Cache::default();
     }
 
     fn next_family(&mut self) {
@@ -173,6 +201,11 @@ impl Study {
 
     /// Tries one family, or attacks its guess. The sample must have been taken.
     pub fn advance(&mut self, budget: &Budget) -> Result<Progress> {
+        if let Some(false_guess) = self.refuted.clone() {
+            self.learn_from(&false_guess, budget)?;
+            self.refuted = None;
+            return Ok(Progress::Unfinished);
+        }
         match &mut self.guess {
             Some((fitted, None)) => return Ok(Progress::Found(Rc::clone(fitted))),
             Some((fitted, attack @ Some(_))) => {
@@ -224,6 +257,7 @@ impl Study {
                     numerals: self.numerals.clone(),
                     rows: self.sample.rows.len(),
                     checked_to: self.sample.reach(),
+                    failure: OnceCell::new(),
                 };
                 self.guess = Some((Rc::new(fitted), self.attack.clone()));
                 return Ok(());
@@ -232,9 +266,7 @@ impl Study {
         let is_known =
             |row: &Row| self.counterexamples.iter().any(|it| it.numbers == row.numbers && it.setting == row.setting);
         if is_lone && self.retries < RETRIES && !failures.iter().all(is_known) {
-            self.retries += 1;
-            self.counterexamples.extend(failures);
-            self.cache = Cache::default();
+            self.retry(failures);
         } else {
             self.next_family();
         }

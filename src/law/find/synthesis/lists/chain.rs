@@ -51,7 +51,7 @@ pub(in crate::law::find) struct Learnt {
 /// What chains and folds refer to by index.
 #[derive(Clone, Copy)]
 pub(in crate::law::find) struct Context<'c> {
-    /// Numbers that are the same for each item of a list: constants, and named places.
+    /// Numbers that are the same for each item of a list: the constants, and terms in them.
     pub(super) givens: &'c [Term],
     pub(super) learnt: &'c [Learnt],
     pub(super) examples: Option<&'c Examples>,

@@ -96,8 +96,10 @@ impl Walk<'_> {
             let Some(next) = self.after(progress, production) else { continue };
             self.budget.spend(60 + lists.steps() * production.step.passes())?;
             let made = production.step.apply(lists, self.context);
-            // Gaps are for ascending lists; others have differences.
-            if matches!(production.step, Step::Gaps { .. }) && made.items.iter().any(|gap| *gap < 0) {
+            // The variants of gaps are for coins on a strip, whose places ascend.
+            if matches!(production.step, Step::Gaps { floor, spacing } if floor + spacing > 0)
+                && made.items.iter().any(|gap| *gap < 0)
+            {
                 continue;
             }
             self.pipeline.push(index as u16);

@@ -1,6 +1,6 @@
 //! Which steps and folds there are, and what each costs. What laws often use is cheap.
 
-use super::super::examples::{Examples, Shape};
+use super::super::examples::Examples;
 use super::super::operation::{Binary, Unary};
 use super::super::term::Term;
 use super::chain::{Chain, Context, Learnt, Link, Operand};
@@ -77,13 +77,9 @@ impl<'g> Grammar<'g> {
             examples,
         };
         let constants = grammar.constants();
-        let mut named = Vec::new();
-        if matches!(examples.domain.shape, Shape::Lists { .. }) {
-            named.extend(examples.coordinates().into_iter().map(|place| (grammar.given(place), 1)));
-        }
         grammar.add_arrangements(&constants);
         grammar.add_picks(&constants);
-        grammar.add_maps(&[&constants[..], &named].concat());
+        grammar.add_maps(&constants);
         grammar.add_scans(&constants);
         grammar.add_folds(&constants);
         grammar.add_classifiers(&constants);

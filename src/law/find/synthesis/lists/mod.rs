@@ -88,19 +88,12 @@ impl List {
         List::new(Variable::Whole, examples.rows.iter().map(|row| &row.numbers))
     }
 
-    /// Those under the starred name.
-    pub fn starred(examples: &Examples) -> List {
-        let Shape::Lists { before, after } = examples.domain.shape else { return List::whole(examples) };
-        List::new(Variable::Starred, examples.rows.iter().map(|row| &row.numbers[before..row.numbers.len() - after]))
-    }
-
     /// The lists that pipelines start from, with their costs.
     fn roots(examples: &Examples, budget: &Budget) -> Result<Vec<(List, u32)>> {
         Ok(match examples.domain.shape {
             Shape::Heap => List::of_heap(examples, budget)?,
             Shape::Fixed(_) => vec![(List::whole(examples), 1)],
-            Shape::Lists { before: 0, after: 0 } => vec![(List::starred(examples), 0)],
-            Shape::Lists { .. } => vec![(List::starred(examples), 0), (List::whole(examples), 0)],
+            Shape::Lists => vec![(List::whole(examples), 0)],
         })
     }
 
@@ -128,7 +121,7 @@ impl List {
             let digits = |heap: &Int, _: &Row| digits::digits(heap, &Int::new(base.into()), budget);
             roots.push((list(call("digits", [heap.clone(), base.into()]), &digits)?, cost));
         }
-        Ok::<_, crate::base::Error>(roots)
+        Ok(roots)
     }
 
     fn then(&self, step: &Step, context: Context) -> List {

@@ -67,12 +67,12 @@ pub(super) fn of(shape: Shape) -> &'static [Family] {
             |it| it.closed_form(Some(MIDDLE), |synthesiser| synthesiser.with_edges(4 * QUICK)),
             |it| it.closed_form(Some(MIDDLE), |synthesiser| synthesiser.by_cases(QUICK, 48)),
         ],
-        Shape::Lists { .. } => &[
-            |it| it.closed_form(Some(SHALLOW), |synthesiser| synthesiser.with_edges(QUICK)),
+        Shape::Lists => &[
+            |it| it.closed_form(Some(SHALLOW), |synthesiser| synthesiser.with_edges_or_cases(QUICK)),
             recurrence::from_one_end,
-            |it| it.closed_form(Some(SHALLOW), |synthesiser| synthesiser.by_cases(QUICK / 2, 24)),
-            |it| it.closed_form(Some(MIDDLE), |synthesiser| synthesiser.with_edges(4 * QUICK)),
             items::quantified,
+            |it| it.closed_form(Some(SHALLOW), |synthesiser| synthesiser.by_cases(QUICK / 2, 24)),
+            |it| it.closed_form(Some(MIDDLE), |synthesiser| synthesiser.with_edges_or_cases(4 * QUICK)),
             automaton::fit,
             |it| it.closed_form(Some(MIDDLE), |synthesiser| synthesiser.by_cases(2 * QUICK, 56)),
             recurrence::by_halves,

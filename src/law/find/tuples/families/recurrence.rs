@@ -131,7 +131,7 @@ fn parted(small: &Examples, descent: &Descent, material: &Material) -> Result<Op
         let smaller = others.iter().map(|index| &descent.smaller[*index]);
         let mut unknown: Vec<Vec<i32>> = smaller.filter(|it| !targets.contains_key(&(&it[..], 0))).cloned().collect();
         unknown.sort_by_key(|numbers| numbers.iter().map(|number| number + 1).sum::<i32>());
-        more = sample.rows_at(rules, &unknown, SAMPLING, budget)?;
+        more = sample.rows_at(rules, 0, &unknown, SAMPLING, budget)?;
     }
     targets.extend(more.iter().map(|row| ((&row.numbers[..], row.setting), row.target)));
     let with_inner = |index: &usize| {
