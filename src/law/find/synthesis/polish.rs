@@ -152,6 +152,11 @@ impl Polisher {
 fn arithmetic(op: Binary, left: &Expr, right: &Expr) -> Option<Expr> {
     match (op, number(left), number(right)) {
         (Binary::Multiply, None, None) if left.is_written_as(right) => Some(left.pow(2)),
+        // The simplifier has put a constant factor first. The automata know `5*x**2` under a root, but no other product.
+        (Binary::Multiply, None, None) => match left.parts() {
+            (Op::Binary(Binary::Multiply), [factor, term]) if term.is_written_as(right) => Some(factor * term.pow(2)),
+            _ => None,
+        },
         (Binary::Multiply, None, Some(_)) | (Binary::Add, Some(0..), None) => Some(Expr::binary(op, right, left)),
         (Binary::Modulo, _, Some(1)) => Some(0.into()),
         (Binary::Add, ..) => match right.parts() {
