@@ -67,12 +67,16 @@ impl Claim<'_> {
     fn script(&self, derivation: &Derivation) -> Result<String> {
         let pattern = self.rules.main_pattern();
         let smaller = self.smaller_value();
+        let from: Vec<String> = pattern.names.iter().map(|it| symbol(it)).collect();
+        let to: Vec<String> = pattern.names.iter().map(|it| symbol(&format!("{it}.to"))).collect();
         let bound = Cell::new(1);
         let of_rule = Translator {
             rules: self.rules,
             game: self.rules,
             parameters: self.parameters,
             names: self.parameters,
+            from: &from,
+            to: &to,
             bound: &bound,
             budget: self.budget,
         };
@@ -80,8 +84,6 @@ impl Claim<'_> {
         if pattern.names.iter().any(|it| self.parameters.contains(it)) {
             return Err(inexpressible("a parameter has the name of a variable of the position"));
         }
-        let from: Vec<String> = pattern.names.iter().map(|it| symbol(it)).collect();
-        let to: Vec<String> = pattern.names.iter().map(|it| symbol(&format!("{it}.to"))).collect();
 
         let play = if self.rules.misere { "misère" } else { "normal" };
         let says =

@@ -29,6 +29,9 @@ pub(super) struct Translator<'a> {
     pub parameters: &'a [String],
     /// All the names that are declared as constants.
     pub names: &'a [String],
+    /// The symbols for the numbers of a position before a move, and after it.
+    pub from: &'a [String],
+    pub to: &'a [String],
     /// How many bound variables have been made.
     pub bound: &'a Cell<usize>,
     pub budget: &'a Budget,
@@ -251,7 +254,18 @@ impl Translator<'_> {
         let name = format!("t{}", self.bound.replace(self.bound.get() + 1));
         let member = Term::Whole(name.clone());
         let bounds = [first.compared("<=", &member)?, member.compared(relation, last)?];
-        Ok(format!("(exists (({name} Int)) (and {} {} {}))", bounds[0], bounds[1], has(member)?))
+        let body = format!("(and {} {} {})", bounds[0], bounds[1], has(member)?);
+        // A variable that fixes what the move leaves is fixed by it in turn. Solvers do far better without the quantifier.
+        let fixed = self.from.iter().zip(self.to).find_map(|(from, to)| {
+            let results = body.matches(&format!("(= {to} ")).count();
+            let all_are = |result: &str| results > 0 && body.matches(&format!("(= {to} {result})")).count() == results;
+            let as_amount = all_are(&format!("(- {from} {name})")).then(|| format!("(- {from} {to})"));
+            as_amount.or_else(|| all_are(&name).then(|| to.clone()))
+        });
+        Ok(match fixed {
+            Some(value) => format!("(let (({name} {value})) {body})"),
+            None => format!("(exists (({name} Int)) {body})"),
+        })
     }
 
     /// That one of the values which an expression offers has a property. A tuple may stand for its items.
