@@ -113,8 +113,8 @@ impl Scope<'_> {
         };
         let play = if self.is_misere { "In misère play, for" } else { "For" };
         let says = match self.subject {
-            Subject::Values => "the Grundy value is g, and so the player to move loses exactly where g is 0",
-            Subject::Losing => "the player to move loses exactly where this says so",
+            Subject::Values => "the Grundy value is g below; the player to move loses exactly where it is 0",
+            Subject::Losing => "the player to move loses exactly in these cases",
         };
         format!("{play} every legal position {}{range}, {says}.", self.variables)
     }

@@ -83,7 +83,8 @@ fn misere_sums_say_how_they_are_known() {
         ("'take {1, 3, 4}' 7*10^17+1 7*10^17", "second", "proved", "Ferguson"),
         ("lasker 10^18 10^18", "second", "proved", "Each larger one"),
         ("0.52 10^18 10^18", "second", "proved", "Guy and Smith"),
-        ("'take {1, 2}; take 3 if n % 3 == 0' 10^15 10^15 2 2", "second", "conjectured", "taken to go on"),
+        ("'take {1, 2}; take 3 if n % 3 == 0' 10^15 10^15 2 2", "second", "proved", "by automata"),
+        ("'take {1, 2}; take 3 if gcd(n, 3) == 3' 10^15 10^15 2 2", "second", "conjectured", "taken to go on"),
         ("kayles 9 12", "first", "computed", "the position 5 is wild"),
     ] {
         let answer = json(&format!("solve --misere {line} --guess"));

@@ -28,6 +28,9 @@ const LARGEST_BASE: usize = 45;
 /// A numeration whose first table is no larger than this need not wait for its turn.
 const SMALL_TABLE: u64 = 1 << 12;
 
+/// Where heaps are divided by a larger base alone, the guesses in base 2 are mostly wrong, and costly to refute.
+const HANDICAP: u64 = 1 << 10;
+
 /// Which positions a learner sets out to cover.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reach {
@@ -112,10 +115,18 @@ struct Attempt<'a> {
     digits: usize,
     /// How many positions have that many digits.
     positions: u64,
+    /// It waits as if its tables were so many times as long.
+    handicap: u64,
     /// The guess from that many digits, until its proof has had its turn, and that turn's steps.
     pending: Option<(Candidate, u64)>,
     /// The last guess whose proof was cut short.
     undecided: Option<Candidate>,
+}
+
+impl Attempt<'_> {
+    fn turn(&self) -> u64 {
+        self.positions.saturating_mul(self.handicap)
+    }
 }
 
 /// The numerations to try, likeliest first.
@@ -151,10 +162,15 @@ impl<'a> Study<'a> {
     ) -> Result<Self> {
         let arenas = numerations(model, needed)?.into_iter().map(|it| Rc::new(Arena::new(model, it, context.budget())));
         let width = model.stages.iter().map(|stage| stage.length.unwrap_or(1)).max().unwrap_or(1);
+        let roots = || model.divisors.iter().filter_map(Numeration::root_of).map(|(root, _)| root.radix());
+        let favours_large_base =
+            width == 1 && roots().any(|it| (4..=LARGEST_BASE).contains(&it)) && roots().all(|it| it != 2);
         let attempt = |arena: Rc<Arena<'a>>| {
             let positions = (arena.logic.numeration.radix() as u64).saturating_pow((FIRST_DIGITS * width) as u32);
             let positions = if positions <= SMALL_TABLE { 0 } else { positions };
-            Attempt { arena, digits: FIRST_DIGITS, positions, pending: None, undecided: None }
+            let is_unlikely = favours_large_base && arena.logic.numeration == Numeration::BINARY;
+            let handicap = if is_unlikely { HANDICAP } else { 1 };
+            Attempt { arena, digits: FIRST_DIGITS, positions, handicap, pending: None, undecided: None }
         };
         let attempts: Vec<Attempt> = arenas.map(attempt).collect();
         let (grounds, basis) =
@@ -172,7 +188,7 @@ impl<'a> Study<'a> {
     }
 
     pub fn prove(&mut self) -> Result<Proved<'a>> {
-        while let Some(index) = (0..self.attempts.len()).min_by_key(|index| self.attempts[*index].positions) {
+        while let Some(index) = (0..self.attempts.len()).min_by_key(|index| self.attempts[*index].turn()) {
             match within_reach(self.step(index))? {
                 Ok(Some(proved)) => return Ok(proved),
                 Ok(None) if self.attempts[index].positions <= POSITIONS => continue,

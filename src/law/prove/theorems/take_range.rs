@@ -115,7 +115,14 @@ impl Law for TakeRange<'_> {
                     "A move of t makes r into r - t, which is at least {step} lower. If that is negative it makes it \
                      r - t + {period}, which is at least {step} higher."
                 );
-                (kept, if *least == 1 { "0".into() } else { format!("0 or r - {most}, which is below {step}") })
+                (
+                    kept,
+                    if *least == 1 {
+                        "0".into()
+                    } else {
+                        format!("a number below {step}, since they take up to {most}")
+                    },
+                )
             }
         };
         Ok(vec![
@@ -123,7 +130,7 @@ impl Law for TakeRange<'_> {
             Step::reasoned("No move keeps the value", format!("{kept} So `{value}` changes.")),
             Step::reasoned(
                 "Each smaller value is reached",
-                format!("The moves can make r anything from r - {step} down to {reached}."),
+                format!("Where the value is not 0, the moves can make r anything from r - {step} down to {reached}."),
             ),
             Step::induction(Subject::Values),
             Step::reasoned("The winning moves", "A move wins if it leaves the value 0.").with_cases(cases),
