@@ -109,16 +109,12 @@ impl Family {
         let tree = FormulaTree::parse(&source, budget)?;
         let constants = self.open_rules(budget)?.constants;
         let condition = Condition { source, tree, constants };
-        condition.at(&self.names, &vec![Int::ONE; self.names.len()], budget).map_err(|error| {
-            match error.is_bad_input() {
-                true => error.cure(format!(
-                    "write a condition on {} alone, such as `{} > 1`",
-                    self.names.join(" and "),
-                    self.names[0]
-                )),
-                false => error,
-            }
-        })?;
+        if let Err(error) = condition.at(&self.names, &vec![Int::ONE; self.names.len()], budget) {
+            let Some((source, span)) = error.place() else { return Err(error) };
+            let cure =
+                format!("write a condition on {} alone, such as `{} > 1`", self.names.join(" and "), self.names[0]);
+            return Err(source.error(*span, error.message()).cure(cure));
+        }
         self.condition = Some(condition);
         Ok(self)
     }

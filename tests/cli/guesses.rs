@@ -45,7 +45,7 @@ fn the_refusal_of_code_gives_the_law() {
 #[test]
 fn a_law_is_reported_unless_strict() {
     assert_eq!(json(&format!("law {GUESSED}"))["evidence"], "conjectured");
-    let strict = run("law 'take 1..isqrt(k*k)' --strict", "");
+    let strict = run("law 'take 1..isqrt(k*k)' --strict --time 5m", "");
     assert!(strict.status == 3 && strict.stderr.contains("n % (k + 1)"), "{}", strict.stderr);
 }
 

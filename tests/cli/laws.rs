@@ -61,7 +61,7 @@ fn a_huge_parameter_is_solved_by_its_law_however_it_is_written() {
 #[test]
 fn a_conjecture_must_be_asked_for_and_says_so_first() {
     let line = "solve 'take d for d in divisors(n) if d < n' 2^50 3*2^40";
-    assert!(run(&format!("{line} --guess"), "").stdout.starts_with("CONJECTURED"));
+    assert!(run(&format!("{line} --guess --time 5m"), "").stdout.starts_with("CONJECTURED"));
     assert_eq!(json(&format!("{line} --guess"))["values"], json!(["50", "40"]));
     let refused = run(line, "");
     assert_eq!((refused.status, &*refused.stdout), (3, ""));

@@ -56,7 +56,9 @@ impl State {
         let mut restored = Polynomial::from(0);
         for variable in (0..self.origins.len()).filter(|it| !matches!(self.origins[*it], Origin::Chosen)) {
             let Some(solution) = self.facts.solution(variable) else { continue };
-            let is_shorter = |sign: &i64| (&rest - solution * *sign).terms().len() + 1 < rest.terms().len();
+            // A name reads better than a quotient or a remainder, even where it saves no term.
+            let cost = usize::from(!matches!(self.origins[variable], Origin::Parameter(_) | Origin::Named(_)));
+            let is_shorter = |sign: &i64| (&rest - solution * *sign).terms().len() + cost < rest.terms().len();
             if let Some(sign) = [1, -1].into_iter().find(is_shorter) {
                 rest = rest - solution * sign;
                 restored = restored + Polynomial::variable(variable) * sign;
