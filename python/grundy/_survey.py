@@ -147,7 +147,7 @@ def _run_on(client: Client, work: _native.Survey, limits: Budget) -> None:
             submit(len(batch))
         # Dask blames every game that a dying worker held. Alone, only a guilty one kills again.
         for index in sorted(suspects):
-            future = client.submit(examine, work.member(index), limits=limits, pure=False)  # type: ignore[no-untyped-call]
+            future = client.submit(examine, work.member(index), limits=limits, pure=False)
             indices[future] = index
             try:
                 work.keep(index, future.result())
