@@ -41,6 +41,7 @@ pub(super) fn with_script<T>(
     // The code's constants may rest on a probable prime, whatever its method.
     let evaluator = Evaluator::new(&rules, budget);
     let finish = |script: Script| {
+        let script = with_doubt_about_primes(script);
         let justification = script.justification.clone().unless_in_doubt(&evaluator);
         justification.admit(wish.guess, || "the code is right".into())?;
         finish(Script { justification, ..script })
@@ -62,6 +63,16 @@ pub(super) fn with_script<T>(
         }
     }
     finish(script(job, wish)?)
+}
+
+/// The code's own test of primality is exact only so far. Code that must go further is a conjecture.
+fn with_doubt_about_primes(script: Script) -> Script {
+    if script.draft.program.function("prime").is_none() || *script.job.top <= Int::new(10).pow(23) {
+        return script;
+    }
+    let doubt = "Above 10^23 the code takes a number that passes the Miller–Rabin test for a prime.";
+    let justification = Justification::conjectured(format!("{doubt} {}", script.justification.reason()));
+    Script { justification, ..script }
 }
 
 fn script<'a>(job: Job<'a>, wish: Wish) -> Result<Script<'a>> {

@@ -93,6 +93,8 @@ fn barriers() {
 
 #[test]
 fn a_probable_prime_makes_a_conjecture() {
+    assert_eq!(json("emit kruskal --lang python --to 10^30 --guess")["evidence"], "conjectured");
+    assert_eq!(json("emit kruskal --lang python --to 10^20")["evidence"], "proved");
     assert_eq!(json("solve kruskal 2^89+9 --guess")["evidence"], "conjectured");
     assert!(run("solve kruskal 2^89+9 --guess", "").stdout.starts_with("CONJECTURED"));
     assert_eq!(run("solve kruskal 2^89+9", "").status, 3);
