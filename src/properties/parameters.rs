@@ -24,6 +24,12 @@ const LAWS: &[(&str, &str, Subject, &str)] = &[
     ("n -> n/k .. n-1", "k > 0", Values, "0 if n < 2 else g(n // k) if n % k == 1 else n - 1 - (n - 1) // k"),
     ("n -> 0..n/k if n > 0", "k > 1", Values, "0 if n == 0 else ilog(n, k) + 1"),
     ("take powers(k)", "k > 1", Values, "n % 2 if k % 2 == 1 else 2 if n % (k + 1) == k else n % (k + 1) % 2"),
+    (
+        "take 1; n -> [k of n/2] if n > 0 and n % 2 == 0",
+        "k % 2 == 1",
+        Values,
+        "(0, 1, 0, 1, 2)[n] if n < 5 else 0 if n % 2 == 1 else (1, 2, 1)[g(n // 2)]",
+    ),
     ("misere; take 1..k", "k > 0", Losing, "n % (k + 1) == 1"),
     ("take 1..k-1; n -> n // k if n > 0", "k > 1", Losing, "n == 0 or valuation(n, k) % 2 == 1"),
     ("n -> [a, n-t-a] for t in 1..k for a in 0..n-t", "k > 0", Losing, "n == 0 or k == 1 and n % 2 == 0"),
@@ -72,7 +78,7 @@ fn mismatch(
     let (evaluator, of_formula) = (Evaluator::new(&rules, budget), Evaluator::new(&formula.rules, budget));
     let mut plain = Plain::new(&evaluator);
     let positions: Vec<Position> = match rules.main_pattern().form {
-        Form::Single => (0..if rules.may_split() { 24 } else { 100 }).map(|heap| Int::new(heap).into()).collect(),
+        Form::Single => (0..if rules.may_split() { 40 } else { 100 }).map(|heap| Int::new(heap).into()).collect(),
         _ => (0..144).map(|at| Position::Tuple([Int::new(at / 12), Int::new(at % 12)].into())).collect(),
     };
     positions.into_iter().find(|position| {

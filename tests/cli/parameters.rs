@@ -34,7 +34,7 @@ fn where_narrows_the_claim_and_is_repeated() {
     let line = "check 'take l..r' --value 'n % (l + r) // l'";
     let answer = json(&format!("{line} --where 'l <= r'"));
     assert_eq!((&answer["evidence"], &answer["where"]), (&json!("proved"), &json!("l <= r")));
-    assert_eq!(refutation(line)["holds"], false);
+    assert_eq!(refutation(&format!("{line} --where 'l <= r or l == r + 10^9'"))["holds"], false);
 }
 
 #[test]

@@ -17,6 +17,8 @@ const LARGEST_RULE: usize = 600;
 const LONGEST_TUPLE: usize = 6;
 /// The inner calls that are unfolded before a path counts as failed.
 const UNFOLDINGS: usize = 4;
+/// The failures that rest on inner calls, and are passed over in the hope of a certain one.
+const DOUBTFUL_FAILURES: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Method {
@@ -152,6 +154,10 @@ impl Claim<'_> {
         derivation: &mut Derivation,
     ) -> Result<Option<Failure>> {
         for obligation in obligations {
+            // Without parameters cases are cheap, and one that rests on an inner call may hide one that does not.
+            let mut patience =
+                if self.parameters.is_empty() && obligation.is_about_formula() { DOUBTFUL_FAILURES } else { 0 };
+            let mut doubtful = None;
             let failure = explore(&State::new(), self.budget, |path| {
                 let reason = match self.follow(obligation, below, derivation, path) {
                     Ok(true) => {
@@ -167,11 +173,16 @@ impl Claim<'_> {
                 match path.settle() {
                     Err(Stop::Impossible) => Ok(ControlFlow::Continue(())),
                     Err(Stop::Budget(error)) => Err(error),
+                    _ if reason.is_none() && !path.state.calls.are_unfolded() && patience > 0 => {
+                        patience -= 1;
+                        doubtful.get_or_insert_with(|| self.failure(obligation, None, &path.state));
+                        Ok(ControlFlow::Continue(()))
+                    }
                     _ => Ok(ControlFlow::Break(self.failure(obligation, reason, &path.state))),
                 }
             })?;
-            if failure.is_some() {
-                return Ok(failure);
+            if let Some(failure) = failure.or(doubtful) {
+                return Ok(Some(failure));
             }
         }
         Ok(None)
@@ -194,8 +205,15 @@ impl Claim<'_> {
                 }
             }
             Shown::Fails => {
+                let rough = path.state.model.clone();
                 for _ in 0..UNFOLDINGS {
                     self.learn_more(path)?;
+                }
+                path.settle()?;
+                // A model from before the unfolding may be no real case, but it still names values to suspect.
+                if path.state.model.is_none() && rough.is_some() {
+                    path.state.model = rough;
+                    path.state.is_exact = false;
                 }
                 return Ok(false);
             }

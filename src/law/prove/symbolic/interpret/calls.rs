@@ -5,8 +5,8 @@ use super::Interpreter;
 use super::symbol::{Symbol, beyond};
 use crate::law::prove::symbolic::arithmetic::Polynomial;
 use crate::law::prove::symbolic::path::{Origin, Path, Run, Stop};
-use crate::rules::Rules;
 use crate::rules::syntax::Op;
+use crate::rules::{Rules, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Function {
@@ -55,6 +55,19 @@ pub(in crate::law::prove::symbolic) fn has_mutual_recursion(rules: &Rules) -> bo
     !left.is_empty()
 }
 
+/// The greatest value of a recursive helper, if it indexes a tuple. It is assumed of inner calls, and shown of each result.
+fn ceiling(rules: &Rules, function: Function) -> Option<Polynomial> {
+    let Function::Helper(helper) = function else { return None };
+    let lengths = rules.helpers[helper].body.nodes().filter_map(|it| match it.parts() {
+        (Op::Index, [tuple, index]) if index.op == Op::Helper(helper) => match &tuple.op {
+            Op::Const(Value::Tuple(items)) => Some(items.len() as i64),
+            _ => None,
+        },
+        _ => None,
+    });
+    lengths.max().map(|length| (length - 1).into())
+}
+
 fn total(numbers: &[Polynomial]) -> Polynomial {
     numbers.iter().fold(0.into(), |total, it| total + it)
 }
@@ -101,6 +114,9 @@ impl Interpreter<'_> {
             Some(_) => path.any_number(Origin::Call(self.name_of(function).into(), arguments.clone()), &0.into())?,
             None => self.unfold(function, &arguments, path)?,
         };
+        if let Some(ceiling) = ceiling(self.rules, function) {
+            path.assume(&(ceiling - &value))?;
+        }
         path.state.calls.made.push(Call { function, arguments, value: value.clone(), is_unfolded: outer.is_none() });
         Ok(value)
     }
@@ -124,7 +140,12 @@ impl Interpreter<'_> {
         if let Function::Helper(index) = function {
             let mut scope = arguments.iter().cloned().map(Symbol::from).collect();
             return match self.value(&self.rules.helpers[index].body, &mut scope, path)?.number()?.as_whole(path)? {
-                Some(value) if path.is_natural(&value)? => Ok(value),
+                Some(value) if path.is_natural(&value)? => match ceiling(self.rules, function) {
+                    Some(ceiling) if path.is_less(&ceiling, &value)? => {
+                        beyond("an index that a recursion leaves unbounded")
+                    }
+                    _ => Ok(value),
+                },
                 _ => beyond("a recursion whose values are fractions or negative"),
             };
         }

@@ -177,6 +177,11 @@ impl Fraction {
             Binary::Divide => (-(a * d), -(b * c)),
             Binary::FloorDivide => (path.divide(&(a * d), &(b * c))?.0, 1.into()),
             Binary::Modulo => (path.divide(&(a * d), &(b * c))?.1, b * d),
+            // The checker works constants out, but not in a condition or a `let` that has a parameter.
+            Binary::Power if b.is(1) && a.as_constant().is_some() => {
+                let exponent = other.small_constant((MOST_BITS / a.constant().bits().max(1)) as usize)?;
+                (a.constant().pow(exponent as u32).into(), 1.into())
+            }
             Binary::Power => {
                 let one = Fraction::from(Polynomial::from(1));
                 let exponent = other.small_constant(HIGHEST_DEGREE)?;

@@ -207,6 +207,12 @@ impl Translator<'_> {
             (Op::Not, args) => Term::Truth(applied("not", truths(args)?)),
             (Op::And, args) => Term::Truth(applied("and", truths(args)?)),
             (Op::Or, args) => Term::Truth(applied("or", truths(args)?)),
+            (Op::Binary(Binary::Power), [base, exponent]) => match (base.as_int(), exponent.as_int()) {
+                (Some(base), Some(exponent)) if !exponent.is_negative() => {
+                    Term::Whole(numeral(&base.checked_pow(exponent, self.budget)?))
+                }
+                _ => return Err(self.refusal(expr)),
+            },
             (Op::Binary(op), [left, right]) => {
                 self.term(left, scope)?.binary(*op, &self.term(right, scope)?, self.is_positive(right))?
             }
