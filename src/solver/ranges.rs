@@ -5,7 +5,7 @@
 
 use super::solution::Detail;
 use super::{Game, Query, Solution};
-use crate::base::{Budget, Error, ErrorKind, Result, too_many_heaps};
+use crate::base::{Budget, Result, too_many_heaps};
 use crate::exact::{Context, NimSum, NimValue};
 use crate::law::ValueSource;
 use crate::law::prove::Justification;
@@ -72,7 +72,8 @@ fn representatives(context: Context, heaps: &Interval, query: &Query) -> Result<
     let last = Position::Heap(heaps.last.clone());
     let asked = [&last];
     let ask = Ask::values(&asked, Some(&heaps.last), Accept::guess_if(query.guess));
-    let uncounted = || Error::new(ErrorKind::NoAnswer, "no law was found that counts the values in so long a range");
+    let uncounted =
+        || too_many_heaps().note("a longer range needs a law that gives its heaps only a few different values");
     let ValueSource::Law(mut known) = portfolio::answer(context, ask)?.source else { return Err(uncounted()) };
     let mut parts = Vec::new();
     for (value, count) in range_histogram(context, &mut known, heaps)?.ok_or_else(uncounted)? {

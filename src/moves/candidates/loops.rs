@@ -11,7 +11,7 @@ use crate::moves::worth::Worth;
 use crate::moves::{MoveFinder, recognise};
 use crate::number::{Int, Interval};
 use crate::rules::move_form::{Clause, Cursor, Left, Next};
-use crate::rules::syntax::Op;
+use crate::rules::syntax::{Expr, Op};
 use crate::rules::{Builtin, Flow, Found, Halt, MoveCollector, MoveSet, Position, Prefer, Sum, Value, finished};
 
 /// A loop is short if trying all of it handles no more numbers than this.
@@ -174,10 +174,7 @@ impl<'s, 'a, 'f> Search<'s, 'a, 'f> {
         let evaluator = cursor.evaluator;
         let domain = cursor.domain()?;
         // The places of a list must be tried one by one, however many they are.
-        let counts_places = binder.expr().args.iter().any(|bound| match bound.parts() {
-            (Op::Binary(_), [length, _]) => length.op == Op::Builtin(Builtin::Len),
-            (op, _) => *op == Op::Builtin(Builtin::Len),
-        });
+        let counts_places = is_places(binder.expr());
         let is_long = !counts_places && domain.width().saturating_u64() > SHORT / (8 + numbers.len() as u64);
         let mut members = Vec::new();
         let mut lease = evaluator.budget.lease();
@@ -286,4 +283,13 @@ impl<'s, 'a, 'f> Search<'s, 'a, 'f> {
         self.found.add(Found::from(sum))?;
         if self.need == Need::Any { Err(Halt::Stop) } else { Ok(()) }
     }
+}
+
+/// Whether it is `places(xs)`, or a range with an end such as `len(xs) - 1`.
+fn is_places(collection: &Expr) -> bool {
+    let is_length = |bound: &Expr| match bound.parts() {
+        (Op::Binary(_), [length, _]) => length.op == Op::Builtin(Builtin::Len),
+        (op, _) => *op == Op::Builtin(Builtin::Len),
+    };
+    collection.op == Op::Builtin(Builtin::Places) || collection.args.iter().any(is_length)
 }
