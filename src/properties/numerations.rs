@@ -191,8 +191,8 @@ fn a_law_under_win_equals_plain_search() {
         "take 1..3; win if n % 7 == 2",
         "take 1; n -> n // 2 if n > 0; win if n in powers(4)",
         "take 1..n if n % 2 == 0; take 1; win if n == 0",
-        "(a, b) -> {(a - 1, b), (a, b - 1), (a - 2, b - 1)}; win if a == b",
-        "symmetric; (a, b) -> (a - t, b) for t in 1..2; win if a == 1",
+        "(a, b) -> {(a - 1, b), (a, b - 1), (a - 2, b - 1)}; win at (a, b) if a == b",
+        "symmetric; (a, b) -> (a - t, b) for t in 1..2; win at (a, b) if a == 1",
     ];
     for (rule, subject) in rules.iter().flat_map(|rule| [(rule, Subject::Values), (rule, Subject::Losing)]) {
         in_context(rule, |context| {

@@ -109,7 +109,7 @@ impl<'r> Reader<'r> {
         let terms: Vec<Term> = numbers(length).into_iter().map(Term::from).collect();
         let cases = translator.value(body, &scope_at(form, &terms))?;
         let mut says_won = Claim::truth(false);
-        if subject == Subject::Values && !self.evaluator.rules.win.is_empty() {
+        if subject == Subject::Values {
             says_won =
                 translator.wherever(cases.clone(), |translator, symbol| is_equal(translator, &symbol, WON.into()))?;
         }
