@@ -23,11 +23,13 @@ fn a_table_of_far_tuples_uses_a_proved_law() {
 
 #[test]
 fn a_fixed_coordinate_picks_a_smaller_game() {
-    let solution = json(&format!("solve {CHESS} '(10^18, 10^18+1, 0)' '(10^17, 77, 1)' '(10^9+1, 10^9+1, 2)'"));
+    let solve = |parts: [&str; 3]| json(&format!("solve {CHESS} '{}'", parts.join("' '")));
+    let mut parts = ["(10^18, 10^18+1, 0)", "(10^17, 77, 1)", "(10^9+1, 10^9+1, 2)"];
+    let solution = solve(parts);
     assert_eq!((&solution["values"], &solution["evidence"]), (&json!(["1", "77", "2"]), &json!("proved")));
-    let left = solution["move"]["to"][0]["position"].as_str().unwrap();
-    let after = json(&format!("solve {CHESS} '{left}' '(10^17, 77, 1)' '(10^9+1, 10^9+1, 2)'"));
-    assert_eq!(after["winner"], "second");
+    let (heap, left) = (&solution["move"]["heap"], &solution["move"]["to"][0]["position"]);
+    parts[heap.as_u64().unwrap() as usize - 1] = left.as_str().unwrap();
+    assert_eq!(solve(parts)["winner"], "second");
 }
 
 #[test]
