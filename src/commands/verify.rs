@@ -27,7 +27,7 @@ pub struct Report {
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
 pub(crate) enum Verdict {
-    Proved(Verified),
+    Proved(Box<Verified>),
     Rejected { reason: String },
 }
 
@@ -35,7 +35,7 @@ pub fn run(request: &Request, budget: &Budget) -> Result<Report> {
     let file = File::read(&request.certificate)?;
     let game = stored_game(&file.rule, &file.parameters, file.misere, "the certificate's rule");
     let verdict = match Verified::of(game.clone(), &file.proof, file.subject, budget)? {
-        Ok(law) => Verdict::Proved(law),
+        Ok(law) => Verdict::Proved(Box::new(law)),
         Err(reason) => Verdict::Rejected { reason },
     };
     let rules = game.family(budget)?.some_member(budget)?;

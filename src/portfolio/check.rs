@@ -18,9 +18,9 @@ use crate::rules::syntax::Form;
 
 /// What one method has shown.
 enum Shown<'a> {
-    ByTable(Counterexample),
-    ByLaw(Agreement),
-    ByAutomata(Verdict<'a>),
+    Table(Counterexample),
+    Law(Agreement),
+    Automata(Verdict<'a>),
 }
 
 pub(crate) fn check<'a>(context: Context<'a>, formula: &Formula, question: &Question) -> Result<Checked> {
@@ -33,7 +33,7 @@ pub(crate) fn check<'a>(context: Context<'a>, formula: &Formula, question: &Ques
     portfolio.add_exact(Label::new(&strategy::COMPARE_TABLE, subject), || {
         Ok(Some(AgainstTable { tester: &tester, budget, spent: 0 }))
     });
-    for (label, task) in Deciding::all(context, formula, question, |it| Status::Done(Shown::ByAutomata(it))) {
+    for (label, task) in Deciding::all(context, formula, question, |it| Status::Done(Shown::Automata(it))) {
         portfolio.add_exact(label, || Ok(Some(task)));
     }
     let mut law: Option<Known<'a>> = None;
@@ -56,21 +56,21 @@ pub(crate) fn check<'a>(context: Context<'a>, formula: &Formula, question: &Ques
         }
         match portfolio.next()? {
             Found::Law(_, known) => law = Some(known),
-            Found::Exact(Shown::ByTable(found)) => return Ok(Checked::refuted_by_table(found)),
-            Found::Exact(Shown::ByLaw(Agreement::Everywhere(why))) => return Ok(Checked::holds(why)),
-            Found::Exact(Shown::ByLaw(Agreement::FailsAt(refutation)))
-            | Found::Exact(Shown::ByAutomata(Verdict::Refuted(refutation))) => {
+            Found::Exact(Shown::Table(found)) => return Ok(Checked::refuted_by_table(found)),
+            Found::Exact(Shown::Law(Agreement::Everywhere(why))) => return Ok(Checked::holds(why)),
+            Found::Exact(Shown::Law(Agreement::FailsAt(refutation)))
+            | Found::Exact(Shown::Automata(Verdict::Refuted(refutation))) => {
                 return Checked::refuted_by(refutation, formula, subject, budget);
             }
-            Found::Exact(Shown::ByLaw(Agreement::SoFar)) => {}
-            Found::Exact(Shown::ByAutomata(Verdict::Proved(known))) => {
+            Found::Exact(Shown::Law(Agreement::SoFar)) => {}
+            Found::Exact(Shown::Automata(Verdict::Proved(known))) => {
                 return Ok(Checked::holds(known.justification()));
             }
-            Found::Exact(Shown::ByAutomata(Verdict::WrongAt(refutation))) => {
+            Found::Exact(Shown::Automata(Verdict::WrongAt(refutation))) => {
                 refuted = Some(refutation);
                 portfolio.hold(Patience::with_guess(true, budget));
             }
-            Found::Exact(Shown::ByAutomata(Verdict::OutOfReach(why))) => obstacle = Some(why),
+            Found::Exact(Shown::Automata(Verdict::OutOfReach(why))) => obstacle = Some(why),
             Found::Guess(_) | Found::Nothing => break,
         }
     }
@@ -94,7 +94,7 @@ impl<'a> Task<Shown<'a>> for AgainstTable<'_, '_, '_> {
         let before = self.budget.spent();
         let found = self.tester.borrow_mut().extend(strategy::CHECK_TABLE_STEPS.saturating_sub(self.spent));
         self.spent += self.budget.spent() - before;
-        Ok(found?.map_or(Status::Declined, |found| Status::Done(Shown::ByTable(found))))
+        Ok(found?.map_or(Status::Declined, |found| Status::Done(Shown::Table(found))))
     }
 
     fn reach(&self) -> Option<String> {
@@ -112,6 +112,6 @@ impl<'a> Task<Shown<'a>> for AgainstLaw<'_, '_> {
     fn resume(&mut self) -> Result<Status<Shown<'a>>> {
         let agreement = self.comparison.carry_on();
         self.compared_to.replace_with(|earlier| earlier.take().max(Some(self.comparison.checked_to())));
-        Ok(Status::Done(Shown::ByLaw(agreement?)))
+        Ok(Status::Done(Shown::Law(agreement?)))
     }
 }

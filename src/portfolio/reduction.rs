@@ -19,9 +19,10 @@ use crate::shape::{Component, Reduction};
 const MOST_KEPT: usize = 64;
 
 type Key = Vec<Int>;
+type Smaller = Arc<(Rules, Memory)>;
 
 #[derive(Default)]
-struct SmallerGames(Mutex<BTreeMap<(usize, Key), Arc<(Rules, Memory)>>>);
+struct SmallerGames(Mutex<BTreeMap<(usize, Key), Smaller>>);
 
 pub(crate) fn seeker<'a>(
     context: Context<'a>,
@@ -97,7 +98,7 @@ struct Reduced<'a> {
 }
 
 impl Reduced<'_> {
-    fn game(&self, key: &Key) -> Result<Arc<(Rules, Memory)>> {
+    fn game(&self, key: &Key) -> Result<Smaller> {
         let kept = self.context.memory.learned::<SmallerGames>();
         let games = || kept.0.lock().unwrap_or_else(PoisonError::into_inner);
         let name = (self.reduction.length, key.clone());

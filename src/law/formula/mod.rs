@@ -35,8 +35,8 @@ pub(crate) struct FormulaLaw<'a> {
     tail: Option<Stretch>,
     /// Bounds on the values, where a recursion hides them.
     pub bounds: Option<Interval>,
-    /// The formula was written from the least period. One that is read off another formula need not be the least.
-    pub has_least_period: bool,
+    /// The least period, if the formula was written from it. One that is read off a formula need not be the least.
+    pub least_period: Option<Stretch>,
     pub kind: &'static str,
     pub statement: String,
     pub steps: Vec<Step>,
@@ -84,7 +84,7 @@ impl<'a> FormulaLaw<'a> {
             subject,
             budget,
             bounds: None,
-            has_least_period: false,
+            least_period: None,
             kind: "formula",
             statement: String::new(),
             steps: Vec::new(),
@@ -300,7 +300,7 @@ impl Law for FormulaLaw<'_> {
     }
 
     fn least_periodicity(&self) -> Option<Stretch> {
-        if self.has_least_period { self.periodicity() } else { None }
+        self.least_period.clone()
     }
 
     fn statement(&self) -> String {

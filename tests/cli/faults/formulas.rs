@@ -43,3 +43,12 @@ fn tuples_are_not_sampled_at_the_end_of_a_word() {
     let run = run("law '(a, b) -> (0, 0) if a + b > 0 and a*b != 1' --from 9223372036854775807 --time 5m", "");
     assert_eq!(run.status, 3, "{}", run.stderr);
 }
+
+#[test]
+fn a_guessed_period_after_start_has_one_preperiod() {
+    let rule = "start n -> (n, 1); (n, c) -> (n-t, 0) for t in 2..5 if c == 1; \
+                (n, c) -> [(a, 0), (n-t-a, 0)] for t in 2..5 for a in 0..n-t if c == 0";
+    let law = json(&format!("law '{rule}'"));
+    assert_eq!(law["preperiod"], "7");
+    assert!(law["reason"].as_str().unwrap().contains("from heap 7 on"), "{law}");
+}

@@ -183,7 +183,7 @@ impl<'a> HeapFinder<'a> {
                 let description = law.describe()?;
                 if let Some(formula) = description.formula {
                     let mut typed = FormulaLaw::built(&formula, rules, subject, budget)?;
-                    typed.has_least_period = true;
+                    typed.least_period = law.periodicity();
                     (typed.kind, typed.statement, typed.checked_to) = (description.kind, law.statement, law.checked_to);
                     return Ok(Some(Box::new(typed)));
                 }

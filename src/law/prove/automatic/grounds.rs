@@ -26,6 +26,15 @@ pub(super) struct Grounds {
     pub stride: usize,
 }
 
+/// The moves or starts that pass the cap of some place.
+struct Escape {
+    stage: usize,
+    place: usize,
+    claim: Claim,
+    /// The numbers of what they leave.
+    vars: Vec<Var>,
+}
+
 impl Grounds {
     /// For play from the `seeds`, which are in play; or, with none, from every typed position.
     pub fn find(arena: &Arena, seeds: &[Position], source: &Source) -> Result<Grounds> {
@@ -82,7 +91,7 @@ impl Grounds {
                     .map(|cap| cap.max(number.saturating_u64() as u32));
             }
         }
-        while let Some((stage, place, claim, vars)) = grounds.escape(arena, seeds.is_empty())? {
+        while let Some(Escape { stage, place, claim, vars }) = grounds.escape(arena, seeds.is_empty())? {
             let passes_all = arena.logic.is_possible(&(claim & !is_within(arena, &vars, place, LARGEST_CAP)))?;
             let cap = &mut grounds.caps[stage][place];
             *cap = cap.filter(|_| !passes_all).map(|cap| cap + 1);
@@ -90,8 +99,7 @@ impl Grounds {
         Ok(grounds.caps)
     }
 
-    /// A stage and a place whose cap is passed, the moves or starts that pass it, and the variables of what they leave.
-    fn escape(&self, arena: &Arena, counts_starts: bool) -> Result<Option<(usize, usize, Claim, Vec<Var>)>> {
+    fn escape(&self, arena: &Arena, counts_starts: bool) -> Result<Option<Escape>> {
         let starts =
             arena.model.entries.iter().filter(|_| counts_starts).flat_map(|entry| entry.starts.iter().cloned());
         let mut ways: Vec<Move> = starts.collect();
@@ -105,7 +113,12 @@ impl Grounds {
                 if let Some(cap) = cap
                     && arena.logic.is_possible(&(claim.clone() & !is_within(arena, &part.vars, place, *cap)))?
                 {
-                    return Ok(Some((part.stage, place, claim.clone(), part.vars.clone())));
+                    return Ok(Some(Escape {
+                        stage: part.stage,
+                        place,
+                        claim: claim.clone(),
+                        vars: part.vars.clone(),
+                    }));
                 }
             }
         }

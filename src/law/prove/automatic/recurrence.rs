@@ -85,3 +85,29 @@ fn numbered(expr: &Expr, own: usize) -> Option<Expr> {
 fn calls(expr: &Expr, helper: usize) -> bool {
     expr.any(&|inner| inner.op == Op::Helper(helper))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Game;
+    use crate::base::Source;
+
+    #[test]
+    fn only_equal_recurrences_are_alike() {
+        let budget = Budget::untimed();
+        let game = Game::new("take 1").unwrap();
+        let read = |text| Formula::of(game.rules(), Source::new(None, text), &budget).unwrap();
+        let law = read("0 if n < 2 else n // 2 if n // 2 > (n - 1) // 2 else g(n - n // 2 - 1)");
+        for (other, is_equal) in [
+            ("n // 2 if n % 2 == 0 else g(n // 2)", true),
+            ("1 if n == 5 else n / 2 if n % 2 == 0 else g((n - 1) // 2)", true),
+            ("n // 2 if n % 2 == 0 else g(n // 2 + (n == 2^70 + 1))", false),
+            ("n // 2 if n % 2 == 0 and n != 2^70 else g(n // 2)", false),
+            // A half is no heap, although twice it is odd.
+            ("n // 2 + 1/2 if n == 2^70 + 1 else n // 2 if n % 2 == 0 else g(n // 2)", false),
+            ("n // 2 if n % 2 == 0 else g(n // 2) + (n > 2^70)", false),
+        ] {
+            assert_eq!(recur_alike(&law, &read(other), &budget).unwrap(), is_equal, "{other}");
+        }
+    }
+}
