@@ -56,5 +56,6 @@ fn verdicts_agree_with_a_search_of_the_box() {
             Feasibility::Unknown => {}
         }
     }
-    assert!(impossible > 150 && models > 300 && impossible + models > 1350, "{impossible} and {models}");
+    // Dense systems of degree 3 are often left undecided, but the test must not come to pass by deciding nothing.
+    assert!(impossible > 450 && models > 550, "{impossible} and {models}");
 }
