@@ -40,3 +40,10 @@ fn a_fold_of_a_map_is_built() {
     let answer = json(&format!("solve '{above_the_least}' '{position}' --guess"));
     assert_eq!([&answer["value"], &answer["evidence"]], ["3", "conjectured"]);
 }
+
+#[test]
+fn a_table_keeps_the_nim_sum_of_each_heap_apart() {
+    let table =
+        |xor: &str| json(&format!("table 'n -> y where y = {xor} if y < n; take 1' --to 600"))["values"].clone();
+    assert_eq!(table("nimsum(1..n % 9)"), table("(0, 1, 3, 0, 4, 1, 7, 0, 8)[n % 9]"));
+}

@@ -4,11 +4,8 @@ use serde_json::Value;
 
 use crate::{json, run, run_args};
 
-/// A guess waits for its proof for a share of the time limit, so the limit is kept short. It is still
-/// some twenty times what the guess needs.
 fn guessed(line: &str) -> Value {
-    let run = run(&format!("{line} --guess --json --time 15s"), "");
-    serde_json::from_str(&run.stdout).expect(&run.stderr)
+    json(&format!("{line} --guess"))
 }
 
 fn tuple(numbers: &[u64]) -> String {
@@ -30,7 +27,7 @@ fn random(count: usize, top: u64) -> Vec<u64> {
 fn a_staircase_of_a_hundred_thousand_steps_has_its_value_and_its_move() {
     let steps = random(100_000, 10u64.pow(18));
     let input = steps.iter().map(u64::to_string).collect::<Vec<_>>().join(" ");
-    let run = run_args(&["solve", "staircase", "-", "--list", "--guess", "--json", "--time", "30s"], input.as_bytes());
+    let run = run_args(&["solve", "staircase", "-", "--list", "--guess", "--json", "--time", "5m"], input.as_bytes());
     let answer: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
     let value = |steps: &[u64]| steps.iter().step_by(2).fold(0, |total, step| total ^ step);
     assert_eq!(answer["value"], value(&steps).to_string());

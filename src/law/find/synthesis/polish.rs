@@ -180,9 +180,21 @@ fn function(expr: &Expr) -> Option<Expr> {
             Some(call(function, flat))
         }
         ("len", [list]) if list.callee() == Some("sorted") => Some(call("len", &list.args)),
+        ("welter", [list]) if list.op == Op::Tuple && list.args.iter().all(|item| item.as_name().is_some()) => {
+            welter_written_out(&list.args)
+        }
         ("sum", [list]) => counted(comprehension(list)?),
         _ => None,
     }
+}
+
+/// Welter's function of a few distinct numbers, with no recursion, so that the automata can read it.
+fn welter_written_out(numbers: &[Expr]) -> Option<Expr> {
+    let mates = numbers
+        .iter()
+        .enumerate()
+        .flat_map(|(place, a)| numbers[place + 1..].iter().map(move |b| call("mate", [a, b])));
+    numbers.iter().cloned().chain(mates).reduce(|all, next| all.xor(next))
 }
 
 /// `count(xs, v)` for `sum(x == v for x in xs)`, where v may have been named before the loop.

@@ -42,6 +42,7 @@ fn written(instr: &Instr) -> Option<Reg> {
     use Instr::*;
     match *instr {
         Copy(to, _) | Add(to, ..) | Min(to, ..) | Max(to, ..) | Apply(to, ..) => Some(to),
+        Subtract(to, ..) | Multiply(to, ..) | And(to, ..) | Or(to, ..) | Xor(to, ..) => Some(to),
         _ => None,
     }
 }

@@ -15,13 +15,14 @@ impl Run<'_> {
         match instr {
             Instr::Copy(to, a) => self.copy(redirect(to), a)?,
             Instr::Add(to, a, b) => self.monotone(redirect(to), [a, b], i64::checked_add, i32::wrapping_add)?,
-            Instr::Subtract(to, a, b) => self.monotone(to, [a, b], i64::checked_sub, i32::wrapping_sub)?,
-            Instr::Multiply(to, a, b) => self.monotone(to, [a, b], i64::checked_mul, i32::wrapping_mul)?,
+            Instr::Subtract(to, a, b) => self.monotone(redirect(to), [a, b], i64::checked_sub, i32::wrapping_sub)?,
+            Instr::Multiply(to, a, b) => self.monotone(redirect(to), [a, b], i64::checked_mul, i32::wrapping_mul)?,
             Instr::Min(to, a, b) => self.extreme(redirect(to), [a, b], i64::min, i32::min)?,
             Instr::Max(to, a, b) => self.extreme(redirect(to), [a, b], i64::max, i32::max)?,
-            Instr::And(to, a, b) => self.bitwise(to, [a, b], |x, y| x & y, |x, y| x & y)?,
-            Instr::Or(to, a, b) => self.bitwise(to, [a, b], |x, y| x | y, |x, y| x | y)?,
-            Instr::Xor(to, a, b) => self.bitwise(to, [a, b], |x, y| x ^ y, |x, y| x ^ y)?,
+            Instr::And(to, a, b) => self.bitwise(redirect(to), [a, b], |x, y| x & y, |x, y| x & y)?,
+            Instr::Or(to, a, b) => self.bitwise(redirect(to), [a, b], |x, y| x | y, |x, y| x | y)?,
+            Instr::Xor(to, a, b) => self.bitwise(redirect(to), [a, b], |x, y| x ^ y, |x, y| x ^ y)?,
+            Instr::Apply(to, function, a, b) => self.by_lane(Instr::Apply(redirect(to), function, a, b))?,
             Instr::FloorDivide(to, a, b) | Instr::Modulo(to, a, b) => {
                 let remainder = matches!(instr, Instr::Modulo(..));
                 match self.registers.bounds(b).uniform().filter(|divisor| *divisor > 0) {
@@ -31,7 +32,6 @@ impl Run<'_> {
                     }
                 }
             }
-            Instr::Apply(to, function, a, b) => self.by_lane(Instr::Apply(redirect(to), function, a, b))?,
             Instr::Digits(list, a, base) => self.split_digits(list, a, base)?,
             Instr::Length(to, list) => match self.digits[list as usize] {
                 Some(length) => self.copy(to, length)?,
