@@ -82,10 +82,12 @@ fn a_move_after_start_takes_the_values_in_play_from_the_portfolio() {
 #[test]
 fn a_range_of_heaps_is_found_and_weighed_without_being_listed() {
     let rules = ["n -> [a..n-1] for a in 1..n", "n -> [x for x in n-k..<n] for k in 0..<n; legal if n > 0"];
-    check(8, 100, (select(rules.to_vec()), 30..60u32, any::<u64>()), |(rule, bits, wanted)| {
+    check(8, 100, (select(rules.to_vec()), 30..60u32, any::<u64>()).no_shrink(), |(rule, bits, wanted)| {
         let heap = 3u64 << bits;
         let wanted = wanted % (1 << bits);
-        let found = with_finder(rule, "n & -n", |_, finder| moves(finder, heap, wanted as i64, Need::Any));
+        let found = with_finder(rule, "0 if n == 0 else 2**valuation(n, 2)", |_, finder| {
+            moves(finder, heap, wanted as i64, Need::Any)
+        });
         // The lowest bits of 1..n add up to the Gray code of n.
         let gray = |number: u64| number ^ number >> 1;
         let [range] = found.others[0].ranges() else { panic!("{}", found.others[0]) };
