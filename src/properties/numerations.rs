@@ -54,7 +54,7 @@ fn the_words_of_a_numeration_count_upwards_from_zero() {
 
 #[test]
 fn a_recurrence_that_gives_no_numeration_is_refused() {
-    for coefficients in [&[][..], &[2], &[0, 1], &[1, 2], &[2, -1], &[1, 0], &[300, 1], &[1; 5], &[i64::MIN, i64::MAX]]
+    for coefficients in [&[][..], &[2], &[0, 1], &[1, 3], &[2, -1], &[1, 0], &[300, 1], &[1; 5], &[i64::MIN, i64::MAX]]
     {
         assert_eq!(Numeration::recurrent(coefficients), None, "{coefficients:?}");
     }
@@ -171,9 +171,9 @@ fn verdict<'a>(context: Context<'a>, text: &str, subject: Subject) -> Verdict<'a
 
 #[test]
 fn square_roots_are_those_of_the_evaluator() {
-    for (factor, multiple) in [("5", "2"), ("8", "3"), ("2", "1"), ("13", "4"), ("5/4", "1")] {
+    for (radicand, multiple) in [("5*n**2", 2), ("8*n**2", 3), ("2*n**2", 1), ("13*n**2", 4), ("5*(n/2)**2", 1)] {
         // The lost positions are the heaps that meet the condition.
-        let rule = format!("n -> [] if (isqrt({factor}*n**2) + {multiple}*n) % 2 == 1");
+        let rule = format!("n -> [] if (isqrt({radicand}) + {multiple}*n) % 2 == 1");
         let positions: Vec<Position> =
             (0..200).chain((0..50).map(|it| 10u64.pow(15) + it)).map(Position::from).collect();
         in_context(&rule, |context| {
