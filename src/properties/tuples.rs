@@ -207,10 +207,15 @@ fn a_move_that_a_helper_makes_is_found_without_running_it() {
         else {(v, *rest) for v in 0..xs[0] for rest in lower(xs[1:], m - (v < xs[0]))}";
     let at_most_three = format!("{}; (*xs) -> lower(xs, 3) - {{xs}}", helper.replace("DEAD_END", "{xs}"));
     let half = "legal at (*xs) if len(xs) > 0 and len(xs) % 2 == 0; (*xs) -> lower(xs, len(xs) // 2)";
-    for (rule, counts) in [(at_most_three, 1..=3), (format!("{}; {half}", helper.replace("DEAD_END", "{}")), 10..=10)] {
+    let moore = "let uneven_bits(ys, m) = sum(sum(y >> j & 1 for y in ys) % m != 0 for j in 0..ilog(max(1, *ys), 2))
+        uneven_bits(xs, 4) == 0";
+    let half = format!("{}; {half}", helper.replace("DEAD_END", "{}"));
+    for (rule, lost, counts) in [(at_most_three, moore, 1..=3), (half, "sorted(xs)[len(xs) // 2] == min(xs)", 10..=10)]
+    {
         let (game, budget) = (game(&rule).unwrap(), Budget::untimed());
         let outcome = analysed(&Evaluator::new(game.rules(), &budget), None, |context| {
-            let known = tuple_finders(context, &Question::new(Subject::Losing, Vec::new()))?[0].seek()?.unwrap();
+            let formula = Formula::of(context.rules(), Source::new(None, lost), &budget)?;
+            let known = crate::law::falsify::as_guess(context, formula, Subject::Losing)?;
             let mut finder = finder_of(context, known);
             for from in positions(context, Some(20), 1 << 60, 5, 1) {
                 let moves = finder.by_candidates(&from, &Int::ZERO, Need::Any)?.expect(&rule);
