@@ -83,11 +83,13 @@ pub(crate) struct Sweeping<S> {
     work: Option<S>,
     allowance: u64,
     needed: Option<f64>,
+    /// The share of the work that was done at the last forecast.
+    done: f64,
 }
 
 impl<S> Sweeping<S> {
     pub fn new(work: S, budget: &Budget) -> Self {
-        Sweeping { work: Some(work), allowance: budget.allowance(), needed: None }
+        Sweeping { work: Some(work), allowance: budget.allowance(), needed: None, done: 0.0 }
     }
 }
 
@@ -101,9 +103,9 @@ impl<S: Sweep> Task<S> for Sweeping<S> {
 
     fn forecast(&mut self, spent: u64) -> Result<Option<f64>> {
         let done = self.work.as_ref().map_or(0.0, Sweep::progress);
-        let needed = extrapolated(spent, done);
-        // Work that shows no progress gets short turns, but is not given up: its first position may be the hardest.
-        self.needed = (done > 0.0).then_some(needed);
-        Ok(Some(needed))
+        let has_advanced = done > std::mem::replace(&mut self.done, done);
+        // Work that stalls gets short turns, but is not given up: one position may be harder than all the rest.
+        self.needed = has_advanced.then(|| extrapolated(spent, done));
+        Ok(Some(self.needed.unwrap_or_else(|| extrapolated(spent, 0.0))))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{MOST_DIGITS, Run, written};
 use crate::exact::table::lanes::registers::Bounds;
-use crate::exact::table::lanes::{Step, Stop, require};
+use crate::exact::table::lanes::{LANES, Step, Stop, require};
 use crate::number::{Int, word};
 use crate::rules::compile::{Instr, Program, Reg, cover};
 
@@ -22,7 +22,11 @@ impl Run<'_> {
             Instr::And(to, a, b) => self.bitwise(redirect(to), [a, b], |x, y| x & y, |x, y| x & y)?,
             Instr::Or(to, a, b) => self.bitwise(redirect(to), [a, b], |x, y| x | y, |x, y| x | y)?,
             Instr::Xor(to, a, b) => self.bitwise(redirect(to), [a, b], |x, y| x ^ y, |x, y| x ^ y)?,
-            Instr::Apply(to, function, a, b) => self.by_lane(Instr::Apply(redirect(to), function, a, b))?,
+            Instr::Apply(to, function, a, b) => {
+                // A call such as `gcd` takes far longer than a vector instruction, and turns are counted in steps.
+                self.evaluator.budget.spend(4 * LANES as u64)?;
+                self.by_lane(Instr::Apply(redirect(to), function, a, b))?
+            }
             Instr::FloorDivide(to, a, b) | Instr::Modulo(to, a, b) => {
                 let remainder = matches!(instr, Instr::Modulo(..));
                 match self.registers.bounds(b).uniform().filter(|divisor| *divisor > 0) {
