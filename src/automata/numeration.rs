@@ -14,7 +14,9 @@ const LETTERS: usize = 1 << 17;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "Stored", try_from = "Stored")]
 pub(crate) enum Numeration {
-    Base(u8),
+    /// It holds the whole recurrence, and not just the base, so that no byte of a `Numeration` is padding. With
+    /// padding, Rust 1.95 optimised one that had come through an `Option` into zeros.
+    Base(Recurrence),
     /// Each place is worth a combination of several below it, and not every word is a number.
     Recurrent(Recurrence),
 }
@@ -29,12 +31,16 @@ enum Stored {
 }
 
 impl Numeration {
-    pub const BINARY: Numeration = Numeration::Base(2);
+    pub const BINARY: Numeration = Numeration::in_base(2);
     /// The places are worth 1, 2, 3, 5, 8, …, and no two adjacent digits are both 1.
     pub const ZECKENDORF: Numeration = Numeration::Recurrent(Recurrence::FIBONACCI);
 
+    pub const fn in_base(base: u8) -> Numeration {
+        Numeration::Base(Recurrence::of_base(base))
+    }
+
     pub fn base(base: &Int) -> Option<Numeration> {
-        u8::try_from(base.word()?).ok().filter(|base| *base >= 2).map(Numeration::Base)
+        u8::try_from(base.word()?).ok().filter(|base| *base >= 2).map(Numeration::in_base)
     }
 
     /// The one in which a place is worth c₁ times the place below, plus c₂ times the next, and so on.
@@ -49,15 +55,13 @@ impl Numeration {
             while power < *number {
                 (power, exponent) = (power * i64::from(base), exponent + 1);
             }
-            (power == *number).then_some((Numeration::Base(base), exponent))
+            (power == *number).then_some((Numeration::in_base(base), exponent))
         })
     }
 
     pub(super) fn recurrence(self) -> Recurrence {
-        match self {
-            Numeration::Base(base) => Recurrence::of_base(base),
-            Numeration::Recurrent(recurrence) => recurrence,
-        }
+        let (Numeration::Base(recurrence) | Numeration::Recurrent(recurrence)) = self;
+        recurrence
     }
 
     /// How many different digits there are.
@@ -88,13 +92,13 @@ impl Numeration {
     /// Highest place first; none for 0.
     pub fn digits(self, number: &Int, budget: &Budget) -> Result<Vec<u8>> {
         match self {
-            Numeration::Base(2) => {
+            Numeration::BINARY => {
                 let limbs = number.limbs();
                 let bit = |place: usize| (limbs[place / 32] >> (place % 32) & 1) as u8;
                 Ok((0..number.bits() as usize).rev().map(bit).collect())
             }
-            Numeration::Base(base) => {
-                let digits = digits::digits(number, &Int::new(base.into()), budget)?;
+            Numeration::Base(_) => {
+                let digits = digits::digits(number, &Int::from_usize(self.radix()), budget)?;
                 Ok(digits.iter().rev().map(|digit| digit.saturating_u64() as u8).collect())
             }
             Numeration::Recurrent(recurrence) => greedy_digits(number, recurrence, budget),
@@ -115,10 +119,10 @@ impl Numeration {
     /// The number with these digits, highest place first.
     pub fn number(self, digits: impl DoubleEndedIterator<Item = usize>, budget: &Budget) -> Result<Int> {
         let mut number = Int::ZERO;
-        if let Numeration::Base(base) = self {
+        if let Numeration::Base(_) = self {
             for digit in digits {
                 budget.spend(number.cost())?;
-                number = number * i64::from(base) + digit as i64;
+                number = number * self.radix() as i64 + digit as i64;
             }
             return Ok(number);
         }
@@ -153,7 +157,7 @@ fn greedy_digits(number: &Int, recurrence: Recurrence, budget: &Budget) -> Resul
 impl fmt::Display for Numeration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let recurrence = match *self {
-            Numeration::Base(base) => return write!(f, "base {base}"),
+            Numeration::Base(_) => return write!(f, "base {}", self.radix()),
             Numeration::ZECKENDORF => return write!(f, "Zeckendorf's system"),
             Numeration::Recurrent(recurrence) => recurrence,
         };
@@ -168,7 +172,7 @@ impl fmt::Display for Numeration {
 impl From<Numeration> for Stored {
     fn from(numeration: Numeration) -> Stored {
         match numeration {
-            Numeration::Base(base) => Stored::Base(base),
+            Numeration::Base(_) => Stored::Base(numeration.radix() as u8),
             Numeration::ZECKENDORF => Stored::Zeckendorf,
             Numeration::Recurrent(recurrence) => Stored::Recurrence(recurrence.coefficients()),
         }
@@ -180,7 +184,7 @@ impl TryFrom<Stored> for Numeration {
 
     fn try_from(stored: Stored) -> std::result::Result<Numeration, String> {
         match stored {
-            Stored::Base(base) => Ok(Numeration::Base(base)),
+            Stored::Base(base) => Ok(Numeration::in_base(base)),
             Stored::Zeckendorf => Ok(Numeration::ZECKENDORF),
             Stored::Recurrence(coefficients) => Numeration::recurrent(&coefficients)
                 .ok_or_else(|| format!("the recurrence {coefficients:?} gives no numeration")),

@@ -21,7 +21,7 @@ pub(crate) struct Recurrence {
 impl Recurrence {
     pub(super) const FIBONACCI: Recurrence = Recurrence { limits: [1, 0, 0, 0], order: 2, period: 2 };
 
-    pub(super) fn of_base(base: u8) -> Recurrence {
+    pub(super) const fn of_base(base: u8) -> Recurrence {
         Recurrence { limits: [base.saturating_sub(1), 0, 0, 0], order: 1, period: 1 }
     }
 

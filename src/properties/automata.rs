@@ -82,7 +82,7 @@ fn sentence() -> impl Strategy<Value = Sentence> {
 }
 
 fn numeration() -> impl Strategy<Value = Numeration> {
-    select(&[Numeration::BINARY, Numeration::Base(3), Numeration::ZECKENDORF][..])
+    select(vec![Numeration::BINARY, Numeration::in_base(3), Numeration::ZECKENDORF])
 }
 
 fn ints(numbers: &[i64]) -> Vec<Int> {
@@ -137,7 +137,7 @@ fn long_numbers_are_compared_with_long_constants() {
 
 #[test]
 fn a_hidden_number_may_be_longer_than_the_others() {
-    for numeration in [Numeration::BINARY, Numeration::Base(10), Numeration::ZECKENDORF] {
+    for numeration in [Numeration::BINARY, Numeration::in_base(10), Numeration::ZECKENDORF] {
         let budget = Budget::untimed();
         let has_multiple = Claim::equal(Linear::from(0).times(&Int::new(9)) + Int::new(1000), 1).for_some(&[1]);
         assert!(!Logic::new(numeration, &budget).is_possible(&!has_multiple).unwrap());
@@ -147,7 +147,7 @@ fn a_hidden_number_may_be_longer_than_the_others() {
 #[test]
 fn shapes_say_what_the_digits_do() {
     let budget = Budget::untimed();
-    for numeration in [Numeration::BINARY, Numeration::Base(3), Numeration::ZECKENDORF] {
+    for numeration in [Numeration::BINARY, Numeration::in_base(3), Numeration::ZECKENDORF] {
         let mut weights: Vec<i64> = numeration.weights(12).iter().map(|it| *it as i64).collect();
         // Greedily, and then lowest place first.
         let digits = |mut number: i64| {
@@ -186,7 +186,7 @@ fn shapes_say_what_the_digits_do() {
 #[test]
 fn enough_digits_give_the_automaton_back() {
     check(150, 40, (sentence(), numeration()), |(sentence, numeration)| {
-        let (budget, digits) = (Budget::untimed(), if numeration == Numeration::Base(3) { 5 } else { 8 });
+        let (budget, digits) = (Budget::untimed(), if numeration == Numeration::in_base(3) { 5 } else { 8 });
         let claim = (sentence.claim() & Claim::equal(2, Int::ONE)).for_some(&[2]);
         let made = budget.attempt(1 << 24, || Logic::new(numeration, &budget).automaton(&claim, &[0, 1]));
         let Some(automaton) = made.unwrap() else { return Ok(false) };

@@ -39,7 +39,7 @@ fn numerations() -> Vec<Numeration> {
     let cubic = (1..=3).flat_map(|a| (0..=a).flat_map(move |b| (1..=a).map(move |c| vec![a, b, c])));
     let quartic = [vec![1, 1, 1, 1], vec![1, 0, 0, 1]];
     let recurrent = quadratic.chain(cubic).chain(quartic).filter_map(|it| Numeration::recurrent(&it));
-    [2, 3, 5, 6, 7, 10].into_iter().map(Numeration::Base).chain(recurrent).collect()
+    [2, 3, 5, 6, 7, 10].into_iter().map(Numeration::in_base).chain(recurrent).collect()
 }
 
 pub(super) struct SparseLearner<'a> {

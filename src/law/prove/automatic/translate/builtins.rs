@@ -84,7 +84,7 @@ impl<'r> Translator<'r> {
     }
 
     fn on_digits(&mut self, builtin: Builtin, args: &[Symbol<'r>]) -> Result<Cases<Symbol<'r>>> {
-        let given = args.get(1).map_or(Some(Numeration::Base(10)), |base| Numeration::base(base.as_int()?));
+        let given = args.get(1).map_or(Some(Numeration::in_base(10)), |base| Numeration::base(base.as_int()?));
         let numeration = match (builtin, args) {
             (Builtin::Len, [Symbol::Digits(number, numeration @ Numeration::ZECKENDORF)])
             | (Builtin::Sum, [Symbol::Digits(number, numeration @ Numeration::Base(_))]) => {

@@ -64,7 +64,9 @@ impl<'r> Translator<'r> {
 
     /// The base to the power of the tally, which is a fraction if that is negative.
     pub(super) fn raised(&mut self, tally: &Tally) -> Result<Term> {
-        let (Numeration::Base(base), number) = (tally.numeration, tally.of) else { return Err(self.refusal()) };
+        let Numeration::Base(_) = tally.numeration else { return Err(self.refusal()) };
+        let base = tally.numeration.radix() as u8;
+        let number = tally.of;
         let base = Int::new(base.into());
         let power = self.defined(None, |this, power| {
             let of_zero = Claim::equal(number, Int::ZERO) & Claim::equal(power, Int::ONE);

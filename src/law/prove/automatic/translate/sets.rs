@@ -229,11 +229,12 @@ impl<'r> Translator<'r> {
     }
 
     fn digits(&mut self, number: Var, numeration: Numeration) -> Vec<Member<'r>> {
-        let Numeration::Base(base) = numeration else {
+        let Numeration::Base(_) = numeration else {
             let term = self.fresh(None);
             let guard = self.closed(Claim::shape(Shape::Place, &[number, term]));
             return vec![Member::new(vec![term], guard, Symbol::Number(term.into()))];
         };
+        let base = numeration.radix() as u8;
         let has = |digit: u8| self.closed(Claim::shape(Shape::HasDigit(digit.into()), &[number]));
         Member::of_cases((0..base).map(|digit| (has(digit), Symbol::int(Int::new(digit.into())))).collect())
     }
