@@ -147,7 +147,10 @@ impl Rules {
                     .or(if let Op::Const(Value::Endless(set)) = &expr.op { set.base() } else { None })
                     .cloned(),
             );
-            open.extend(&expr.args);
+            open.extend(match expr.parts() {
+                (Op::Slice, [rest @ .., end]) if end.as_int().is_some_and(|end| *end == Expr::OPEN_END) => rest,
+                (_, args) => args,
+            });
         }
         numbers.into_iter().collect()
     }

@@ -77,3 +77,12 @@ fn a_player_may_pick_a_subset() {
         assert_eq!(played.stdout.contains("No move from"), !is_allowed, "{left}: {}{}", played.stdout, played.stderr);
     }
 }
+
+#[test]
+fn the_winning_moves_of_a_rule_with_an_open_slice_are_counted() {
+    // Only the stairs 1, 3, 5 and 7 count, and their nim-sum is 1. Stair 1 may lose one, or stair 3 or 5 may
+    // gain one from the stair above.
+    let rule = "(*p) -> (*p[:k-1], p[k-1] + t, p[k] - t, *p[k+1:]) for k in 1..len(p)-1 for t in 1..p[k]";
+    let solution = json(&format!("solve '{rule}' '(5, 10^9 + 1, 0, 10^9, 7, 10^8, 7, 10^8)' --count-moves --guess"));
+    assert_eq!(solution["winning_moves"], "3");
+}

@@ -55,7 +55,7 @@ pub(in crate::law::find) enum Binary {
 
 #[inline(always)]
 pub(super) fn bounded(value: i64) -> i32 {
-    if value.unsigned_abs() < BOUND.into() { value as i32 } else { UNDEFINED }
+    if value.unsigned_abs() < u64::from(BOUND) { value as i32 } else { UNDEFINED }
 }
 
 impl Unary {
