@@ -112,7 +112,7 @@ pub(crate) struct Refutation {
 /// A law, and what its proof needs besides the rule. Certificate files store it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[expect(clippy::large_enum_variant, reason = "a question has one or two")]
+#[allow(clippy::large_enum_variant, reason = "a question has one or two")]
 pub(crate) enum Certificate {
     Theorem(theorems::Certificate),
     Automata(automatic::Certificate),
