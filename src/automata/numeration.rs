@@ -14,8 +14,7 @@ const LETTERS: usize = 1 << 17;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "Stored", try_from = "Stored")]
 pub(crate) enum Numeration {
-    /// It holds the whole recurrence, and not just the base, so that no byte of a `Numeration` is padding. With
-    /// padding, Rust 1.95 optimised one that had come through an `Option` into zeros.
+    /// Its recurrence has one term.
     Base(Recurrence),
     /// Each place is worth a combination of several below it, and not every word is a number.
     Recurrent(Recurrence),
@@ -50,13 +49,7 @@ impl Numeration {
 
     /// The least base of which `number` is a power, and the exponent.
     pub fn root_of(number: &Int) -> Option<(Numeration, u32)> {
-        (2..=u8::MAX).filter(|_| *number > 1 && number.bits() <= 512).find_map(|base| {
-            let (mut power, mut exponent) = (Int::new(base.into()), 1);
-            while power < *number {
-                (power, exponent) = (power * i64::from(base), exponent + 1);
-            }
-            (power == *number).then_some((Numeration::in_base(base), exponent))
-        })
+        least_root(number).map(|(base, exponent)| (Numeration::in_base(base), exponent))
     }
 
     pub(super) fn recurrence(self) -> Recurrence {
@@ -152,6 +145,27 @@ fn greedy_digits(number: &Int, recurrence: Recurrence, budget: &Budget) -> Resul
         digit
     };
     Ok(places.iter().rev().map(take).collect())
+}
+
+/// This is kept apart, on plain numbers. Where `find_map` gave a `Numeration` straight to the translator,
+/// the optimiser of Rust 1.95 passed zeros in its place.
+#[inline(never)]
+fn least_root(number: &Int) -> Option<(u8, u32)> {
+    if *number <= 1 || number.bits() > 512 {
+        return None;
+    }
+    for base in 2..=u8::MAX {
+        let mut power = Int::new(base.into());
+        let mut exponent = 1;
+        while power < *number {
+            power = power * i64::from(base);
+            exponent += 1;
+        }
+        if power == *number {
+            return Some((base, exponent));
+        }
+    }
+    None
 }
 
 impl fmt::Display for Numeration {
