@@ -42,28 +42,46 @@ pub(crate) fn seeker<'a>(
     if is_lone && !(reduction.is_one_to_one() && question.asked.len() == 1) {
         return Ok(None);
     }
-    let mut pending = BTreeMap::<Key, Vec<Position>>::new();
-    for Component { key, position, .. } in question.asked.iter().flat_map(|tuple| reduction.components(tuple)) {
-        pending.entry(key).or_default().push(position);
+    let mut pending = BTreeMap::<Key, Pending>::new();
+    for (index, tuple) in question.asked.iter().enumerate() {
+        for Component { key, position, .. } in reduction.components(tuple) {
+            pending
+                .entry(key)
+                .or_insert(Pending { first_tuple: index, positions: Vec::new() })
+                .positions
+                .push(position);
+        }
     }
     let reduction = Rc::new(reduction);
     let law = Reduced { context, reduction, subject, accept, is_lone, values: BTreeMap::new(), weakest: None };
-    Ok(Some(Box::new(Reducing { pending, law: Some(law) })))
+    Ok(Some(Box::new(Reducing { asked: Rc::clone(&question.asked), pending, law: Some(law) })))
+}
+
+/// What is asked of one smaller game.
+struct Pending {
+    /// The index of the first asked tuple that plays it.
+    first_tuple: usize,
+    positions: Vec<Position>,
 }
 
 struct Reducing<'a> {
-    /// The positions asked about in each game that is not done.
-    pending: BTreeMap<Key, Vec<Position>>,
+    asked: Rc<[Position]>,
+    /// The games that are not done.
+    pending: BTreeMap<Key, Pending>,
     law: Option<Reduced<'a>>,
 }
 
 impl<'a> Seeker<'a> for Reducing<'a> {
     fn seek(&mut self) -> Result<Option<Known<'a>>> {
-        while let (Some(law), Some((key, positions))) = (&mut self.law, self.pending.first_key_value()) {
+        while let (Some(law), Some((key, Pending { first_tuple, positions }))) =
+            (&mut self.law, self.pending.first_key_value())
+        {
             let found = law.ask(key, positions, |_, answer| Ok((answer.values, answer.source.justification())))?;
             let Some((values, justification)) = found else { return Ok(None) };
             if law.weakest.as_ref().is_none_or(|weakest| justification.evidence() > weakest.evidence()) {
-                law.weakest = Some(justification.reworded(|reason| format!("For {}: {reason}", positions[0].brief())));
+                law.weakest = Some(
+                    justification.reworded(|reason| format!("For {}: {reason}", self.asked[*first_tuple].brief())),
+                );
             }
             let subject = law.subject;
             let values = positions.iter().cloned().zip(values.into_iter().map(|value| subject.of(value)));
