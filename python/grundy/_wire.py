@@ -152,7 +152,7 @@ def position(shown: str | None) -> Any:
 
 def parts(report: list[Json]) -> list[Any]:
     """A sum as a list of positions."""
-    result = []
+    result: list[Any] = []
     for part in report:
         if ".." in part["position"]:
             first, last = map(number, part["position"].split(".."))

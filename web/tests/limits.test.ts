@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 
 import { test } from "./playground.ts";
 
-const ENDLESS = "n -> n - 1 if all(t >= 0 for t in 0..10^15 + n)";
+const ENDLESS = "n -> n - 1 if all(isqrt(t * t) == t for t in 0..10^15 + n)";
 
 test("Stop ends a rule that never finishes", async ({ playground, page }) => {
   await playground.open({ rule: ENDLESS });
