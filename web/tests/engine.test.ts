@@ -19,8 +19,22 @@ const LAWFUL =
 
 initSync({ module: readFileSync("pkg/engine_bg.wasm") });
 
-const ask = <Report>(command: string, request: object) =>
-  JSON.parse(run(JSON.stringify({ [command]: request }), 1000 * SECONDS, 2 ** 30)!) as Reply<Report>;
+/** The quick build is many times slower than the native one. With a slow clock, only the steps decide its answer. */
+function withSlowClock<Result>(work: () => Result): Result {
+  const now = performance.now.bind(performance);
+  performance.now = () => now() / 5;
+  try {
+    return work();
+  } finally {
+    performance.now = now;
+  }
+}
+
+function ask<Report>(command: string, request: object): Reply<Report> {
+  const reply = withSlowClock(() => run(JSON.stringify({ [command]: request }), 1000 * SECONDS, 2 ** 30));
+  return JSON.parse(reply!) as Reply<Report>;
+}
+
 const named = (text: string) => ({ game: { text } });
 
 function compare(command: string, game: string, request: object, args: string[], mayRunOut = false) {
