@@ -147,9 +147,6 @@ fn greedy_digits(number: &Int, recurrence: Recurrence, budget: &Budget) -> Resul
     Ok(places.iter().rev().map(take).collect())
 }
 
-/// This is kept apart, on plain numbers. Where `find_map` gave a `Numeration` straight to the translator,
-/// the optimiser of Rust 1.95 passed zeros in its place.
-#[inline(never)]
 fn least_root(number: &Int) -> Option<(u8, u32)> {
     if *number <= 1 || number.bits() > 512 {
         return None;

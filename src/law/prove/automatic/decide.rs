@@ -179,10 +179,10 @@ pub(super) fn compare<'a>(
     let (evaluator, own) = (Evaluator::new(&formula.rules, context.budget()), proved.arena.logic.numeration);
     for (entry, length) in entries.iter().map(|entry| entry.length).enumerate().filter(|_| !is_printed) {
         let reading = Reading::new(&evaluator, formula, length, subject, Rc::new(unknown), Some(own))?;
-        let graph = match reading.numeration.filter(|needed| *needed != own) {
-            None => proved.typed_graph(entry, subject)?,
-            Some(needed) => periods::transcribed(&proved, subject, needed)?
+        let graph = match reading.numeration {
+            Some(needed) if needed != own => periods::transcribed(&proved, subject, needed)?
                 .ok_or_else(|| beyond(format!("the formula needs {needed}, and the game's automaton reads {own}")))?,
+            _ => proved.typed_graph(entry, subject)?,
         };
         let mut wins = Claim::truth(false);
         if subject == Subject::Values && proved.arena.model.has_wins {

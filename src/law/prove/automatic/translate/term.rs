@@ -174,8 +174,11 @@ impl Translator<'_> {
     /// know when the lowest begin, so projecting it away may take a state for each remainder.
     fn lowest_digits(&mut self, form: &Linear, modulus: &Int) -> Result<Var> {
         const PLACES: u32 = 128;
-        let root = Numeration::root_of(modulus).filter(|(_, places)| *places <= PLACES);
-        let (numeration, places) = root.ok_or_else(|| self.refusal())?;
+        let Some((numeration, places)) = Numeration::root_of(modulus) else { return Err(self.refusal()) };
+        // Not `Option::filter`: after that, the optimiser of Rust 1.95 passes zeros for the numeration.
+        if places > PLACES {
+            return Err(self.refusal());
+        }
         self.needs(numeration)?;
         let lift = self.least(&form.clone().into()).ok_or_else(|| self.refusal())?.min(Int::ZERO);
         let whole = self.natural(&(form.clone() - lift.div_floor(modulus) * modulus).into())?;
