@@ -49,7 +49,13 @@ impl Numeration {
 
     /// The least base of which `number` is a power, and the exponent.
     pub fn root_of(number: &Int) -> Option<(Numeration, u32)> {
-        least_root(number).map(|(base, exponent)| (Numeration::in_base(base), exponent))
+        (2..=u8::MAX).filter(|_| *number > 1 && number.bits() <= 512).find_map(|base| {
+            let (mut power, mut exponent) = (Int::new(base.into()), 1);
+            while power < *number {
+                (power, exponent) = (power * i64::from(base), exponent + 1);
+            }
+            (power == *number).then_some((Numeration::in_base(base), exponent))
+        })
     }
 
     pub(super) fn recurrence(self) -> Recurrence {
@@ -145,24 +151,6 @@ fn greedy_digits(number: &Int, recurrence: Recurrence, budget: &Budget) -> Resul
         digit
     };
     Ok(places.iter().rev().map(take).collect())
-}
-
-fn least_root(number: &Int) -> Option<(u8, u32)> {
-    if *number <= 1 || number.bits() > 512 {
-        return None;
-    }
-    for base in 2..=u8::MAX {
-        let mut power = Int::new(base.into());
-        let mut exponent = 1;
-        while power < *number {
-            power = power * i64::from(base);
-            exponent += 1;
-        }
-        if power == *number {
-            return Some((base, exponent));
-        }
-    }
-    None
 }
 
 impl fmt::Display for Numeration {

@@ -77,14 +77,8 @@ impl Landmarks {
 
 /// The sequence of which a call such as `cubes(n)` lists the start.
 fn sequence_of(builtin: Builtin, first_argument: &Expr) -> Option<Sequence> {
-    Some(match builtin {
-        Builtin::Primes => Sequence::Primes,
-        Builtin::Squares => Sequence::Squares,
-        Builtin::Cubes => Sequence::Cubes,
-        Builtin::Triangular => Sequence::Triangular,
-        Builtin::Fibonacci => Sequence::Fibonacci,
-        Builtin::Factorials => Sequence::Factorials,
-        Builtin::Powers => Sequence::Powers(first_argument.as_int().filter(|base| **base > 1)?.clone()),
-        _ => return None,
-    })
+    match builtin {
+        Builtin::Powers => first_argument.as_int().filter(|base| **base > 1).cloned().map(Sequence::Powers),
+        _ => builtin.sequence(),
+    }
 }

@@ -4,7 +4,7 @@
 use std::cell::{LazyCell, OnceCell};
 use std::rc::Rc;
 
-use super::schedule::{self, Label, Schedule, Status, Task};
+use super::schedule::{self, Label, Mapped, Schedule, Status, Task};
 use super::strategy::{self, Patience, Role, Strategy};
 use super::{Accept, recall, reduction};
 use crate::base::{Error, ErrorKind, Result};
@@ -73,7 +73,7 @@ impl<'a: 't, 't, A: 't> Portfolio<'a, 't, A> {
     }
 
     pub fn add_exact<T: Task<A> + 't>(&mut self, label: Label, make: impl FnOnce() -> Result<Option<T>> + 't) {
-        self.schedule.add(label, || Ok(make()?.map(Exactly)));
+        self.schedule.add(label, || Ok(make()?.map(|task| Mapped { task, wrap: Report::Exact })));
     }
 
     /// Every way to a law.
@@ -292,23 +292,6 @@ impl<'a: 't, 't, A: 't> Portfolio<'a, 't, A> {
 fn is_beyond_search(question: &Question) -> bool {
     let bits = |position: &Position| position.coordinates().iter().map(|it| it.bits().max(1)).sum::<u64>();
     question.asked.iter().any(|position| bits(position) > strategy::SEARCHABLE_BITS)
-}
-
-/// An exact method as a task of the portfolio.
-struct Exactly<T>(T);
-
-impl<'a, A, T: Task<A>> Task<Report<'a, A>> for Exactly<T> {
-    fn resume(&mut self) -> Result<Status<Report<'a, A>>> {
-        Ok(self.0.resume()?.map(Report::Exact))
-    }
-
-    fn forecast(&mut self, spent: u64) -> Result<Option<f64>> {
-        self.0.forecast(spent)
-    }
-
-    fn reach(&self) -> Option<String> {
-        self.0.reach()
-    }
 }
 
 /// A prover or a finder as a task.

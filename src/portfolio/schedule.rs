@@ -40,6 +40,26 @@ impl<R> Status<R> {
     }
 }
 
+/// A task whose results are wrapped, so that it can share a schedule with tasks of other kinds.
+pub(super) struct Mapped<T, R, S> {
+    pub task: T,
+    pub wrap: fn(R) -> S,
+}
+
+impl<T: Task<R>, R, S> Task<S> for Mapped<T, R, S> {
+    fn resume(&mut self) -> Result<Status<S>> {
+        Ok(self.task.resume()?.map(self.wrap))
+    }
+
+    fn forecast(&mut self, spent: u64) -> Result<Option<f64>> {
+        self.task.forecast(spent)
+    }
+
+    fn reach(&self) -> Option<String> {
+        self.task.reach()
+    }
+}
+
 /// A method, and what it is to find.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Label {

@@ -1,6 +1,6 @@
 //! The genera of some misère positions: by a search, or by grounds for holding every position tame.
 
-use super::schedule::{Label, Schedule, Status, Task};
+use super::schedule::{Label, Mapped, Schedule, Status, Task};
 use super::strategy::{self, Patience};
 use crate::base::{Budget, Error, ErrorKind, Evidence, Result};
 use crate::exact::Context;
@@ -22,7 +22,9 @@ pub(crate) fn genera<'a, A>(
 ) -> Result<GeneraBy<'a, A>> {
     let budget = context.budget();
     let mut schedule = Schedule::new(budget);
-    schedule.add(Label::new(&strategy::GENERA, Subject::Values), || Ok(search.map(Searching)));
+    schedule.add(Label::new(&strategy::GENERA, Subject::Values), || {
+        Ok(search.map(|task| Mapped { task, wrap: GeneraBy::Search }))
+    });
     schedule.add(Label::new(&strategy::TAMENESS, Subject::Values), || {
         let steps_left = strategy::survey_steps(budget);
         Ok(survey.map(|survey| Surveying { survey, budget, steps_left, may_guess: guess.is_some() }))
@@ -40,22 +42,6 @@ pub(crate) fn genera<'a, A>(
                 return conjecture.ok_or_else(|| schedule.explain(schedule.out_of_memory().unwrap_or_else(unknown)));
             }
         }
-    }
-}
-
-struct Searching<T>(T);
-
-impl<'a, A, T: Task<A>> Task<GeneraBy<'a, A>> for Searching<T> {
-    fn resume(&mut self) -> Result<Status<GeneraBy<'a, A>>> {
-        Ok(self.0.resume()?.map(GeneraBy::Search))
-    }
-
-    fn forecast(&mut self, spent: u64) -> Result<Option<f64>> {
-        self.0.forecast(spent)
-    }
-
-    fn reach(&self) -> Option<String> {
-        self.0.reach()
     }
 }
 

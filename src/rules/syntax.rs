@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::{Builtin, Code, Value};
 use crate::base::Span;
-use crate::number::Int;
+use crate::number::{Int, word};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Expr {
@@ -282,6 +282,19 @@ impl Binary {
             Binary::Add | Binary::Subtract => (Level::Sum, Level::Product),
             Binary::Multiply | Binary::Divide | Binary::FloorDivide | Binary::Modulo => (Level::Product, Level::Negate),
             Binary::Power => (Level::Power, Level::Negate),
+        }
+    }
+
+    /// The result of `+`, `-`, `*`, `//` or `%`, if there is one that fits a word.
+    #[inline]
+    pub fn on_words(self, a: i64, b: i64) -> Option<i64> {
+        match self {
+            Binary::Add => a.checked_add(b),
+            Binary::Subtract => a.checked_sub(b),
+            Binary::Multiply => a.checked_mul(b),
+            Binary::FloorDivide => word::div_floor(a, b),
+            Binary::Modulo => word::mod_floor(a, b),
+            _ => None,
         }
     }
 }

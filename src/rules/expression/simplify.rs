@@ -3,7 +3,6 @@
 //! Wherever the original has a value, the result has the same. Names are taken not to be fractions.
 
 use super::build::{node, series};
-use crate::number::word;
 use crate::rules::syntax::{Binary, Expr, Op};
 use crate::rules::{Builtin, Value};
 
@@ -54,7 +53,8 @@ fn binary(op: Binary, left: &Expr, right: &Expr) -> Option<Expr> {
     use Binary::{Add, FloorDivide, Multiply, Power, ShiftLeft, ShiftRight, Subtract, Xor};
     let is_negative = right.as_int().is_some_and(|number| number.is_negative()) || right.op == Op::Negate;
     Some(match (op, left.small(), right.small()) {
-        (_, Some(a), Some(b)) => on_words(op, a, b)?.into(),
+        // A power is left as it is, since `10**18` reads better than its digits.
+        (_, Some(a), Some(b)) => op.on_words(a, b)?.into(),
         (Add | Xor, Some(0), _) | (Multiply, Some(1), _) => right.clone(),
         (Add | Subtract | Xor | ShiftLeft | ShiftRight, _, Some(0)) | (Multiply | Power, _, Some(1)) => left.clone(),
         (FloorDivide, _, Some(1)) if !left.may_be_a_fraction() => left.clone(),
@@ -69,7 +69,7 @@ fn binary(op: Binary, left: &Expr, right: &Expr) -> Option<Expr> {
         (Multiply, ..) if right.op == Op::Binary(Multiply) => reassociated(op, left, right),
         (Add | Subtract, _, Some(last)) => {
             let (Op::Binary(inner @ (Add | Subtract)), [term, first]) = left.parts() else { return None };
-            at_top(term + on_words(op, on_words(*inner, 0, first.small()?)?, last)?)
+            at_top(term + op.on_words(inner.on_words(0, first.small()?)?, last)?)
         }
         _ => return None,
     })
@@ -79,16 +79,4 @@ fn binary(op: Binary, left: &Expr, right: &Expr) -> Option<Expr> {
 fn reassociated(op: Binary, left: &Expr, right: &Expr) -> Expr {
     let first = at_top(Expr::binary(op, left, &right.args[0]));
     at_top(node(right.op.clone(), vec![first, right.args[1].clone()]))
-}
-
-/// A power is left as it is, since `10**18` reads better than its digits.
-fn on_words(op: Binary, a: i64, b: i64) -> Option<i64> {
-    match op {
-        Binary::Add => a.checked_add(b),
-        Binary::Subtract => a.checked_sub(b),
-        Binary::Multiply => a.checked_mul(b),
-        Binary::FloorDivide => word::div_floor(a, b),
-        Binary::Modulo => word::mod_floor(a, b),
-        _ => None,
-    }
 }

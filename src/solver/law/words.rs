@@ -4,7 +4,7 @@
 //! At anything out of the ordinary it gives up, and the plain evaluator decides.
 
 use crate::number::word;
-use crate::rules::syntax::{Binary, Comparison, Expr, Helper, Op};
+use crate::rules::syntax::{Comparison, Expr, Helper, Op};
 use crate::rules::{Formula, Value};
 
 /// This bounds the time, and the depth of the native stack.
@@ -44,17 +44,7 @@ impl Walk<'_> {
                     _ => None,
                 }
             }
-            (Op::Binary(op), [left, right]) => {
-                let (a, b) = (self.value(left, x)?, self.value(right, x)?);
-                match op {
-                    Binary::Add => a.checked_add(b),
-                    Binary::Subtract => a.checked_sub(b),
-                    Binary::Multiply => a.checked_mul(b),
-                    Binary::FloorDivide => word::div_floor(a, b),
-                    Binary::Modulo => word::mod_floor(a, b),
-                    _ => None,
-                }
-            }
+            (Op::Binary(op), [left, right]) => op.on_words(self.value(left, x)?, self.value(right, x)?),
             _ => None,
         }
     }
